@@ -1,0 +1,123 @@
+"""Whole matches as a worker plays them: a runner, sandboxed Python bots, clocks and a record."""
+
+import os
+import resource
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Any
+
+import psutil
+
+from benchmarks.speed import peers
+from benchmarks.speed.playing import HOLDEM
+from benchmarks.speed.report import Row
+from benchmarks.speed.slices import Ratio, alternate, for_seconds
+from cardpit_engine.catalog import rules_for
+from cardpit_engine.setups import Setup
+from cardpit_workers.jobs import Job, JobEntrant, run_job
+
+HOLDEM_BOT = JobEntrant("bot", folder=str(Path(__file__).parent), entry="holdem_bot.py")
+ANY_BOT = JobEntrant("bot", folder=str(Path(__file__).parents[2] / "examples"), entry="cautious.py")
+HOLDEM_DEALS = 390  # a little over 100,000 decisions
+HEARTS_DEALS = 32  # enough to fill a batch
+ROUNDS, STARTS = 3, 11
+BYTES_A_DECISION = 25
+
+
+@dataclass(frozen=True)
+class Cost:
+    decisions: int
+    seconds: float
+    cpu_seconds: float
+    """Of this process, the runner, the sandboxes and the bots."""
+    runner_bytes: int
+    """Its peak resident memory."""
+    record_bytes: int
+
+
+def play(game: str, bots: list[JobEntrant], deals: int, options: Mapping[str, Any]) -> Cost:
+    setup, peak = Setup.from_ladder(game, len(bots), options=options), 0
+
+    def watch(*_: object) -> None:
+        nonlocal peak
+        with suppress(OSError, psutil.Error, IndexError):  # the runner has just gone
+            (runner,) = [one for one in psutil.Process().children() if "-m" in one.cmdline()]
+            status = Path(f"/proc/{runner.pid}/status").read_text()
+            peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
+
+    with TemporaryDirectory() as scratch:
+        job = Job(game, setup.seats, dict(setup.options), deals, "bench", bots, scratch, [])
+        began, cpu = monotonic(), _cpu_seconds()
+        result = run_job(job, watch).result
+        seconds, cpu = monotonic() - began, _cpu_seconds() - cpu
+        if faults := [one.fault for one in result.entrants if one.fault]:
+            raise RuntimeError(f"a benchmark's bot faulted: {faults}")
+        return Cost(result.decisions, seconds, cpu, peak, job.record.stat().st_size)
+
+
+def whole_match() -> Iterator[Row]:
+    costs = []
+
+    def ours() -> float:
+        costs.append(_holdem(HOLDEM_DEALS))
+        return costs[-1].decisions / costs[-1].cpu_seconds
+
+    with _on_one_core():
+        slices = {"ours": ours, "theirs": for_seconds(peers.kaggle_match(), 2)}
+        our_rates, their_rates = alternate(slices, ROUNDS).values()
+    ratio = Ratio.of(our_rates, their_rates)
+    work = f"A hold'em match of {costs[0].decisions:,} decisions against kaggle-environments"
+    rates = f"{median(our_rates):,.0f} and {median(their_rates):,.0f} decisions/s"
+    yield Row(work, str(ratio), "30x", ratio.middle >= 30, rates)
+
+
+def fixed_cost() -> Iterator[Row]:
+    costs = [play("texas_holdem", [HOLDEM_BOT] * 2, 1, {"hands": 1}) for _ in range(STARTS)]
+    times = sorted(cost.seconds for cost in costs)
+    figure = f"{median(times):.2f} s ({times[0]:.2f} to {times[-1]:.2f})"
+    cpu = f"{median(cost.cpu_seconds for cost in costs):.2f} CPU-s"
+    yield Row("Fixed cost of a heads-up match", figure, "at most 1 s", median(times) <= 1, cpu)
+
+
+def longer_matches() -> Iterator[Row]:
+    plays = {"texas_holdem": (_holdem, HOLDEM_DEALS // 5), "hearts": (_hearts, HEARTS_DEALS)}
+    for game, (match, deals) in plays.items():
+        name, short, long = rules_for(game).name, match(deals), match(10 * deals)
+        work = f"{name}, {long.decisions:,} decisions against {short.decisions:,}"
+        time, memory = long.seconds / short.seconds, long.runner_bytes / short.runner_bytes
+        times = f"{long.seconds:.1f} and {short.seconds:.1f} s"
+        sizes = f"{long.runner_bytes / 2**20:.0f} and {short.runner_bytes / 2**20:.0f} MB"
+        yield Row(f"{work}: time", f"{time:.1f}x", "at most 11x", time <= 11, times)
+        yield Row(f"{work}: memory", f"{memory:.2f}x", "at most 1.3x", memory <= 1.3, sizes)
+        size = long.record_bytes / long.decisions
+        target, met = f"under {BYTES_A_DECISION}", size < BYTES_A_DECISION
+        yield Row(f"{name}'s record, in bytes a decision", f"{size:.1f}", target, met)
+
+
+def _holdem(deals: int) -> Cost:
+    return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM)
+
+
+def _hearts(deals: int) -> Cost:
+    return play("hearts", [ANY_BOT] * 2, deals, {})
+
+
+def _cpu_seconds() -> float:
+    """A process's time is added to its parent's when it is reaped, and the runner reaps all."""
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
