@@ -1,4 +1,4 @@
-"""Compares rates in alternating slices of one run, so that a change in the machine hits all alike."""
+"""Compares rates in alternating slices of one run, so that the machine's moods hit all alike."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

@@ -28,6 +28,7 @@ SUIT = (*SUITS * 13, "")
 RED = tuple(suit in (DIAMONDS, HEARTS) for suit in SUIT)
 
 CARD = {face: number for number, face in enumerate(TEXT)}
+_TYPED = CARD | {face.lower(): number for face, number in CARD.items()}
 
 
 def card(face: str) -> Card:
@@ -40,7 +41,7 @@ def card(face: str) -> Card:
 
 def cards(faces: str) -> list[Card]:
     """Read cards separated by spaces."""
-    return [card(face) for face in faces.split()]
+    return [_TYPED[face] if face in _TYPED else card(face) for face in faces.split()]
 
 
 def rank(letter: str) -> int:

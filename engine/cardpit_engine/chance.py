@@ -7,6 +7,7 @@ cards already seen say nothing about the seed.
 import os
 import struct
 from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256, shake_256
 from typing import TypeVar
 
@@ -36,8 +37,9 @@ def below(seed: str, label: str, limit: int) -> int:
 def shuffled(seed: str, label: str, items: Sequence[T]) -> list[T]:
     """The items in uniformly random order: sorted by a 64-bit key drawn for each position."""
     count = len(items)
-    keys = struct.unpack(f"<{count}Q", _stream(seed, label, 8 * count))
-    return [items[position] for position in sorted(range(count), key=keys.__getitem__)]
+    keys = iter(struct.unpack(f"<{count}Q", _stream(seed, label, 8 * count)))
+    # `sorted` asks for each item's key once and in order, so each gets its position's.
+    return sorted(items, key=partial(next, keys))
 
 
 def _stream(seed: str, label: str, size: int) -> bytes:

@@ -12,7 +12,7 @@ from cardpit_engine.events import Entry, Event, witnessed
 from cardpit_engine.moves import Move
 from cardpit_engine.options import Value, read_options
 from cardpit_engine.rules import Rules
-from cardpit_engine.zones import EVERYBODY, viewer
+from cardpit_engine.zones import viewer
 
 LONGEST_MOVE = 200
 
@@ -39,7 +39,7 @@ class Game:
     """
 
     def __init__(self, table: Rules) -> None:
-        self._table = table
+        self._table, self._notation = table, table.notation
         self._legal: dict[int, list[str]] = {}
         # Kept here, out of the rules' reach, until the tick's last answer.
         self._pending: dict[int, str] = {}
@@ -65,7 +65,7 @@ class Game:
         """The seats yet to answer: several in a tick, none once the game is over."""
         if self._pending:
             return [seat for seat in self._table.asked if seat not in self._pending]
-        return list(self._table.asked)
+        return [*self._table.asked]
 
     @property
     def over(self) -> bool:
@@ -83,31 +83,38 @@ class Game:
 
     def moves(self, seat: int) -> list[str]:
         """The seat's legal moves; none if it is not to act."""
-        return list(self._legal.get(seat) or self._list(seat))
+        if seat in self._legal:
+            return self._legal[seat].copy()
+        table = self._table
+        if seat not in table.asked or seat in self._pending:
+            return []
+        self._legal[seat] = legal = table.moves(seat)
+        return legal.copy()
 
     def ranges(self, seat: int) -> dict[str, range]:
         """Verbs that take any amount in a range, of which `moves` lists only a few."""
         self._check_seat(seat)
-        return self._table.ranges(seat) if self._is_to_act(seat) else {}
+        return self._table.ranges(seat) if seat in self.to_act else {}
 
     def play(self, seat: int, move: str) -> None:
         """Make a move, or raise IllegalMove and change nothing."""
-        table = self._table
-        legal = self._legal.get(seat) or self._list(seat)
-        made = table.notation[move] if move in legal else self._read(seat, move, legal)
-        if not table.tick:
-            self._legal = {}
-            self._log(seat, made)
-            getattr(table, made.verb.handler)(seat, *made.args)
-            return
-        self._pending[seat] = made.text
+        table, notation = self._table, self._notation
+        legal = self._legal[seat] if seat in self._legal else self.moves(seat)
+        if move not in legal:
+            move = self._read(seat, move, legal).text
         del self._legal[seat]
-        if len(self._pending) == len(table.asked):
-            answers = {asked: table.notation[self._pending[asked]] for asked in table.asked}
-            self._pending = {}
-            for asked, answer in answers.items():
-                self._log(asked, answer)
-            table.resolve(answers)
+        if table.tick:
+            self._answer(seat, move)
+            return
+        entry, handler, args = notation.steps[seat].get(move) or notation.step(seat, move)
+        table.log.append(entry)
+        # The usual calls are spelt out, since unpacking arguments takes as long as a short handler.
+        if len(args) == 1:
+            handler(table, seat, args[0])
+        elif not args:
+            handler(table, seat)
+        else:
+            handler(table, seat, *args)
 
     def view(self, seat: int | None) -> View:
         """What the seat sees now. `None` is a spectator."""
@@ -139,14 +146,15 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.id}, {'over' if self.over else f'to act: {self.to_act}'}>"
 
-    def _is_to_act(self, seat: int) -> bool:
-        return seat in self._table.asked and seat not in self._pending
-
-    def _list(self, seat: int) -> list[str]:
-        if not self._is_to_act(seat):
-            return []
-        self._legal[seat] = legal = self._table.moves(seat)
-        return legal
+    def _answer(self, seat: int, move: str) -> None:
+        table, pending = self._table, self._pending
+        pending[seat] = move
+        if len(pending) == len(table.asked):
+            answers = {asked: self._notation.listed(pending[asked]) for asked in table.asked}
+            self._pending = {}
+            for asked, answer in answers.items():
+                table.log.append(answer.entry(asked))
+            table.resolve(answers)
 
     def _read(self, seat: int, typed: str, legal: list[str]) -> Move:
         """The slow path: a move that is spelt another way, unlisted but in range, or illegal."""
@@ -158,7 +166,7 @@ class Game:
                 raise ValueError(why)
             if len(typed) > LONGEST_MOVE:
                 raise ValueError("it is too long to be a move")
-            move = self._table.notation[typed]
+            move = self._notation[typed]
             if move.text in legal:
                 return move
             amounts = self._table.ranges(seat).get(move.verb.name)
@@ -177,12 +185,6 @@ class Game:
             return reason
         more = f" and {len(legal) - 12} more" if len(legal) > 12 else ""
         return f"the legal moves are {', '.join(legal[:12])}{more}"
-
-    def _log(self, seat: int, move: Move) -> None:
-        others_see = move.verb.others_see
-        audience = 1 << seat if others_see == "nothing" else EVERYBODY
-        seen = EVERYBODY if others_see == "move" else 1 << seat
-        self._table.log.append(("move", audience, seen, seat, move.text, (), "", "", None, ""))
 
     def _inherited(self, bit: int) -> list[Entry]:
         parts, past = [], self._past

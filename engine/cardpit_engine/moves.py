@@ -1,12 +1,24 @@
 """Moves: text such as `play Qs`, written and read through the verbs that a game declares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from functools import cache
+from itertools import combinations
+from operator import call
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardpit_engine import cards
+from cardpit_engine.events import Entry
+from cardpit_engine.zones import EVERYBODY, MOST_SEATS, NOBODY
 
-_CACHE_LIMIT = 50_000
+K = TypeVar("K")
+V = TypeVar("V")
+
+# All that it takes to make a move: its line in the log, the rules' method, and its arguments.
+Step = tuple[Entry, Callable[..., None], tuple[Any, ...]]
+
+_CACHE_LIMIT = 25_000  # more than the ways to pass three cards
+_ASCII = bytes(range(128))
 
 
 @dataclass(frozen=True)
@@ -46,7 +58,7 @@ SOME_CARDS = Argument(
 )
 
 
-class Verb(dict[tuple[Any, ...], str]):
+class Verb:
     """A kind of move. Call it to write one: `PLAY(card)` is `"play Qs"`.
 
     `others_see` is what other seats and spectators learn: the `move`, only the `verb` with its
@@ -62,25 +74,26 @@ class Verb(dict[tuple[Any, ...], str]):
     ) -> None:
         self.name, self.arguments, self.doc, self.others_see = name, arguments, doc, others_see
         self.usage = " ".join([name, *(argument.label for argument in arguments)])
-        self.handler = f"on_{name}"
+        # Besides the mover: who learns of the move, and who sees its cards.
+        self.audience = NOBODY if others_see == "nothing" else EVERYBODY
+        self.seen = EVERYBODY if others_see == "move" else NOBODY
+        self._readers = [argument.read for argument in arguments]
+        self._by_values: dict[tuple[Any, ...], str] = {}
+        self._by_value: dict[Any, str] = {}
 
     def __call__(self, *values: Any) -> str:
-        return self[values]
-
-    def __missing__(self, values: tuple[Any, ...]) -> str:
-        if len(self) > _CACHE_LIMIT:
-            self.clear()
-        words = [kind.write(value) for kind, value in zip(self.arguments, values, strict=False)]
-        self[values] = text = " ".join([self.name, *filter(None, words)])
-        return text
-
-    # A verb is its declaration, whatever its cache holds.
-    __eq__ = object.__eq__
-    __ne__ = object.__ne__
+        return self._by_values.get(values) or _keep(self._by_values, values, self._write(*values))
 
     def each(self, values: Iterable[Any]) -> list[str]:
         """One move for each value of a verb's only argument."""
-        return [self[value,] for value in values]
+        known = self._by_value
+        return [known.get(value) or _keep(known, value, self._write(value)) for value in values]
+
+    def any_of(self, hand: Sequence[cards.Card], count: int) -> list[str]:
+        """One move for each choice of `count` cards from a sorted hand without twins."""
+        blank = _blank_choices(self.name, len(hand), count)
+        letters = "".join([cards.TEXT[card] for card in hand]).encode()
+        return blank.translate(_ASCII + letters.ljust(128)).decode().split("\n") if blank else []
 
     def read(self, words: list[str]) -> tuple[Any, ...]:
         if self.arguments and self.arguments[-1].many and len(words) >= len(self.arguments) - 1:
@@ -88,7 +101,25 @@ class Verb(dict[tuple[Any, ...], str]):
             words = [*words[:last], " ".join(words[last:])]
         if len(words) > len(self.arguments):
             raise ValueError(f"write it as `{self.usage}`")
-        return tuple(kind.read(typed) for kind, typed in zip(self.arguments, words, strict=False))
+        return tuple(map(call, self._readers, words))
+
+    def _write(self, *values: Any) -> str:
+        words = [kind.write(value) for kind, value in zip(self.arguments, values, strict=False)]
+        return " ".join([self.name, *filter(None, words)])
+
+
+@cache
+def _blank_choices(verb: str, held: int, count: int) -> bytes:
+    """A line for each choice, with bytes from 128 up in place of the hand's letters."""
+    blanks = [bytes([128 + 2 * position, 129 + 2 * position]) for position in range(held)]
+    return b"\n".join(b" ".join([verb.encode(), *some]) for some in combinations(blanks, count))
+
+
+def _keep(known: dict[K, V], key: K, value: V) -> V:
+    if len(known) > _CACHE_LIMIT:
+        known.clear()
+    known[key] = value
+    return value
 
 
 class Move(NamedTuple):
@@ -98,12 +129,35 @@ class Move(NamedTuple):
     args: tuple[Any, ...]
     text: str
 
+    def entry(self, seat: int) -> Entry:
+        """Its line in the table's log."""
+        verb, own = self.verb, 1 << seat
+        return "move", verb.audience | own, verb.seen | own, seat, self.text, (), "", "", None, ""
+
 
 class Notation(dict[str, Move]):
     """Reads one game's moves: `notation["PLAY 10d"]`. Raises ValueError with a reason."""
 
-    def __init__(self, verbs: Iterable[Verb]) -> None:
-        self.verbs = {verb.name: verb for verb in verbs}
+    def __init__(self, verbs: Iterable[Verb], rules: type) -> None:
+        self.verbs, self._rules = {verb.name: verb for verb in verbs}, rules
+        self.steps: list[dict[str, Step]] = [{} for _ in range(MOST_SEATS)]
+        """By seat, the steps that have been made before."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._rules, "notation")
+
+    def step(self, seat: int, text: str) -> Step:
+        move = self.listed(text)
+        handler = getattr(self._rules, f"on_{move.verb.name}")
+        return _keep(self.steps[seat], text, (move.entry(seat), handler, move.args))
+
+    def listed(self, text: str) -> Move:
+        """A move that is known to have its usual spelling."""
+        if text in self:
+            return self[text]
+        name, *words = text.lower().split()
+        verb = self.verbs[name]
+        return _keep(self, text, Move(verb, verb.read(words), text))
 
     def __missing__(self, typed: str) -> Move:
         name, *words = typed.lower().split() or [""]
@@ -112,11 +166,7 @@ class Notation(dict[str, Move]):
         verb = self.verbs[name]
         args = verb.read(words)
         move = Move(verb, args, verb(*args))
-        if typed == move.text:
-            if len(self) > _CACHE_LIMIT:
-                self.clear()
-            self[typed] = move
-        return move
+        return _keep(self, typed, move) if typed == move.text else move
 
 
 PICK = Verb("pick", A_CARD, doc="Add a card to your unfinished pick.", others_see="nothing")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 from cardpit_engine.rules import Rules
 
@@ -30,18 +31,19 @@ class Playout:
             self._step({})
 
     def _step(self, given: dict[int, str]) -> None:
-        table, answers = self.table, {}
+        table, notation, answers = self.table, self.table.notation, {}
         for seat in table.asked:
             if not (move := given.get(seat)):
                 moves = table.moves(seat)
                 move = moves[int(self._dice[self.steps + seat] * len(moves))]
-            answers[seat] = table.notation[move]
+            answers[seat] = move
         self.steps += 1
         self.work += len(answers)
         if table.tick:
-            table.resolve(answers)
+            table.resolve({seat: notation.listed(move) for seat, move in answers.items()})
         else:
-            getattr(table, answers[seat].verb.handler)(seat, *answers[seat].args)
+            _, handler, args = notation.steps[seat].get(move) or notation.step(seat, move)
+            handler(table, seat, *args)
 
 
 def roll_dice(rng: Random, seats: int) -> list[float]:
@@ -69,7 +71,7 @@ def call_time(table: Rules, turns: int) -> None:
 
     Random play seldom finishes a deal of rummy, and until it ends the scores say nothing.
     """
-    state = vars(table)
-    if "max_turns" in state:
-        limit = state["turns"] + turns
-        state["max_turns"] = min(limit, state["max_turns"] or limit)
+    if "max_turns" in table.options:
+        limited: Any = table
+        limit = limited.turns + turns
+        limited.max_turns = min(limit, limited.max_turns or limit)

@@ -18,13 +18,14 @@ from cardpit_engine.facts import fact
 from cardpit_engine.moves import PICK, Move, Notation, Verb
 from cardpit_engine.options import Value
 from cardpit_engine.sampling.tracker import Tracker
-from cardpit_engine.table import Table
-from cardpit_engine.zones import Zone, zone
+from cardpit_engine.table import CORE_STATE, Table
+from cardpit_engine.zones import MOST_SEATS, Zone, twins, zone
 
-# What a table holds besides its options, zones and facts.
-CORE_STATE = frozenset(
-    {"seats", "seed", "options", "log", "zones", "draws", "stacked", "picked", "capped"}
-)
+# By the number of seats, and then by the first of them: every seat in playing order.
+CLOCKWISE = [
+    [(*range(first, seats), *range(first)) for first in range(seats)]
+    for seats in range(MOST_SEATS + 1)
+]
 
 
 @dataclass(frozen=True)
@@ -125,28 +126,26 @@ class Rules(Table):
 
     def new_deal(self) -> None:
         """Gather every card into the stock and shuffle. Deal 7 is the same whatever came before."""
-        for name, spec in self.declared.zones.items():
-            group = getattr(self, name)
-            for index, place in enumerate(group if spec.suffixes else [group]):
-                place.clear()
-                place.audience, place.down = spec.audience(index), 0
+        for place in self.zones:
+            place.clear()
+            place.audience, place.down = self._audiences[place.name], 0
         self.deal_count += 1
         self.draws = 0
-        self.stock += chance.shuffled(self.seed, f"deal/{self.deal_count}", self.pack())
+        self.stock.extend(chance.shuffled(self.seed, f"deal/{self.deal_count}", self.pack()))
         if self.stacked:
             self._stack()
-        self.announce("deal", amount=self.deal_count)
+        self.announce("deal", None, self.deal_count)
 
     def left_of(self, seat: int) -> int:
         return (seat + 1) % self.seats
 
     def clockwise(self, first: int) -> list[int]:
         """Every seat in playing order, starting with `first`."""
-        return [(first + step) % self.seats for step in range(self.seats)]
+        return [*CLOCKWISE[self.seats][first % self.seats]]
 
     @property
     def eldest(self) -> int:
-        return self.left_of(self.dealer)
+        return (self.dealer + 1) % self.seats
 
     def pick_moves(self, source: Zone) -> list[str]:
         """For a choice too wide to list whole: one `pick` for each card not yet picked."""
@@ -167,7 +166,7 @@ class Rules(Table):
 
     def __init_subclass__(cls) -> None:
         cls.declared = collect(cls, CORE_STATE)
-        cls.notation = Notation(cls.verbs)
+        cls.notation = Notation(cls.verbs, cls)
 
     def __init__(
         self, seats: int, options: Mapping[str, Value], seed: str, stacked: Sequence[Card] = ()
@@ -183,18 +182,20 @@ class Rules(Table):
         for name, known in self.declared.facts.items():
             initial = [known.initial] * seats if known.per_seat else known.initial
             setattr(self, name, initial.copy() if isinstance(initial, list) else initial)
+        self._groups: dict[str, int | slice] = {}  # where each declaration lies in `zones`
         for name, spec in self.declared.zones.items():
-            suffixes = spec.suffixes(self) if spec.suffixes else [""]
-            group = [spec.make(f"{name}{suffix}", index) for index, suffix in enumerate(suffixes)]
-            setattr(self, name, group if spec.suffixes else group[0])
-            self.zones += group
+            first = len(self.zones)
+            for index, suffix in enumerate(spec.suffixes(self) if spec.suffixes else [""]):
+                self.zones.append(spec.make(f"{name}{suffix}", index))
+            self._groups[name] = slice(first, len(self.zones)) if spec.suffixes else first
+            setattr(self, name, self.zones[self._groups[name]])
+        self._audiences = {place.name: place.audience for place in self.zones}  # as a deal begins
         self.dealer = chance.below(seed, "dealer", seats)
 
     def facts(self) -> dict[str, Any]:
         """A copy of every fact, with sequences as lists, just as it crosses the wire."""
-        state = self.__dict__
         return {
-            name: list(value) if isinstance(value := state[name], _SEQUENCES) else value
+            name: [*value] if type(value := getattr(self, name)) in _SEQUENCES else value
             for name in self.declared.facts
         }
 
@@ -209,18 +210,17 @@ class Rules(Table):
     def clone(self) -> Self:
         """An independent table with the same seed and an empty log."""
         other = object.__new__(type(self))
-        other.__dict__ = state = self.__dict__.copy()
+        other.seats, other.seed, other.options = self.seats, self.seed, self.options
+        other.draws, other.stacked, other.picked = self.draws, self.stacked, self.picked
+        other.capped, other._audiences, other._groups = self.capped, self._audiences, self._groups
+        other.log, other.zones = [], twins(self.zones)
+        for name in self.options:
+            setattr(other, name, getattr(self, name))
         for name in self.declared.facts:
-            if type(value := state[name]) is list:
-                state[name] = value.copy()
-        other.log, other.zones = [], []
-        for name, spec in self.declared.zones.items():
-            if spec.suffixes:
-                state[name] = group = [place.twin() for place in state[name]]
-                other.zones += group
-            else:
-                state[name] = place = state[name].twin()
-                other.zones.append(place)
+            value = getattr(self, name)
+            setattr(other, name, value.copy() if type(value) is list else value)
+        for name, where in self._groups.items():
+            setattr(other, name, other.zones[where])
         return other
 
     def _stack(self) -> None:
@@ -233,5 +233,5 @@ class Rules(Table):
         self.stacked = ()
 
 
-_SEQUENCES = (list, tuple)
+_SEQUENCES = {list, tuple}
 Rules.declared = collect(Rules, CORE_STATE)

@@ -12,10 +12,21 @@ from cardpit_engine.events import Entry
 from cardpit_engine.zones import EVERYBODY, NOBODY, Zone
 
 T = TypeVar("T")
+Cards = tuple[Card, ...]
+
+# What a table holds besides its options, zones and facts.
+CORE_STATE = frozenset(
+    {"seats", "seed", "options", "log", "zones", "draws", "stacked", "picked", "capped"}
+    | {"_audiences", "_groups"}
+)
 
 
 class Table:
     """The state of one game. `Rules` lays it out from a game's declarations."""
+
+    # CPython reads attributes and finds methods fastest while an object has under 30 attributes
+    # outside its slots, and nobody asks for its `__dict__`. So what every game has goes here.
+    __slots__ = (*CORE_STATE, "asked", "deal_count", "dealer", "stock", "tick")
 
     seed: str
     log: list[Entry]
@@ -33,31 +44,48 @@ class Table:
                 source.pop()
             else:
                 del source[source.index(card, source.down)]
-        self._place(cards, source, target, source.audience)
+        self._lay(cards, source, target, source.audience)
+
+    def move_one(self, hand: Zone, target: Zone, card: Card) -> None:
+        """A quicker `move`, from a fan with nothing face down to a zone that is no fan."""
+        hand.remove(card)
+        target.append(card)
+        seen = hand.audience | target.audience
+        self.log.append(
+            ("cards", EVERYBODY, seen, None, "", (card,), hand.name, target.name, None, "")
+        )
 
     def deal(
         self, target: Zone, count: int = 1, *, source: Zone | None = None, down: bool = False
     ) -> None:
         """Deal up to `count` cards one at a time from the stock, or from `source`."""
         source = self.stock if source is None else source
-        for cards, seen in reversed(self._lift(source, count)):
-            self._place(cards[::-1], source, target, seen, "down" if down else "")
+        if source.down or down:
+            for cards, seen in reversed(self._lift(source, count)):
+                (self._lay_face_down if down else self._lay)(cards[::-1], source, target, seen)
+        elif cards := tuple(source[: -count - 1 : -1]):
+            del source[-count:]
+            self._lay(cards, source, target, source.audience)
 
     def deal_round(self, targets: Sequence[Zone], each: int | None = None) -> None:
         """Deal `each` cards singly in rotation, or else the whole stock."""
-        count = len(self.stock) if each is None else min(each * len(targets), len(self.stock))
-        cards = tuple(self.stock[: -count - 1 : -1])
-        del self.stock[len(self.stock) - count :]
-        for position, target in enumerate(targets[:count]):
-            self._place(cards[position :: len(targets)], self.stock, target, NOBODY)
+        stock, step = self.stock, len(targets)
+        cards = tuple(stock[: None if each is None else -each * step - 1 : -1])
+        del stock[len(stock) - len(cards) :]
+        for position, target in enumerate(targets[: len(cards)]):
+            self._lay(cards[position::step], stock, target, NOBODY)
 
     def shift(
         self, source: Zone, target: Zone, count: int | None = None, *, under: bool = False
     ) -> None:
         """Move the top `count` cards, or all of them, as a block that keeps its order."""
-        parts = self._lift(source, len(source) if count is None else count)
-        for cards, seen in reversed(parts) if under else parts:
-            self._place(cards, source, target, seen, "under" if under else "")
+        if count is not None or source.down or under:
+            parts = self._lift(source, len(source) if count is None else count)
+            for cards, seen in reversed(parts) if under else parts:
+                (self._lay_under if under else self._lay)(cards, source, target, seen)
+        elif cards := tuple(source):
+            source.clear()
+            self._lay(cards, source, target, source.audience)
 
     # Showing and hiding
 
@@ -96,28 +124,38 @@ class Table:
         self.draws += 1
         return chance.shuffled(self.seed, f"deal/{self.deal_count}/{self.draws}", runners)
 
-    def _lift(self, source: Zone, count: int) -> list[tuple[tuple[Card, ...], int]]:
+    def _lift(self, source: Zone, count: int) -> list[tuple[Cards, int]]:
         """Take cards off the top: the face-down part, then the rest, each with who saw it."""
-        bottom = max(len(source) - count, 0)
-        split = max(source.down, bottom)
-        parts = [(tuple(source[bottom:split]), NOBODY), (tuple(source[split:]), source.audience)]
+        bottom = len(source) - count if count < len(source) else 0
+        cards, covered = tuple(source[bottom:]), source.down - bottom
         del source[bottom:]
-        source.down = min(source.down, bottom)
-        return [part for part in parts if part[0]]
+        if covered <= 0:
+            return [(cards, source.audience)] if cards else []
+        source.down = bottom
+        parts = [(cards[:covered], NOBODY), (cards[covered:], source.audience)]
+        return parts if covered < len(cards) else parts[:1]
 
-    def _place(
-        self, cards: tuple[Card, ...], source: Zone, target: Zone, seen: int, how: str = ""
-    ) -> None:
-        if how == "down":
-            assert target.down == len(target), "face-down cards lie below all face-up ones"
-            target.down += len(cards)
-        else:
-            seen |= target.audience
-        if how == "under":
-            assert not target.down, "face-down cards lie below all face-up ones"
-            target[:0] = cards
-        else:
-            target.extend(cards)
+    def _lay(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+        target.extend(cards)
+        if target.sorted:
+            target.sort()
+        seen |= target.audience
+        self.log.append(
+            ("cards", EVERYBODY, seen, None, "", cards, source.name, target.name, None, "")
+        )
+
+    def _lay_face_down(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+        assert target.down == len(target), "face-down cards lie below all face-up ones"
+        target.down += len(cards)
+        target.extend(cards)
+        self._tidy(cards, source, target, seen, "down")
+
+    def _lay_under(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+        assert not target.down, "face-down cards lie below all face-up ones"
+        target[:0] = cards
+        self._tidy(cards, source, target, seen | target.audience, "under")
+
+    def _tidy(self, cards: Cards, source: Zone, target: Zone, seen: int, how: str) -> None:
         if target.sorted:
             target.sort()
         self.log.append(

@@ -9,7 +9,8 @@ from cardpit_engine.cards import HIDDEN, TEXT, Card
 # An audience is a bit mask: one bit a seat, and one for spectators.
 NOBODY = 0
 EVERYBODY = -1
-SPECTATOR = 1 << 15
+MOST_SEATS = 15
+SPECTATOR = 1 << MOST_SEATS
 
 SeenBy = Literal["nobody", "owner", "everybody"]
 Layout = Literal["pile", "fan", "row", "column"]
@@ -38,13 +39,21 @@ class Zone(list[Card]):
             return [HIDDEN] * len(self)
         if self.down:
             return [HIDDEN] * self.down + [TEXT[card] for card in self[self.down :]]
-        return [TEXT[card] for card in self]
+        return [TEXT[card] for card in self] if self else []
 
     def twin(self) -> "Zone":
-        other = Zone(self)
-        other.name, other.audience = self.name, self.audience
-        other.down, other.sorted = self.down, self.sorted
-        return other
+        return twins([self])[0]
+
+
+def twins(places: Iterable[Zone]) -> list[Zone]:
+    """An independent copy of each."""
+    copies = []
+    for place in places:
+        other = Zone(place)
+        other.name, other.audience = place.name, place.audience
+        other.down, other.sorted = place.down, place.sorted
+        copies.append(other)
+    return copies
 
 
 @dataclass(frozen=True)

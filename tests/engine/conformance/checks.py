@@ -9,7 +9,7 @@ from cardpit_engine.cards import TEXT
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.events import KINDS
 from cardpit_engine.playback import Playback
-from cardpit_engine.rules import CORE_STATE
+from cardpit_engine.table import CORE_STATE, Table
 from tests.engine.driving import random_move
 
 STEP_LIMIT = 500_000
@@ -53,7 +53,8 @@ def check_position(game):
 
 def check_state_is_declared(game):
     table, declared = game._table, game._table.declared
-    assert set(vars(table)) == CORE_STATE | {*declared.options, *declared.zones, *declared.facts}
+    held = {*vars(table), *Table.__slots__}
+    assert held == CORE_STATE | {*declared.options, *declared.zones, *declared.facts}
     assert {name: getattr(table, name) for name in declared.options} == game.options
     for name, value in table.facts().items():
         for part in value if isinstance(value, list) else [value]:

@@ -5,6 +5,7 @@ from itertools import islice
 from random import Random
 
 from cardpit_engine.sampling.lottery import Lottery
+from cardpit_engine.table import Table
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
 from tests.engine.sampling.tables import faces, turns
@@ -21,7 +22,7 @@ def state(game):
     """Everything but the cards, with its types."""
     table = game._table
     skipped = NOT_SAMPLED | {*table.declared.zones}
-    plain = {name: value for name, value in vars(table).items() if name not in skipped}
+    plain = {name: getattr(table, name) for name in {*vars(table), *Table.__slots__} - skipped}
     return plain, [(zone.name, len(zone), zone.audience, zone.down) for zone in table.zones]
 
 

@@ -1,6 +1,5 @@
 """How the Pai Gow dealer sets seven cards. The numbers are the lines on the rules page."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from cardpit_engine.cards import ACE, JOKER, KING, RANK, TEN, Card
@@ -26,10 +25,10 @@ class Groups:
     """Seven ranks, sorted by how many of each there are. Each list runs from high to low."""
 
     def __init__(self, ranks: list[int]) -> None:
-        counts = Counter(ranks)
-        self.singles, self.pairs, self.threes, self.fours, self.fives = (
-            tuple(rank for rank in counts if counts[rank] == size) for size in range(1, 6)
-        )
+        by_size: list[Ranks] = [()] * 6
+        for rank in dict.fromkeys(ranks):
+            by_size[ranks.count(rank)] += (rank,)
+        _, self.singles, self.pairs, self.threes, self.fours, self.fives = by_size
 
     def low_from_many(self) -> Ranks | None:
         """The low hand's ranks, if one of the lines that come before straights fits."""

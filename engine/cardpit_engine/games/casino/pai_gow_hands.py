@@ -1,12 +1,11 @@
 """What a Pai Gow hand of five cards or of two is worth, and the ways to split seven."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
-from cardpit_engine.cards import ACE, JOKER, RANK, RANK_TEXT, SUIT, Card
+from cardpit_engine.cards import ACE, JOKER, RANK, RANK_TEXT, SUIT, SUITS, Card
 from cardpit_engine.hands.high import Category
 
 FIVE_ACES = max(Category) + 1
@@ -40,22 +39,33 @@ class Split(NamedTuple):
 
 
 def worth(cards: Sequence[Card], wheel_second: bool) -> Worth:
-    naturals = [card for card in cards if card != JOKER]
-    ranks = tuple(sorted([RANK[card] for card in naturals]))
-    suited = len(cards) == 5 and len({SUIT[card] for card in naturals}) == 1
-    return (_with_joker if JOKER in cards else _natural)(ranks, suited, wheel_second)
+    suited = len(cards) == 5 and len({SUIT[card] for card in cards if card != JOKER}) == 1
+    return _worth(tuple([RANK[card] for card in sorted(cards)]), suited, wheel_second)
 
 
 def splits(seven: Sequence[Card], wheel_second: bool) -> Iterator[Split]:
     """The legal ones: those whose five cards outrank the other two."""
-    for pair in combinations(sorted(seven), 2):
-        low = worth(pair, wheel_second)
-        high = worth([card for card in seven if card not in pair], wheel_second)
+    cards = sorted(seven)
+    ranks, suits = [RANK[card] for card in cards], [SUIT[card] for card in cards]
+    longest = max(SUITS, key=suits.count)
+    others = {card for card in cards if SUIT[card] not in (longest, SUIT[JOKER])}
+    # What each pair leaves behind is the choices of five, in the opposite order.
+    fives = reversed([*combinations(ranks, 5)])
+    for pair, two, five in zip(combinations(cards, 2), combinations(ranks, 2), fives, strict=True):
+        low = _worth(two, False, wheel_second)
+        high = _worth(five, len(others) <= 2 and others.issubset(pair), wheel_second)
         if high > low:
             yield Split(low, high, pair)
 
 
 @cache
+def _worth(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
+    """The ranks ascend, but the joker's comes last."""
+    if ranks[-1] == RANK[JOKER]:
+        return _with_joker(ranks[:-1], suited, wheel_second)
+    return _natural(ranks, suited, wheel_second)
+
+
 def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
     missing = [rank for rank in RANK_TEXT if rank not in ranks]
     tries = [_natural((*ranks, rank), suited, wheel_second) for rank in missing]
@@ -65,9 +75,8 @@ def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Wor
 
 @cache
 def _natural(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
-    counts = Counter(ranks)
-    order = tuple(sorted(ranks, key=lambda rank: (counts[rank], rank), reverse=True))
-    if groups := tuple(size for _, size in counts.most_common() if size > 1):
+    order = tuple(sorted(sorted(ranks, reverse=True), key=ranks.count, reverse=True))
+    if groups := tuple([size for size in map(ranks.count, dict.fromkeys(order)) if size > 1]):
         return Worth(_BY_GROUP_SIZES[groups], order)
     # With its ace left in front, the wheel falls just between the two highest straights.
     if order == _WHEEL and not wheel_second:

@@ -6,8 +6,9 @@ from typing import ClassVar
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.poker.betting import CHIPS, FIXED_LIMIT, MOST_CHIPS, Betting
-from cardpit_engine.games.poker.pots import Pot, cut_pots, shares
+from cardpit_engine.games.poker.pots import Pot, cut_pots
 from cardpit_engine.options import option
+from cardpit_engine.rules import CLOCKWISE
 
 # In least bets. Two seats that keep raising the minimum make a hand about this many moves long.
 DEEPEST_STACK = 10_000
@@ -92,7 +93,7 @@ class Poker(Betting):
         """Go through phases and hands until somebody has a choice, or the table ends."""
         self.asked = ()
         while not self.asked:
-            if self.phase != self.phases[-1] and sum(self.live) > 1:
+            if self.phase != self.phases[-1] and self.live.count(True) > 1:
                 self.phase = self.next_phase()
                 self.begin_phase()
                 continue
@@ -108,19 +109,22 @@ class Poker(Betting):
     def next_hand(self) -> None:
         if self.reset_stacks:
             self.stacks = [self.stack] * self.seats
-        self.dealer = next(seat for seat in self.clockwise(self.eldest) if self.stacks[seat])
+        self.dealer = self.left_of(self.dealer)
+        while not self.stacks[self.dealer]:
+            self.dealer = self.left_of(self.dealer)
         self.begin_hand([self.ante] * self.seats)
 
     def live_seats(self) -> list[int]:
         """The seats still in the hand, from the button's left."""
-        return [seat for seat in self.clockwise(self.eldest) if self.live[seat]]
+        seats, live = CLOCKWISE[self.seats][(self.dealer + 1) % self.seats], self.live
+        return [seat for seat in seats if live[seat]] if False in live else [*seats]
 
     def deal_hands(self, each: int) -> None:
         self.deal_round([self.hand[seat] for seat in self.live_seats()], each)
 
     def open_betting(self) -> None:
         self.new_round()
-        self.offer_action(self.eldest)
+        self.offer_action(self.left_of(self.dealer))
 
     # The showdown
 
@@ -147,7 +151,9 @@ class Poker(Betting):
 
     def divide(self, chips: int, winners: Sequence[int]) -> None:
         """Share out chips. The winners come in the order that gets the odd ones."""
-        for seat, share in zip(winners, shares(chips, len(winners)), strict=True):
+        each, odd = divmod(chips, len(winners))
+        for position, seat in enumerate(winners):
+            share = each + (position < odd)
             self.stacks[seat] += share
             self.announce("pot", seat, share)
 

@@ -1,12 +1,11 @@
 """A round of betting: who acts, what they may put in, and when it is over."""
 
-from itertools import compress
 from typing import ClassVar
 
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.moves import Move, Verb, number
 from cardpit_engine.options import option
-from cardpit_engine.rules import Rules
+from cardpit_engine.rules import CLOCKWISE, Rules
 from cardpit_engine.zones import seat_zones, zone
 
 FOLD = Verb("fold", doc="Give up the hand. Only when you have something to match.")
@@ -17,6 +16,8 @@ RAISE = Verb(
     number("TOTAL"),
     doc="Bet or raise, making your total for this round any amount in `ranges`.",
 )
+
+_FOLD, _CHECK, _CALL = FOLD(), CHECK(), CALL()
 
 LIMITS = NO_LIMIT, POT_LIMIT, FIXED_LIMIT = "no_limit", "pot_limit", "fixed_limit"
 MOST_CHIPS = 10**9
@@ -72,19 +73,22 @@ class Betting(Rules):
 
     def offer_action(self, first: int) -> None:
         """Ask the first seat from `first` onwards that has to act, or else end the round."""
-        able = [seat for seat in self.clockwise(first) if self.live[seat] and self.stacks[seat]]
+        able, due = 0, None
+        for seat in CLOCKWISE[self.seats][first]:
+            if self.live[seat] and self.stacks[seat]:
+                able += 1
+                if due is None and self.acted_at[seat] != self.current_bet:
+                    due = seat
         # With nobody left to bet against, a seat acts only to answer a larger all-in.
-        if len(able) > 1 or (able and self.bets[able[0]] < max(self.bets)):
-            for seat in able:
-                if self.acted_at[seat] != self.current_bet:
-                    self.ask(seat)
-                    return
-        self.end_round()
+        if due is not None and (able > 1 or self.bets[due] < max(self.bets)):
+            self.asked, self.tick = (due,), False
+        else:
+            self.end_round()
 
     def end_round(self) -> None:
-        *_, called, most = sorted(self.paid)
-        if uncalled := most - called:
-            seat = self.paid.index(most)
+        paid = sorted(self.paid)
+        if uncalled := paid[-1] - paid[-2]:
+            seat = self.paid.index(paid[-1])
             self.put_in(seat, -uncalled)
             self.announce("refund", seat, uncalled)
         self.bets, self.acted_at = [0] * self.seats, [None] * self.seats
@@ -98,20 +102,30 @@ class Betting(Rules):
 
     def bet_to(self, seat: int, total: int) -> None:
         """Bring a seat's bet up to `total`, or as near as its stack allows."""
-        chips = min(total - self.bets[seat], self.stacks[seat])
+        owed, stack = total - self.bets[seat], self.stacks[seat]
+        chips = owed if owed < stack else stack
         self.bets[seat] += chips
-        self.put_in(seat, chips)
+        self.stacks[seat] = stack - chips
+        self.paid[seat] += chips
+        self.pot += chips
 
     # What a seat may do
 
     def moves(self, seat: int) -> list[str]:
-        to_call = self.current_bet - self.bets[seat]
-        moves = [FOLD(), CALL()] if to_call else [CHECK()]
+        """The raises listed are the least, half the pot, the pot, and the most."""
+        price = self.current_bet
+        to_call = price - self.bets[seat]
+        moves = [_FOLD, _CALL] if to_call else [_CHECK]
         if self.bar_to_raising(seat):
             return moves
         totals, pot = self.raise_totals(seat), self.pot + to_call
-        usual = {totals[0], self.current_bet + pot // 2, self.current_bet + pot, totals[-1]}
-        return moves + RAISE.each([total for total in sorted(usual) if total in totals])
+        listed, most = totals.start, totals[-1]
+        moves.append(f"raise {listed}")
+        for total in price + pot // 2, price + pot, most:
+            if listed < total <= most and total in totals:
+                moves.append(f"raise {total}")
+                listed = total
+        return moves
 
     def ranges(self, seat: int) -> dict[str, range]:
         return {} if self.bar_to_raising(seat) else {RAISE.name: self.raise_totals(seat)}
@@ -120,7 +134,10 @@ class Betting(Rules):
         """Why the seat may not bet or raise, if it may not."""
         if self.bets[seat] + self.stacks[seat] <= self.current_bet:
             return "you have no more chips than a call takes"
-        if sum(compress(self.stacks, self.live)) == self.stacks[seat]:
+        for other in CLOCKWISE[self.seats][seat]:
+            if other != seat and self.live[other] and self.stacks[other]:
+                break
+        else:
             return "every opponent is all-in"
         if self.betting == FIXED_LIMIT and self.bet_count >= self.bet_cap:
             return "this round's bets have reached `bet_cap`"
@@ -137,7 +154,7 @@ class Betting(Rules):
         elif self.betting == POT_LIMIT:
             to_call = self.current_bet - self.bets[seat]
             most = max(least, self.current_bet + self.pot + to_call)
-        return range(min(least, all_in), min(most, all_in) + 1)
+        return range(least if least < all_in else all_in, (most if most < all_in else all_in) + 1)
 
     def is_full(self, increase: int) -> bool:
         """Whether so many chips make a full raise. In fixed limit, half of one is enough."""
@@ -168,7 +185,8 @@ class Betting(Rules):
         fixed = self.betting == FIXED_LIMIT
         increase = total - (self.full_bet if fixed else self.current_bet)
         if self.is_full(increase):
-            self.min_raise = max(self.min_raise, increase)
+            if increase > self.min_raise:
+                self.min_raise = increase
             self.full_bet = total
             self.bet_count += 1
         self.current_bet = total
@@ -176,6 +194,6 @@ class Betting(Rules):
 
     def after_action(self, seat: int) -> None:
         self.acted_at[seat] = self.current_bet
-        self.offer_action(self.left_of(seat))
+        self.offer_action((seat + 1) % self.seats)
         if not self.asked:
             self.play_on()

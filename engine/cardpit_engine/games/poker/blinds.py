@@ -41,13 +41,13 @@ class BlindPoker(Poker):
             super().open_betting()
 
     def post_blinds(self) -> None:
-        live = self.live_seats()
+        live, (small, big) = self.live_seats(), blind_sizes(self.blinds)
         # Heads-up, the button posts the small blind.
-        posters = live[::-1] if len(live) == 2 else live[:2]
-        for seat, blind in zip(posters, blind_sizes(self.blinds), strict=True):
+        first, second = (live[1], live[0]) if len(live) == 2 else (live[0], live[1])
+        for seat, blind in (first, small), (second, big):
             self.bet_to(seat, blind)
             self.announce("blind", seat, self.bets[seat])
         # The price is the whole big blind, even if its poster was short.
-        self.current_bet = self.full_bet = self.least_bet()
+        self.current_bet = self.full_bet = big
         self.bet_count = 1
-        self.offer_action(self.left_of(posters[1]))
+        self.offer_action(self.left_of(second))

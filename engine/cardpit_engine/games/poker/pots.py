@@ -15,6 +15,8 @@ def cut_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot]:
     Chips that count towards nobody's total are dead money, which belongs to the main pot.
     """
     floor, *levels = sorted({paid[seat] for seat in live})
+    if not levels:
+        return [Pot(chips, list(live))]
     side_pots = []
     for level in levels:
         layer = sum([min(total, level) - floor for total in paid if total > floor])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cardpit_engine.cards import TEXT, Card, text
 from cardpit_engine.games.solitaire.base import Solitaire
-from cardpit_engine.games.solitaire.piles import Pile
+from cardpit_engine.games.solitaire.piles import ANY_CARD, Pile
 from cardpit_engine.moves import Move, Verb, number, word
 from cardpit_engine.zones import Zone
 
@@ -16,6 +16,8 @@ MOVE = Verb(
     doc="Move the top cards of one zone onto another, as in `move column3 2 column5`.",
 )
 
+Places = tuple[tuple[Pile, Zone], ...]
+
 
 class Building(Solitaire):
     def piles(self) -> dict[Pile, Sequence[Zone]]:
@@ -23,7 +25,7 @@ class Building(Solitaire):
         raise NotImplementedError
 
     def room(self, kind: Pile, target: Zone) -> int:
-        """The most cards that may arrive together."""
+        """The most cards that may arrive together; at least one."""
         return len(self.pack()) if kind.takes_groups else 1
 
     def uncovered(self, pile: Zone) -> None:
@@ -48,30 +50,37 @@ class Building(Solitaire):
 
     def transfers(self) -> Iterator[tuple[Zone, int, Zone]]:
         """Every legal `move`, as its source, count and target."""
-        openings = self.openings()
+        openings, anywhere = self.openings()
         for kind, sources in self.piles().items():
             for source in sources:
-                for count in range(1, kind.gives(source) + 1):
-                    for target_kind, target in openings.get(source[-count], ()):
+                for count in range(1, kind.gives(source) + 1) if source else ():
+                    for target_kind, target in openings.get(source[-count], anywhere):
                         renames = target_kind is kind and not target and count == len(source)
-                        if renames or target is source or count > self.room(target_kind, target):
+                        if renames or target is source:
                             continue
-                        yield source, count, target
+                        if count == 1 or count <= self.room(target_kind, target):
+                            yield source, count, target
 
-    def openings(self) -> dict[Card, list[tuple[Pile, Zone]]]:
-        """Where each card could go. Of equivalent places, only the first."""
-        found: dict[Card, list[tuple[Pile, Zone]]] = {}
+    def openings(self) -> tuple[dict[Card, Places], Places]:
+        """Where some cards could go, and where any other. Of equivalent places, only the first."""
+        found: dict[Card, Places] = {}
+        anywhere: Places = ()
         for kind, piles in self.piles().items():
             listed = set()
             for pile in piles:
                 top = pile[-1] if pile else None
                 if top in listed:
                     continue
-                if kind.alike or not pile:
+                if kind.alike or top is None:
                     listed.add(top)
-                for card in kind.wants(pile):
-                    found.setdefault(card, []).append((kind, pile))
-        return found
+                wanted, here = kind.starts if top is None else kind.builds[top], ((kind, pile),)
+                if wanted is ANY_CARD:
+                    found = {card: places + here for card, places in found.items()}
+                    anywhere += here
+                    continue
+                for card in wanted:
+                    found[card] = found.get(card, anywhere) + here
+        return found, anywhere
 
     def on_move(self, seat: int, source: str, count: int, target: str) -> None:
         named = {pile.name: pile for pile in self.zones}
@@ -103,6 +112,7 @@ class Building(Solitaire):
             return f"{TEXT[card]} does not fit on {target.name}, which takes {takes}"
         if count > (room := self.room(kind, target)):
             return f"{target.name} takes only {room} at a time"
-        offered = [pile for its_kind, pile in self.openings()[card] if its_kind is kind]
+        openings, anywhere = self.openings()
+        offered = [pile for its_kind, pile in openings.get(card, anywhere) if its_kind is kind]
         first = next(pile for pile in offered if pile[-1:] == target[-1:])
         return f"equivalent places count as one: use {first.name}"

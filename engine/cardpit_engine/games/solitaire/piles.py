@@ -71,7 +71,7 @@ def run(order: Build) -> Gives:
     """The face-up cards at the top that follow one another in this order."""
 
     def length(pile: Zone) -> int:
-        count, most = top_card(pile), face_up(pile)
+        count, most = 1 if pile else 0, len(pile) - pile.down
         while count < most and pile[-count] in order[pile[-count - 1]]:
             count += 1
         return count

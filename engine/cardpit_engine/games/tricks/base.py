@@ -1,29 +1,28 @@
 """What trick-taking games share: leading, following suit, and taking the trick."""
 
 from collections.abc import Sequence
-from functools import cache
 
-from cardpit_engine.cards import SUIT_NAME, TEXT, Card, text
+from cardpit_engine.cards import JOKER, PACK, SUIT_NAME, TEXT, Card, text
 from cardpit_engine.events import Event
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.tricks.ranking import Ranking, aces_high
 from cardpit_engine.moves import A_CARD, Move, Verb
-from cardpit_engine.rules import Rules
+from cardpit_engine.rules import CLOCKWISE, Rules
 from cardpit_engine.sampling.tracker import Tracker
 from cardpit_engine.zones import seat_zones, zone
 
 PLAY = Verb("play", A_CARD, doc="Play a card to the trick.")
+_PLAYS = PLAY.each([*PACK, JOKER])
+_NO_TRUMPS = aces_high()
 
 
 def partner_of(seat: int) -> int:
     return (seat + 2) % 4
 
 
-@cache
 def playing_order(leader: int, seats: int, sitting_out: int | None = None) -> tuple[int, ...]:
     """The seats that play to a trick, in turn."""
-    everyone = [(leader + step) % seats for step in range(seats)]
-    return tuple(seat for seat in everyone if seat != sitting_out)
+    return tuple([seat for seat in CLOCKWISE[seats][leader] if seat != sitting_out])
 
 
 class TrickTaking(Rules):
@@ -41,20 +40,21 @@ class TrickTaking(Rules):
 
     max_deals: int  # an option of every game
     sitting_out: int | None = None  # a fact in games where a partner may sit out
+    from_dummy = False  # a fact in games where a seat may play from its partner's hand
 
     # What a game changes
 
     def ranking(self) -> Ranking:
         """How the cards rank now."""
-        return aces_high()
+        return _NO_TRUMPS
+
+    def choices(self, seat: int) -> list[str]:
+        """The legal moves before the play."""
+        raise NotImplementedError
 
     def leads(self, seat: int) -> Sequence[Card]:
         """The cards that may be led."""
         return self.hand[seat]
-
-    def follows(self, seat: int, followers: list[Card]) -> Sequence[Card]:
-        """Which of its cards in the suit led a seat may play."""
-        return followers
 
     def throws(self, seat: int) -> Sequence[Card]:
         """The cards that may be played by a seat that cannot follow suit."""
@@ -62,7 +62,7 @@ class TrickTaking(Rules):
 
     def call_on(self, player: int) -> None:
         """Ask for a card from this seat's hand."""
-        self.ask(player)
+        self.asked, self.tick = (player,), False
 
     def after_trick(self, winner: int) -> None:
         """Called while the finished trick is still on the table."""
@@ -122,6 +122,8 @@ class TrickTaking(Rules):
     def players(self) -> tuple[int, ...]:
         """The seats that play to this trick, the leader first."""
         assert self.leader is not None
+        if self.sitting_out is None:
+            return CLOCKWISE[self.seats][self.leader]
         return playing_order(self.leader, self.seats, self.sitting_out)
 
     def player(self) -> int:
@@ -132,7 +134,7 @@ class TrickTaking(Rules):
         return self.ranking().winner(self.trick)
 
     def winning_seat(self) -> int:
-        return self.players()[self.trick.index(self.winning_card())]
+        return self.players()[self.trick.index(self.ranking().winner(self.trick))]
 
     def holding(self, seat: int, suit: str) -> list[Card]:
         """A seat's cards in one suit."""
@@ -146,25 +148,34 @@ class TrickTaking(Rules):
     def followers(self, seat: int) -> list[Card]:
         return self.holding(seat, self.suit_of(self.trick[0]))
 
-    def playable(self) -> Sequence[Card]:
-        player = self.player()
-        if not self.trick:
-            return self.leads(player)
-        followers = self.followers(player)
-        return self.follows(player, followers) if followers else self.throws(player)
-
     def lead(self, seat: int) -> None:
         self.leader = seat
         self.call_on(seat)
 
     def moves(self, seat: int) -> list[str]:
-        return PLAY.each(self.playable())
+        if self.leader is None:
+            return self.choices(seat)
+        player, trick, moves = partner_of(seat) if self.from_dummy else seat, self.trick, []
+        if trick:
+            suits = self.ranking().suit
+            led = suits[trick[0]]
+            for card in self.hand[player]:
+                if suits[card] == led:
+                    moves.append(_PLAYS[card])
+            if moves:
+                return moves
+        for card in self.throws(player) if trick else self.leads(player):
+            moves.append(_PLAYS[card])
+        return moves
 
     def on_play(self, seat: int, card: Card) -> None:
-        players, played = self.players(), len(self.trick)
-        self.move(self.hand[players[played]], self.trick, card)
-        if played + 1 < len(players):
-            self.call_on(players[played + 1])
+        player = partner_of(seat) if self.from_dummy else seat
+        self.move_one(self.hand[player], self.trick, card)
+        following = (player + 1) % self.seats
+        if following == self.sitting_out:
+            following = self.left_of(following)
+        if following != self.leader:
+            self.call_on(following)
         else:
             self.take_trick(self.winning_seat())
 
@@ -174,7 +185,8 @@ class TrickTaking(Rules):
         self.after_trick(winner)
         self.shift(self.trick, self.taken[winner])
         if self.hand[winner]:
-            self.lead(winner)
+            self.leader = winner
+            self.call_on(winner)
         else:
             self.score_deal()
             self.end_deal()

@@ -67,7 +67,12 @@ class Belote(TwoCircuits):
 
     # The play
 
-    def follows(self, seat: int, followers: list[Card]) -> Sequence[Card]:
+    def playable(self) -> Sequence[Card]:
+        seat = self.player()
+        if not self.trick:
+            return self.hand[seat]
+        if not (followers := self.followers(seat)):
+            return self.throws(seat)
         return self.heading(followers) if self.suit_of(followers[0]) == self.trumps else followers
 
     def throws(self, seat: int) -> Sequence[Card]:

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from cardpit_engine.cards import SUITS
 from cardpit_engine.games.tricks.bridge_scoring import Contract
@@ -14,9 +14,12 @@ from cardpit_engine.games.tricks.strains import NO_TRUMP, level_of, strain_of
 
 BIDS = tuple(f"{level}{strain}" for level in range(1, 8) for strain in (*SUITS, NO_TRUMP))
 HEIGHT = {bid: height for height, bid in enumerate(BIDS)}
+_LEVEL = {bid: level_of(bid) for bid in BIDS}
+_STRAIN = {bid: strain_of(bid) for bid in BIDS}
 
 
-class Auction(NamedTuple):
+@dataclass(slots=True)
+class Auction:
     """Each call is `pass`, `double`, `redouble` or one of BIDS. The dealer made the first."""
 
     dealer: int
@@ -24,7 +27,7 @@ class Auction(NamedTuple):
 
     @property
     def over(self) -> bool:
-        return len(self.calls) >= 4 and all(call == "pass" for call in self.calls[-3:])
+        return len(self.calls) >= 4 and self.calls[-3:].count("pass") == 3
 
     def caller(self, position: int) -> int:
         return (self.dealer + position) % 4
@@ -46,15 +49,14 @@ class Auction(NamedTuple):
         if (at := self._last_bid()) is None:
             return None
         bid, since = self.calls[at], self.calls[at:]
-        strain = strain_of(bid)
-        first = next(
-            position
-            for position in range(at % 2, at + 1, 2)
-            if self.calls[position] in HEIGHT and strain_of(self.calls[position]) == strain
-        )
+        strain, first = _STRAIN[bid], at % 2
+        while _STRAIN.get(self.calls[first]) != strain:
+            first += 2
         doubled = ("double" in since) + ("redouble" in since)
-        return Contract(level_of(bid), strain, self.caller(first), doubled)
+        return Contract(_LEVEL[bid], strain, self.caller(first), doubled)
 
     def _last_bid(self) -> int | None:
-        backwards = reversed(range(len(self.calls)))
-        return next((at for at in backwards if self.calls[at] in HEIGHT), None)
+        at = len(self.calls) - 1
+        while at >= 0 and self.calls[at] not in HEIGHT:
+            at -= 1
+        return at if at >= 0 else None

@@ -1,7 +1,6 @@
 """Five Hundred: an auction, a kitty, bowers and a joker, and contracts to lose every trick."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
 from cardpit_engine.cards import JOKER, PACK, RANK, RED, SUITS, Card, text
 from cardpit_engine.events import Event
@@ -84,7 +83,7 @@ class FiveHundred(TrumpGame):
         if self.phase == "bid":
             return [PASS(), *BID.each(bids_over(self.contract, self.misere))]
         if self.phase == "discard":
-            return DISCARD.each(combinations(self.hand[seat], 3))
+            return DISCARD.any_of(self.hand[seat], 3)
         return [PASS(), *NOMINATE.each(SUITS if JOKER in self.hand[seat] else ())]
 
     def on_bid(self, seat: int, bid: str) -> None:

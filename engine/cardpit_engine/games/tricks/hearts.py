@@ -1,7 +1,6 @@
 """Hearts: avoid the hearts and the queen of spades, or take them all."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 
 from cardpit_engine.cards import CARD, HEARTS, PACK, SUIT, Card, text
 from cardpit_engine.facts import fact, seat_fact
@@ -52,10 +51,8 @@ class Hearts(TrickTaking):
         else:
             self.open_play()
 
-    def moves(self, seat: int) -> list[str]:
-        if self.tick:
-            return PASS.each(combinations(self.hand[seat], 3))
-        return super().moves(seat)
+    def choices(self, seat: int) -> list[str]:
+        return PASS.any_of(self.hand[seat], 3)
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
         for seat, answer in answers.items():

@@ -21,5 +21,6 @@ class HonoursGame(TrumpGame):
 
     def after_trick(self, winner: int) -> None:
         honours = self.honour_cards()
-        for player, card in zip(self.players(), self.trick, strict=True):
-            self.honours_played[player] += card in honours
+        for card in self.trick:
+            if card in honours:
+                self.honours_played[self.players()[self.trick.index(card)]] += 1

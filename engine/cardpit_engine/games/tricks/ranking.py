@@ -10,7 +10,7 @@ SAME_COLOUR = {"c": "s", "s": "c", "d": "h", "h": "d"}
 LEFT_BOWER, RIGHT_BOWER, BEST = ACE + 1, ACE + 2, ACE + 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Ranking:
     """`suit` and `power` are indexed by card. Powers compare only within a suit.
 
@@ -30,9 +30,9 @@ class Ranking:
 
     def winner(self, trick: Sequence[Card]) -> Card:
         """The card that is winning a trick, given lead first."""
-        best = trick[0]
-        for card in trick[1:]:
-            if self.beats(card, best):
+        suit, power, best = self.suit, self.power, trick[0]
+        for card in trick:
+            if power[card] > power[best] if suit[card] == suit[best] else suit[card] == self.trumps:
                 best = card
         return best
 

@@ -9,6 +9,7 @@ from cardpit_engine.options import option
 
 TEAMS = (0, 1)  # each is known by its first seat
 
+_ACES_HIGH = {trumps: aces_high(trumps) for trumps in (*SUITS, None)}
 _SUIT_WORDS = {word: suit for suit, name in SUIT_NAME.items() for word in (suit, name)}
 
 
@@ -36,16 +37,12 @@ class TrumpGame(TrickTaking):
 
     target: int  # an option of games that are a race to a total
 
-    def choices(self, seat: int) -> list[str]:
-        """The legal moves before the play."""
-        raise NotImplementedError
-
     def why_not_chosen(self, seat: int, move: Move) -> str | None:
         """The rule that a move breaks before the play."""
         return None
 
     def ranking(self) -> Ranking:
-        return aces_high(self.trumps)
+        return _ACES_HIGH[self.trumps]
 
     def open_bidding(self, first: int) -> None:
         self.phase = "bid"
@@ -54,9 +51,6 @@ class TrumpGame(TrickTaking):
     def open_play(self, leader: int) -> None:
         self.phase = "play"
         self.lead(leader)
-
-    def moves(self, seat: int) -> list[str]:
-        return super().moves(seat) if self.phase == "play" else self.choices(seat)
 
     def side(self, seat: int) -> tuple[int, ...]:
         """A seat, and its partner if it has one."""

@@ -25,7 +25,8 @@ def position(game, hand, melds=(), *, pile="2c", stock="Kd Kd Kd", deal=1, facts
         table.begin_meld(1, shape_of(meld))
     if melds and hasattr(table, "down"):
         table.down[:2] = True, True
-    vars(table).update(facts)
+    for name, value in dict(facts).items():
+        setattr(table, name, value)
     table.log.clear()
     return Game(table)
 
