@@ -42,7 +42,8 @@ class Playout:
         if table.tick:
             table.resolve({seat: notation.listed(move) for seat, move in answers.items()})
         else:
-            _, handler, args = notation.steps[seat].get(move) or notation.step(seat, move)
+            text = answers[seat]
+            _, handler, args = notation.steps[seat].get(text) or notation.step(seat, text)
             handler(table, seat, *args)
 
 

@@ -33,7 +33,7 @@ class RecordWriter:
 
     def __init__(self, file: BinaryIO, setup: Setup, entrants: Sequence[str]) -> None:
         self._file, self._size = file, 0
-        self._compressor = zstandard.ZstdCompressor(level=6, write_checksum=True)
+        self._compressor = zstandard.ZstdCompressor(level=9, write_checksum=True)
         self._frames: list[tuple[int, int, int]] = []
         self._write(header(setup, entrants))
 

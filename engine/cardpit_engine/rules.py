@@ -201,7 +201,7 @@ class Rules(Table):
 
     def faces(self, viewer: int) -> dict[str, list[str]]:
         """Every zone as one viewer sees it."""
-        seen = {place.name: place.faces(viewer) for place in self.zones}
+        seen = {place.name: place.faces(viewer) if place else [] for place in self.zones}
         if PICK.name in self.notation.verbs:
             picking = self.picked and viewer & 1 << self.asked[0]
             seen["picked"] = [TEXT[card] for card in self.picked] if picking else []

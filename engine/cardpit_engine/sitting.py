@@ -1,6 +1,8 @@
 """A game as the referee holds it: it hands each seat its news, and writes the table's record."""
 
 from functools import partial
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any
 
 from cardpit_engine import chance
@@ -11,6 +13,12 @@ from cardpit_engine.game import Game
 from cardpit_engine.rules import Rules
 from cardpit_engine.sampling.diary import Bookmark, Diary
 from cardpit_engine.zones import EVERYBODY, viewer
+
+# A turn's moves, ranges, zones and facts, and the log since the seat's last turn. The facts are
+# only lent, and the log is whole: `witnessed` has yet to leave out what the seat did not see.
+Brief = tuple[list[str], dict[str, range], dict[str, list[str]], dict[str, Any], list[Entry]]
+
+_UNSET = object()
 
 
 class Sitting(Game):
@@ -24,16 +32,19 @@ class Sitting(Game):
         ]
         self.decisions = [0] * table.seats
         self._told = [0] * table.seats
-        self._facts: dict[str, Any] = {}
+        self._read_facts = attrgetter(*table.declared.facts)
+        self._facts: dict[str, Any] = dict.fromkeys(table.declared.facts, _UNSET)
+        # For each step that changed any facts: the log's length then, and the changes.
+        self._steps: list[tuple[int, dict[str, Any]]] = []
         self._story: list[dict[str, Any]] = []
         self._written = 0
-        self._write_step()
+        self._note_facts()
 
     def play(self, seat: int, move: str) -> None:
-        super().play(seat, move)
+        Game.play(self, seat, move)
         self.decisions[seat] += 1
         if not self._pending:
-            self._write_step()
+            self._note_facts()
 
     def turn(self, seat: int, clock: float) -> Turn:
         """All that any bot is told, be it a house bot or an upload. Call it once a decision."""
@@ -53,31 +64,43 @@ class Sitting(Game):
             _bookmark=Bookmark(self._diaries[seat], len(self._table.log), self.decisions[seat]),
         )
 
+    def brief(self, seat: int) -> Brief:
+        """In place of `turn`, for a referee that sends the parts on at once."""
+        table = self._table
+        told, self._told[seat] = self._told[seat], len(table.log)
+        zones = table.faces(viewer(seat))
+        return self.moves(seat), table.ranges(seat), zones, self._facts, table.log[told:]
+
     def result(self, seat: int) -> Result:
         return Result(scores=self.scores, capped=self.capped, events=self._news(seat))
 
     def record(self) -> dict[str, Any]:
         """The table's part of a match record. Its `move` events are the inputs."""
+        log, story = self._table.log, self._story
+        for length, changed in self._steps:
+            story += map(_stored, log[self._written : length])
+            story.append({"kind": "facts", "facts": changed})
+            self._written = length
+        story += map(_stored, log[self._written :])
+        self._steps, self._written = [], len(log)
         scores = self.scores if self.over else None
-        return {"scores": scores, "capped": self.capped, "events": self._story}
+        return {"scores": scores, "capped": self.capped, "events": story}
 
     def _news(self, seat: int) -> list[Event]:
         log = self._table.log
         told, self._told[seat] = self._told[seat], len(log)
         return _seen_between(log, seat, told, len(log))
 
-    def _write_step(self) -> None:
-        log = self._table.log
-        self._story += map(_stored, log[self._written :])
-        self._written = len(log)
-        before, self._facts = self._facts, self._table.facts()
-        changed = {
-            name: value
-            for name, value in self._facts.items()
-            if name not in before or before[name] != value
-        }
+    def _note_facts(self) -> None:
+        known, now, changed = self._facts, self._read_facts(self._table), {}
+        for name, value in compress(zip(known, now, strict=True), map(ne, known.values(), now)):
+            # A tuple is known as it is, so that it still compares equal, but is stored as a list.
+            if type(value) is list:
+                known[name] = changed[name] = value.copy()
+            else:
+                known[name], changed[name] = value, [*value] if type(value) is tuple else value
         if changed:
-            self._story.append({"kind": "facts", "facts": changed})
+            self._steps.append((len(self._table.log), changed))
 
 
 def _seen_between(log: list[Entry], seat: int, start: int, stop: int) -> list[Event]:

@@ -39,7 +39,7 @@ class Zone(list[Card]):
             return [HIDDEN] * len(self)
         if self.down:
             return [HIDDEN] * self.down + [TEXT[card] for card in self[self.down :]]
-        return [TEXT[card] for card in self] if self else []
+        return [TEXT[card] for card in self]
 
     def twin(self) -> "Zone":
         return twins([self])[0]

@@ -1,22 +1,22 @@
 """A Python bot's process: `python -m cardpit.client FILE [CLASS]`, as the referee starts it."""
 
+import gc
 import json
 import os
 import sys
-from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
 from time import process_time
 from typing import NamedTuple
 
-import grpc
-
 from cardpit import wire
 from cardpit.loading import explain, load_bot
+from cardpit.stream import Stream
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Bot, seated
 from cardpit_engine.options import Value
 
+HELLO = pb.Hello(versions=[wire.VERSION])
 LONGEST_TEXT = 8000
 
 
@@ -41,14 +41,14 @@ class Tables:
             options = json.loads(welcome.options_json)
             bot, history = seated(kind, start.rng_seed), wire.History(start.rng_seed)
             self.seats[start.table] = Seat(bot, start.seat, options, history)
+        add, began = reply.answers.answers.add, process_time()
         for turn in batch.turns:
-            self.current, began = turn.table, process_time()
-            bot, number, options, history = self.seats[turn.table]
+            self.current = table = turn.table
+            bot, number, options, history = self.seats[table]
             move = bot.act(wire.ReceivedTurn(turn, welcome, options, number, history.add(turn)))
-            text = _sendable(move if isinstance(move, str) else repr(move))
-            reply.answers.answers.add(
-                table=turn.table, move=text, cpu_seconds=process_time() - began
-            )
+            ended = process_time()
+            add(table=table, move=_sendable(move), cpu_seconds=ended - began)
+            began = ended
         for end in batch.ends:
             self.current = end.table
             bot = self.seats.pop(end.table).bot
@@ -58,43 +58,37 @@ class Tables:
 
 
 def main(entry: str, name: str | None = None) -> None:
-    outbox: SimpleQueue[pb.BotMessage] = SimpleQueue()
-    channel = grpc.insecure_channel(
-        os.environ[wire.TARGET_VARIABLE], [("grpc.max_receive_message_length", -1)]
-    )
-    play = channel.stream_stream(
-        f"/{wire.SERVICE}/{wire.METHOD}",
-        pb.BotMessage.SerializeToString,
-        pb.RefereeMessage.FromString,
-    )
-    inbox = _until_closed(play(iter(outbox.get, None)))
-    tables = Tables()
+    gc.freeze()  # so that the bot's clock never pays for going through our objects
+    stream, target, tables = Stream(), os.environ[wire.TARGET_VARIABLE], Tables()
     try:
-        kind = load_bot(Path(entry), name)
-        outbox.put(pb.BotMessage(hello=pb.Hello(versions=[wire.VERSION])))
-        welcome = next(inbox, pb.RefereeMessage()).welcome
-        for message in inbox:
-            outbox.put(tables.answer(kind, welcome, message.batch))
-    except BaseException as error:  # sys.exit() in a bot deserves its traceback too
-        detail = _sendable(explain(error))
-        failure = pb.Failure(
-            table=tables.current, detail=detail, out_of_memory=isinstance(error, MemoryError)
-        )
+        kind, first = load_bot(Path(entry), name), pb.BotMessage(hello=HELLO)
+    except BaseException as error:
+        kind, first = Bot, _failure(error, tables.current)
+    with suppress(OSError):
+        stream.open(target, f"/{wire.SERVICE}/{wire.METHOD}")
+        stream.send(first.SerializeToString())
+        welcome = pb.RefereeMessage.FromString(stream.receive()).welcome
+        while True:
+            message = stream.receive()
+            try:
+                reply = tables.answer(kind, welcome, pb.RefereeMessage.FromString(message).batch)
+            except BaseException as error:
+                reply = _failure(error, tables.current)
+            stream.send(reply.SerializeToString())
+    os._exit(0)  # the bot's threads may not hold up the next leg
+
+
+def _failure(error: BaseException, table: int) -> pb.BotMessage:
+    """Of any kind: sys.exit() in a bot deserves its traceback too."""
+    detail = _sendable(explain(error))
+    with suppress(OSError):
         os.write(2, f"{detail}\n".encode())
-        outbox.put(pb.BotMessage(failure=failure))
-        next(inbox, None)
-    # Neither the bot's threads nor gRPC's may hold up the next leg.
-    os._exit(0)
+    failure = pb.Failure(table=table, detail=detail, out_of_memory=isinstance(error, MemoryError))
+    return pb.BotMessage(failure=failure)
 
 
-def _until_closed(messages: Iterator[pb.RefereeMessage]) -> Iterator[pb.RefereeMessage]:
-    try:
-        yield from messages
-    except grpc.RpcError:
-        return
-
-
-def _sendable(text: str) -> str:
+def _sendable(answer: object) -> str:
+    text = answer if isinstance(answer, str) else repr(answer)
     return text[-LONGEST_TEXT:].encode(errors="replace").decode()
 
 

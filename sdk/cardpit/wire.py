@@ -1,4 +1,4 @@
-"""Turns and results as protocol messages, and back again."""
+"""The bot's side of the protocol: turns and results, read from its messages."""
 
 import json
 from collections.abc import Iterable
@@ -18,28 +18,6 @@ TARGET_VARIABLE = "CARDPIT_REFEREE"
 
 _A_DEAL = pb.Event(kind="deal").SerializeToString()
 _ROOM_FOR_WHOLE_TURNS = 256 * 1024  # bytes a table
-
-to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def add_turn(batch: pb.Batch, table: int, turn: Turn) -> None:
-    message = batch.turns.add(
-        table=table,
-        moves=turn.moves,
-        hand=" ".join(turn.hand),
-        zones={name: " ".join(cards) for name, cards in turn.zones.items()},
-        facts_json=to_json(turn.facts),
-        clock=turn.clock,
-    )
-    for verb, amounts in turn.ranges.items():
-        span = message.ranges[verb]
-        span.least, span.most, span.step = amounts[0], amounts[-1], amounts.step
-    _add_events(message, turn.events)
-
-
-def add_end(batch: pb.Batch, table: int, result: Result) -> None:
-    message = batch.ends.add(table=table, scores=result.scores, capped=result.capped)
-    _add_events(message, result.events)
 
 
 def read_end(message: pb.End) -> Result:
@@ -113,24 +91,6 @@ class History:
 def _unpack(packed: bytearray, start: int, stop: int) -> list[Event]:
     """Messages laid end to end read as one, with all their events."""
     return _read_events(pb.Turn.FromString(bytes(packed[start:stop])).events)
-
-
-def _add_events(message: pb.Turn | pb.End, events: Iterable[Event]) -> None:
-    add = message.events.add
-    for event in events:
-        if event.kind == "move":
-            add(kind="move", seat=event.seat, move=event.move)
-        elif event.source:
-            cards = " ".join(event.cards)
-            add(
-                kind=event.kind,
-                cards=cards,
-                source=event.source,
-                target=event.target,
-                how=event.how,
-            )
-        else:
-            add(kind=event.kind, seat=event.seat, amount=event.amount)
 
 
 def _read_events(messages: Iterable[pb.Event]) -> list[Event]:

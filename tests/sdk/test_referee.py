@@ -1,16 +1,17 @@
 import io
 import json
 from dataclasses import asdict
+from random import Random
 from statistics import fmean, stdev
 
 import pytest
 
 from cardpit import wire
+from cardpit.referee.briefing import add_turn
 from cardpit.referee.limits import Clock, Limits
 from cardpit.referee.match import Entrant, Referee
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog, lineups
-from cardpit_engine.bots import RandomBot
 from cardpit_engine.game import new_table
 from cardpit_engine.records import read_record
 from cardpit_engine.setups import Setup
@@ -31,18 +32,17 @@ def recorded(folder, *texts, **given):
 
 @pytest.mark.parametrize("game", catalog.game_ids())
 def test_a_turn_crosses_the_wire_unchanged(game):
-    sitting, bot = Sitting(new_table(game, seed=1)), RandomBot()
-    bot.rng.seed(1)
-    welcome = pb.Welcome(game=game, seats=sitting.seats)
+    here, there = (Sitting(new_table(game, seed=1)) for _ in range(2))
+    welcome, rng = pb.Welcome(game=game, seats=here.seats), Random(1)
     for _ in range(150):
-        for seat in sitting.to_act[:1]:
-            turn, batch = sitting.turn(seat, 0.5), pb.Batch()
-            wire.add_turn(batch, 1, turn)
+        for seat in here.to_act[:1]:
+            turn = here.turn(seat, 0.5)
+            add_turn(batch := pb.Batch(), 1, there, seat, 0.5)
             (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
-            assert asdict(wire.ReceivedTurn(message, welcome, sitting.options, seat)) == asdict(
-                turn
-            )
-            sitting.play(seat, bot.act(turn))
+            assert asdict(wire.ReceivedTurn(message, welcome, here.options, seat)) == asdict(turn)
+            move = rng.choice(turn.moves)
+            here.play(seat, move)
+            there.play(seat, move)
 
 
 def test_a_bot_over_grpc_plays_exactly_as_it_does_in_the_house(tmp_path):

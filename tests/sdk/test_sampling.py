@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from cardpit import Turn, wire
+from cardpit.referee.briefing import add_turn
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.catalog import game_ids, rules_for
 from tests.engine.conformance.matrix import Case
@@ -22,8 +23,11 @@ SEARCHER = (ROOT / "examples/searcher.py").read_text()
 def received(case, count):
     """Each turn, and the same after crossing the wire."""
     histories, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
+    told = [0] * case.seats
     for sitting, turn in islice(turns(case, "a"), count):
-        wire.add_turn(batch := pb.Batch(), 1, turn)
+        sitting._told = told  # so that the same news is told again
+        add_turn(batch := pb.Batch(), 1, sitting, turn.seat, turn.clock)
+        sitting._told = told.copy()
         (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
         history = histories.setdefault(turn.seat, wire.History(sitting.rng_seeds[turn.seat]))
         bookmark = history.add(message)

@@ -69,7 +69,8 @@ def test_a_failure_of_ours_costs_nobody_anything(owner, house):
 
 @pytest.mark.parametrize("ending", ["input closes", "killed"])
 def test_a_runner_that_loses_its_worker_or_is_killed_leaves_no_bot_behind(tmp_path, ending):
-    folder = bots.write(tmp_path / "bot", bots.source("time.sleep(600)")).parent
+    sign_of_life = "import threading; threading.Timer(600, print).start()"
+    folder = bots.write(tmp_path / "bot", bots.source("time.sleep(600)", sign_of_life)).parent
     entrants = [JobEntrant("sleeper", folder=str(folder), entry="bot.py")] * 2
     job = Job("texas_holdem", 2, {}, 1, "seed", entrants, str(tmp_path), [])
     command = [sys.executable, "-m", "cardpit_workers.runner"]

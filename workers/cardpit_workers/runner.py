@@ -3,6 +3,7 @@
 It leaves as soon as its input closes, so a worker that is killed orphans nothing.
 """
 
+import gc
 import json
 import os
 import shutil
@@ -25,9 +26,13 @@ from cardpit_engine.setups import Setup
 from cardpit_workers.jobs import WATCH_SECONDS, Job, JobEntrant
 
 GRACE_SECONDS = 5
+YOUNG_OBJECTS = 50_000
 
 
 def main() -> None:
+    # Open tables hold many small objects and make no cycles, so looking for garbage seldom pays.
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     fields = json.loads(sys.stdin.buffer.readline())
     job = Job(**fields | {"entrants": [JobEntrant(**one) for one in fields["entrants"]]})
     signal.signal(signal.SIGTERM, lambda *_: _give_up("the runner was told to stop"))

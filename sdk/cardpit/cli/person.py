@@ -14,6 +14,7 @@ from cardpit_engine.errors import IllegalMove
 from cardpit_engine.formats.played import one_line
 from cardpit_engine.game import Game, View
 from cardpit_engine.rules import Rules
+from cardpit_engine.sitting import Sitting
 
 MOST_LISTED = 60
 HELP = """\
@@ -45,8 +46,8 @@ class Person:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         pass
 
-    def ask(self, table: int, turn: Turn) -> None:
-        self._turns[table] = turn
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
         views.print_events(self._names, result.events)

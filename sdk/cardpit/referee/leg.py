@@ -12,7 +12,7 @@ from cardpit_engine.results import Fault
 from cardpit_engine.setups import Setup
 from cardpit_engine.sitting import Sitting
 
-TABLES_AT_ONCE = 32
+TABLES_AT_ONCE = 64
 LONGEST_DETAIL = 8000
 
 
@@ -90,8 +90,7 @@ class Leg:
         # House bots cost no round trip. Letting them catch up first fills the others' batches.
         in_house = [(table, seat) for table, seat in due if table.players[seat].in_house]
         for table, seat in in_house or due:
-            player, index = table.players[seat], table.index
-            player.ask(index, table.sitting.turn(seat, player.clock.grant_decision(index)))
+            table.players[seat].ask(table.index, table.sitting, seat)
         self._exchange()
         for table in [table for table in self._open.values() if table.sitting.over]:
             del self._open[table.index]

@@ -38,9 +38,11 @@ class Clock:
 
     def grant_decision(self, table: int) -> float:
         """Add one decision's time, and return what the table has left."""
-        self._tables[table] += self._limits.decision_seconds
-        self.granted += self._limits.decision_seconds
-        return max(min(self._tables[table], self.granted - self.used), 0.0)
+        seconds = self._limits.decision_seconds
+        self._tables[table] = share = self._tables[table] + seconds
+        self.granted += seconds
+        left = share if share < self.granted - self.used else self.granted - self.used
+        return left if left > 0 else 0.0
 
     def charge(self, seconds: float, weights: Mapping[int, float]) -> None:
         """Charge a batch to its tables, in proportion to their weights or else evenly."""

@@ -27,7 +27,11 @@ class Line:
         self._server = grpc.server(
             self._pool,
             handlers=[grpc.method_handlers_generic_handler(wire.SERVICE, {wire.METHOD: play})],
-            options=[("grpc.max_receive_message_length", LONGEST_MESSAGE)],
+            options=[
+                ("grpc.max_receive_message_length", LONGEST_MESSAGE),
+                # Its pings would go unanswered while a bot with one thread thinks.
+                ("grpc.http2.bdp_probe", 0),
+            ],
             maximum_concurrent_rpcs=1,
         )
         self._server.add_insecure_port(f"unix:{socket}")

@@ -13,6 +13,7 @@ from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Program
 from cardpit.referee.quarters import Quarters
 from cardpit_engine.bots import Bot, Result, Turn, seated
+from cardpit_engine.sitting import Sitting
 
 
 class LocalPlayer:
@@ -42,7 +43,8 @@ class LocalPlayer:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._starts[table] = rng_seed
 
-    def ask(self, table: int, turn: Turn) -> None:
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        turn = sitting.turn(seat, self.clock.grant_decision(table))
         # As they come off the wire: a bot that walks the zones meets them in this order.
         turn.zones = dict(sorted(turn.zones.items()))
         turn.facts = json.loads(json.dumps(turn.facts))

@@ -6,6 +6,7 @@ from typing import Protocol
 from cardpit.referee.limits import Clock, Limits
 from cardpit_engine.bots import Bot, Result, Turn, seated
 from cardpit_engine.results import FaultKind
+from cardpit_engine.sitting import Sitting
 
 
 class Forfeit(Exception):
@@ -27,7 +28,8 @@ class Player(Protocol):
 
     def start(self, table: int, seat: int, rng_seed: str) -> None: ...
 
-    def ask(self, table: int, turn: Turn) -> None: ...
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        """Grant the seat a decision's time, and give it its turn."""
 
     def end(self, table: int, result: Result) -> None: ...
 
@@ -61,8 +63,8 @@ class HousePlayer:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._bots[table] = seated(self._kind, rng_seed)
 
-    def ask(self, table: int, turn: Turn) -> None:
-        self._turns[table] = turn
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
         self._bots.pop(table).end(result)

@@ -17,7 +17,6 @@ from threading import Thread, get_native_id
 import psutil
 
 from cardpit import wire
-from cardpit.packing.executables import cpu_of
 from cardpit.referee import runtimes
 from cardpit.referee.limits import Limits
 from cardpit.referee.output import LIMIT, Output
@@ -56,6 +55,8 @@ class Program:
         if self.runtime != "native":
             runtimes.interpreter(self.runtime)
             return
+        from cardpit.packing.executables import cpu_of  # slow to import, and no runner needs it
+
         path, ours = self.folder / self.entry, platform.machine()
         with path.open("rb") as file:
             cpu = cpu_of(file.read(64))
@@ -107,6 +108,8 @@ class BotProcess:
             if not LINUX:
                 return psutil.Process(self.pid).memory_info().rss
             # Every thread reports the whole process, unless it is a main thread that has exited.
+            if pages := int(_read(f"/proc/{self.pid}/statm").split()[1]):
+                return pages * _PAGE
             for thread in _threads(self.pid):
                 if pages := int(_read(f"/proc/{self.pid}/task/{thread}/statm").split()[1]):
                     return pages * _PAGE
@@ -183,7 +186,7 @@ _PAGE = os.sysconf("SC_PAGE_SIZE")
 
 
 def _threads(pid: int) -> list[str]:
-    return os.listdir(f"/proc/{pid}/task")  # noqa: PTH208 (read after every batch; pathlib is slow)
+    return os.listdir(f"/proc/{pid}/task")  # noqa: PTH208 (read every 10 ms; pathlib is slow)
 
 
 def _read(path: str) -> bytes:

@@ -2,21 +2,24 @@
 
 import signal
 from collections.abc import Callable
-from math import isfinite
+from math import inf
 from pathlib import Path
 from queue import Empty
 
+import orjson
 from google.protobuf.message import DecodeError
 
 from cardpit import wire
+from cardpit.referee.briefing import add_end, add_turn
 from cardpit.referee.limits import Clock, Limits
 from cardpit.referee.line import Line
 from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Launcher, Program
 from cardpit.referee.runtimes import OUT_OF_MEMORY
 from cardpit.v1 import bot_pb2 as pb
-from cardpit_engine.bots import Result, Turn
+from cardpit_engine.bots import Result
 from cardpit_engine.setups import Setup
+from cardpit_engine.sitting import Sitting
 
 POLL_SECONDS = 0.01
 EXIT_SECONDS = 2.0  # from a broken stream to the exit that would explain it
@@ -42,13 +45,13 @@ class RemotePlayer:
             version=wire.VERSION,
             game=setup.game,
             seats=setup.seats,
-            options_json=wire.to_json(dict(setup.options)),
+            options_json=orjson.dumps(dict(setup.options)).decode(),
         )
         self._preface = [pb.RefereeMessage(welcome=welcome).SerializeToString()]
-        self._next = pb.RefereeMessage()
+        self._begin_batch()
         self._asked: list[int] | None = None  # the tables of the batch that awaits its answers
         self._cpu_at_start: float | None = None
-        self._idle = 0.0
+        self._cpu_in_play = self._idle = 0.0
         self._line = Line(socket)
         try:
             self._process = launch(program, socket, limits)
@@ -66,21 +69,23 @@ class RemotePlayer:
     # On the wire, tables count from 1.
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
-        self._next.batch.starts.add(table=table + 1, seat=seat, rng_seed=rng_seed)
+        self._batch.starts.add(table=table + 1, seat=seat, rng_seed=rng_seed)
 
-    def ask(self, table: int, turn: Turn) -> None:
-        wire.add_turn(self._next.batch, table + 1, turn)
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        add_turn(self._batch, table + 1, sitting, seat, self.clock.grant_decision(table))
+        self._due.append(table)
 
     def end(self, table: int, result: Result) -> None:
-        wire.add_end(self._next.batch, table + 1, result)
+        add_end(self._batch, table + 1, result)
 
     def send(self, *, last: bool = False) -> None:
-        if self._next.batch.turns or (last and self._next.HasField("batch")):
-            self._asked = [turn.table - 1 for turn in self._next.batch.turns]
+        if self._due or (last and self._next.HasField("batch")):
+            self._asked = self._due
             if self._cpu_at_start is None:
                 self._cpu_at_start = self._process.cpu_seconds()
             self._line.send(*self._preface, self._next.SerializeToString())
-            self._next, self._preface = pb.RefereeMessage(), []
+            self._preface = []
+            self._begin_batch()
 
     def collect(self) -> dict[int, str]:
         asked, self._asked = self._asked, None
@@ -93,13 +98,15 @@ class RemotePlayer:
             if forfeit.table is None and asked:
                 forfeit.table = asked[0]
             raise
-        moves = {answer.table - 1: answer.move for answer in answers}
+        moves, weights = {}, {}
+        for answer in answers:
+            table = answer.table - 1
+            moves[table], weights[table] = answer.move, _weight(answer.cpu_seconds)
         if len(answers) != len(asked) or moves.keys() != set(asked):
             got, due = [answer.table for answer in answers[:40]], [table + 1 for table in asked]
             detail = f"The batch had turns for tables {due}, but the answers are for {got}."
             raise Forfeit("protocol", detail, asked[0] if asked else None)
-        weights = {answer.table - 1: _weight(answer.cpu_seconds) for answer in answers}
-        self.clock.charge(self._cpu_in_play() - self.clock.used, weights)
+        self.clock.charge(self._cpu_in_play - self.clock.used, weights)
         return {table: moves[table] for table in asked}
 
     def police(self) -> None:
@@ -118,6 +125,10 @@ class RemotePlayer:
             self._process.stop()
             self._line.close()
         return str(self._process.output)
+
+    def _begin_batch(self) -> None:
+        self._next = pb.RefereeMessage()
+        self._batch, self._due = self._next.batch, list[int]()
 
     def _receive(self, kind: str) -> pb.BotMessage:
         raw = self._wait()
@@ -173,7 +184,9 @@ class RemotePlayer:
             if self._process.cpu_seconds() > limits.start_seconds:
                 detail = f"The bot used more than {limits.start_seconds:g} s of CPU time to start."
                 raise Forfeit("timeout", detail)
-        elif self._cpu_in_play() > self.clock.granted:
+            return
+        self._cpu_in_play = self._process.cpu_seconds() - self._cpu_at_start
+        if self._cpu_in_play > self.clock.granted:
             raise Forfeit(
                 "timeout",
                 f"The bot used up its {self.clock.granted:.2f} s of CPU time: "
@@ -187,12 +200,9 @@ class RemotePlayer:
         if self._idle > allowed + self.clock.granted:
             raise Forfeit("timeout", f"The bot slept for {self._idle:.1f} s in one leg.")
 
-    def _cpu_in_play(self) -> float:
-        return self._process.cpu_seconds() - (self._cpu_at_start or 0.0)
-
 
 def _weight(seconds: float) -> float:
-    return min(seconds, 1e6) if isfinite(seconds) and seconds > 0 else 0.0
+    return seconds if 0 < seconds < 1e6 else 1e6 if 0 < seconds < inf else 0.0
 
 
 def _ending(status: int) -> str:

@@ -109,7 +109,7 @@ class Rerun:
         self, index: int, sitting: Sitting, seat: int, player: Player, recorded: str | None
     ) -> None:
         self._turn = turn = sitting.decisions[seat]
-        player.ask(index, sitting.turn(seat, player.clock.grant_decision(index)))
+        player.ask(index, sitting, seat)
         player.send()
         move = player.collect()[index]
         if move != recorded:

@@ -53,10 +53,13 @@ def _play(board: Board, played: Played) -> None:
         played.note = "it has no auction"
         return
     table = _Table(board, played, hands, dealer)
-    table.bid(calls)
-    if contract := table.contract():
-        table.play_cards()
-        table.score(contract)
+    try:
+        table.bid(calls)
+        if contract := table.contract():
+            table.play_cards()
+            table.score(contract)
+    finally:
+        played.events = table.game.record()["events"]
 
 
 def _from_the_dealer(board: Board, words: list[str]) -> tuple[int, list[str]]:
@@ -92,7 +95,6 @@ class _Table:
         pack = text(card for cards in rounds for card in cards)
         self.table = cast(Bridge, new_table("bridge", 4, 0, options, cards=pack, dealer=dealer))
         self.game = Sitting(self.table)
-        played.events = self.game.record()["events"]
 
     @property
     def auction(self) -> Auction:
