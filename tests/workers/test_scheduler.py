@@ -1,5 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from itertools import islice
+from random import Random
 from threading import Event
 
 import pytest
@@ -89,8 +91,35 @@ def test_the_ladder_leaves_out_retired_and_unchecked_bots(owner):
     assert Ladder().queue_next() is None
 
 
-def at_work(name, **runtimes):
-    roll.report_for_work(name, 1, runtimes, draining=False, problem="")
+def at_work(name, slots=1, **runtimes):
+    roll.report_for_work(name, slots, runtimes, draining=False, problem="")
+
+
+def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
+    ready_version(owner)
+    at_work("worker", slots=7)
+    new_bot(other, games=["hearts", "canasta", "blackjack", "war"])
+    for expected in 4, 7, 8:  # the trials, the ladder's for the slots left, and one to wait
+        scheduler.tick()
+        assert len(sent) == expected
+        for match in sent[:7]:
+            jobs.claim(match, "worker")
+    scheduler.tick()
+    assert len(sent) == 8
+
+
+def test_matches_picked_together_are_those_picked_one_by_one(owner, other):
+    ready_version(owner, games=["hearts", "war"])
+    ready_version(other)
+
+    def line_ups(matches):
+        found = [(one.game, [e.version_id for e in one.entrants.all()]) for one in matches]
+        Match.objects.filter(kind="ladder").delete()
+        return found
+
+    together = line_ups(islice(Ladder(Random(1)).matches(), 25))
+    assert line_ups(islice(iter(Ladder(Random(1)).queue_next, None), 25)) == together
+    assert len(together) == 25
 
 
 def test_a_message_is_sent_again_soon_only_if_a_free_worker_has_missed_it(scheduler, sent, owner):

@@ -1,6 +1,7 @@
 """Queues rated matches, in the games that users have entered."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import count
 from random import Random
@@ -32,18 +33,23 @@ class Ladder:
 
     def queue_next(self) -> Match | None:
         """Queue the most useful match, or none if every rating has settled."""
+        return next(self.matches(), None)
+
+    def matches(self) -> Iterator[Match]:
+        """Queues each as it is asked for. It reads the field only once, so ask without delay."""
         field = _field()
-        first = next_up(field, self._served)
-        if first is None or first.owner is None:
-            return None
-        self._served[first.owner] = next(self._turns)
-        rules = rules_for(first.game)
-        entrants = 2 if rules.teams else max(rules.ladder.seats, 2)
-        chosen = [one.version for one in line_up(first, field, entrants, self._rng)]
-        versions = BotVersion.objects.select_related("bot").in_bulk(chosen)
-        return create_match(
-            first.game, [versions[pk] for pk in chosen], kind=Match.Kind.LADDER, rated=True
-        )
+        while (first := next_up(field, self._served)) and first.owner is not None:
+            self._served[first.owner] = next(self._turns)
+            rules = rules_for(first.game)
+            entrants = 2 if rules.teams else max(rules.ladder.seats, 2)
+            chosen = [one.version for one in line_up(first, field, entrants, self._rng)]
+            versions = BotVersion.objects.select_related("bot").in_bulk(chosen)
+            yield create_match(
+                first.game, [versions[pk] for pk in chosen], kind=Match.Kind.LADDER, rated=True
+            )
+            for at, one in enumerate(field):
+                if one.version in chosen and one.game == first.game:
+                    field[at] = one.with_another_match()
 
 
 def _entered() -> QuerySet[BotGame]:

@@ -1,8 +1,9 @@
 """Who plays next on the ladder, and against whom. Pure: `ladder` supplies the field."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
+from typing import Self
 
 from cardpit_engine.elo import PER_LOG_ODDS, expected
 
@@ -35,6 +36,9 @@ class Contender:
     def settled(self) -> bool:
         precise = self.reach is not None and self.reach <= PRECISE
         return self.matches >= (FEWEST if precise else SETTLED)
+
+    def with_another_match(self) -> Self:
+        return replace(self, matches=self.matches + 1, unfitted=self.unfitted + 1)
 
     @property
     def doubt(self) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from itertools import count
+from itertools import count, islice
 from threading import Event
 from time import monotonic
 
@@ -26,7 +26,8 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
 REST_SECONDS = 1  # between looks at a ladder that has settled
-QUEUE_LENGTH = 2  # messages that no worker has claimed yet
+QUEUE_LENGTH = 2  # messages that no worker has claimed yet, unless more slots than that are free
+MOST_A_TICK = 32  # so that a tick ends well within the scheduler's term
 # A message that a free worker has not taken is lost. While all are busy, it is only waiting.
 RESEND_TO_FREE, RESEND_TO_BUSY = timedelta(seconds=3), timedelta(seconds=60)
 LADDER_BACKLOG = 4  # its matches that wait for the one kind of worker that can play them
@@ -86,12 +87,9 @@ class Scheduler:
             jobs.requeue_expired()
         tournaments.attend_to_all()
         # The ladder only uses workers that have nothing else to do, and chooses at the last moment.
-        if not self._fill_the_queue() and monotonic() >= self._rest_until:
-            backlog = dispatch.ladder_backlog(list(Worker.objects.available()))
-            if backlog < LADDER_BACKLOG and (match := self._ladder.queue_next()):
-                self._dispatch(match.pk)
-            else:
-                self._rest_until = monotonic() + REST_SECONDS
+        idle = not self._fill_the_queue() and monotonic() >= self._rest_until
+        if idle and not self._feed_from_the_ladder():
+            self._rest_until = monotonic() + REST_SECONDS
 
     def _serve(self) -> None:
         unbroken, self._unbroken = self._unbroken, False
@@ -115,17 +113,28 @@ class Scheduler:
         finally:
             connection.close()
 
+    def _feed_from_the_ladder(self) -> bool:
+        """A match for each free slot, or one to wait for the next. False if it had none."""
+        workers, fed = list(Worker.objects.available()), False
+        if dispatch.ladder_backlog(workers) < LADDER_BACKLOG:
+            wanted = min(sum(roll.free_slots(workers).values()), MOST_A_TICK) or 1
+            for match in islice(self._ladder.matches(), wanted):
+                self._dispatch(match.pk)
+                fed = True
+        return fed
+
     def _fill_the_queue(self) -> int:
         """Returns how many messages now wait in the broker."""
         if not dispatch.any_queued():
             return 0
         workers = list(Worker.objects.available())
-        free = roll.with_a_free_slot(workers)
+        free = roll.free_slots(workers)
+        room = max(min(sum(free.values()), MOST_A_TICK), QUEUE_LENGTH)
         in_the_broker = dispatch.count_sent(RESEND_TO_FREE if free else RESEND_TO_BUSY)
-        waiting = dispatch.unsent(free or workers, only_restarts=in_the_broker >= QUEUE_LENGTH)
+        waiting = dispatch.unsent(list(free) or workers, only_restarts=in_the_broker >= room)
         while waiting:
             first = min(waiting, key=lambda one: (one.priority, self._served.get(one.owner, -1)))
-            if in_the_broker >= QUEUE_LENGTH and first.priority != dispatch.RESTART:
+            if in_the_broker >= room and first.priority != dispatch.RESTART:
                 break
             waiting.remove(first)
             self._served[first.owner] = next(self._turns)

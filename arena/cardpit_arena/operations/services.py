@@ -41,10 +41,11 @@ def forget_old_workers() -> None:
         Worker.objects.filter(seen_at__lt=Now() - REMEMBERED).delete()
 
 
-def with_a_free_slot(workers: Iterable[Worker]) -> list[Worker]:
+def free_slots(workers: Iterable[Worker]) -> dict[Worker, int]:
+    """For those that have any."""
     running = Match.objects.filter(status=Match.Status.RUNNING)
     busy = dict(running.values_list("worker").annotate(Count("pk")))
-    return [worker for worker in workers if worker.slots > busy.get(worker.name, 0)]
+    return {one: free for one in workers if (free := one.slots - busy.get(one.name, 0)) > 0}
 
 
 def hold(duty: str, holder: str, term: timedelta) -> bool:
