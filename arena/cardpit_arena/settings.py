@@ -117,6 +117,14 @@ TEMPLATES = [
     }
 ]
 
+# Each process keeps the brackets that it drew last. The largest take half a megabyte.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 90},
+    }
+}
+
 # Static files are served from where the apps keep them, so there is nothing to collect.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("viewer", Path(cardpit.__file__).parent / "viewer" / "static")]

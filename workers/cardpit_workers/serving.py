@@ -1,12 +1,17 @@
 """The web server."""
 
+import gc
 import socket
+from importlib import import_module
 from ipaddress import ip_address
 
 import psutil
 import uvicorn
+from django.conf import settings
 
 from cardpit.cli.console import FAILED, fail
+
+YOUNG_OBJECTS = 20_000  # about what one long list makes
 
 
 class Server(uvicorn.Server):
@@ -20,6 +25,10 @@ class Server(uvicorn.Server):
 def server() -> Server:
     from cardpit_arena.asgi import application
 
+    # Now and then, a request would otherwise wait while the collector goes through all of Django.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     # The application reads a proxy's headers itself, so that it does so under any server.
     return Server(
         uvicorn.Config(
@@ -34,11 +43,14 @@ def server() -> Server:
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, TypeError) as why:
         fail(f"cannot listen on {host}:{port} ({why}). Choose another --host or --port", FAILED)
+    # Connections inherit this. Without it, a body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def address_of(listener: socket.socket, host: str) -> str:

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit_arena.api.base import Routes, Shape
-from cardpit_arena.ratings.queries import leaderboard
+from cardpit_arena.ratings.queries import Rows
 from cardpit_engine import manual
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
@@ -73,7 +73,7 @@ class GameViewSet(Routes):
     @action(detail=True, serializer_class=StandingSerializer)
     def ratings(self, request: Request, id: str) -> Response:
         """The game's leaderboard."""
-        return self.page(leaderboard(_known(id)))
+        return self.page(Rows(_known(id)))
 
 
 def _known(game: str) -> str:

@@ -1,5 +1,6 @@
 """matches/: results, challenges, records and logs."""
 
+from datetime import UTC
 from typing import Any
 
 from django.db.models import QuerySet
@@ -19,6 +20,8 @@ from cardpit_arena.bots.queries import may_inspect
 from cardpit_arena.matches import queries, services
 from cardpit_arena.matches.models import Entrant, Match
 
+TIMES = "created_at", "started_at", "ended_at"
+
 
 class FaultSerializer(Shape):
     kind = serializers.CharField(source="fault_kind")
@@ -31,15 +34,30 @@ class FaultSerializer(Shape):
 
 
 class EntrantSerializer(Shape):
-    bot = serializers.IntegerField(source="version.bot_id")
-    name = serializers.CharField(source="version.bot.name")
-    version = serializers.IntegerField(source="version_id")
-    version_number = serializers.IntegerField(source="version.number")
+    bot = serializers.IntegerField()
+    name = serializers.CharField()
+    version = serializers.IntegerField()
+    version_number = serializers.IntegerField()
     score = serializers.IntegerField(allow_null=True)
     place = serializers.IntegerField(allow_null=True)
     fault = serializers.SerializerMethodField()
     elo_before = serializers.FloatField(allow_null=True)
     elo_after = serializers.FloatField(allow_null=True)
+
+    def to_representation(self, entrant: Entrant) -> dict[str, Any]:
+        """Spelt out, since going field by field would take a third of a list's time."""
+        who = entrant.who
+        return {
+            "bot": who.bot_id,
+            "name": who.bot_name,
+            "version": entrant.version_id,
+            "version_number": who.version_number,
+            "score": entrant.score,
+            "place": entrant.place,
+            "fault": self.get_fault(entrant),
+            "elo_before": entrant.elo_before,
+            "elo_after": entrant.elo_after,
+        }
 
     @extend_schema_field(FaultSerializer(allow_null=True))
     def get_fault(self, entrant: Entrant) -> Any:
@@ -52,7 +70,7 @@ class ProgressSerializer(Shape):
 
 
 class MatchSerializer(serializers.ModelSerializer[Match]):
-    entrants = EntrantSerializer(many=True)
+    entrants = EntrantSerializer(many=True, source="line_up")
     progress = ProgressSerializer(source="*")
     seed = serializers.CharField(source="released_seed", allow_null=True)
     seed_hash = serializers.SerializerMethodField()
@@ -63,8 +81,10 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         fields = [
             *("id", "game", "status", "rated", "sequence", "entrants"),
             *("kind", "tournament", "seats", "options", "deals", "progress", "seed_hash", "seed"),
-            *("created_at", "started_at", "ended_at"),
+            *TIMES,
         ]
+        # Named here, the zone is not looked up again for each of a list's times.
+        extra_kwargs = {name: {"default_timezone": UTC} for name in TIMES}
 
     def get_seed_hash(self, match: Match) -> str | None:
         return match.seed_hash or None

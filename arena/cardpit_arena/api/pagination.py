@@ -71,7 +71,8 @@ class Pagination(BasePagination):
 
 def _page_of_list(items: Any, start: Any, limit: int) -> tuple[list[Any], Any]:
     end = (start or 0) + limit
-    return items[start:end], end if end < len(items) else None
+    page = items[start or 0 : end + 1]
+    return page[:limit], end if len(page) > limit else None
 
 
 def _page_of_rows(rows: Any, last_seen: Any, limit: int) -> tuple[list[Any], Any]:

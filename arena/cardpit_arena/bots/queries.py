@@ -1,9 +1,18 @@
 """Reading bots, and who may see what of them."""
 
+from typing import Protocol
+
 from django.db.models import Prefetch, Q, QuerySet
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.models import Bot, BotVersion
+
+
+class Owned(Protocol):
+    """A bot, or what a list knows of one."""
+
+    @property
+    def owner_id(self) -> int | None: ...
 
 
 def bots() -> QuerySet[Bot]:
@@ -31,12 +40,12 @@ def contenders(game: str) -> QuerySet[Bot]:
     return able.select_related("owner", "active_version")
 
 
-def owns(viewer: Viewer, bot: Bot) -> bool:
+def owns(viewer: Viewer, bot: Owned) -> bool:
     """Only its owner changes a bot or downloads its files."""
     return viewer.is_authenticated and bot.owner_id == viewer.pk
 
 
-def may_inspect(viewer: Viewer, bot: Bot) -> bool:
+def may_inspect(viewer: Viewer, bot: Owned) -> bool:
     """Tracebacks and output can quote a bot's code, so they are for its owner and staff."""
     return viewer.is_staff or owns(viewer, bot)
 

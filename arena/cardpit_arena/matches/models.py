@@ -1,8 +1,9 @@
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
+from django.utils.functional import cached_property
 
 from cardpit.referee.limits import Limits
 from cardpit_arena.bots.models import BotVersion
@@ -93,6 +94,11 @@ class Match(models.Model):
     def __str__(self) -> str:
         return f"Match {self.pk} ({self.game})"
 
+    @cached_property
+    def line_up(self) -> list["Entrant"]:
+        """Its entrants as they were when first read. Lists load these for all their matches."""
+        return list(self.entrants.all())
+
     @property
     def ended(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.VOID)
@@ -106,6 +112,23 @@ class Match(models.Model):
     def released_seed(self) -> str | None:
         """The seed gives away every hidden card. Show this, never `seed`."""
         return self.seed if self.ended else None
+
+
+class Who(NamedTuple):
+    """An entrant's bot and version, as far as lists tell of them."""
+
+    bot_id: int
+    bot_name: str
+    owner_id: int | None
+    version_number: int
+
+
+WHO = {
+    "bot_id": F("version__bot"),
+    "bot_name": F("version__bot__name"),
+    "owner_id": F("version__bot__owner"),
+    "version_number": F("version__number"),
+}
 
 
 class Entrant(models.Model):
@@ -134,6 +157,14 @@ class Entrant(models.Model):
 
     def __str__(self) -> str:
         return str(self.version)
+
+    @cached_property
+    def who(self) -> Who:
+        """A list annotates its entrants with `WHO`, which spares it two objects for each."""
+        if "version_number" in vars(self):
+            return Who._make(vars(self)[name] for name in WHO)
+        version = self.version
+        return Who(version.bot_id, version.bot.name, version.bot.owner_id, version.number)
 
 
 class Log(models.Model):

@@ -4,22 +4,24 @@ from django.db.models import Prefetch, Q, QuerySet
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.queries import may_inspect
-from cardpit_arena.matches.models import Entrant, Log, Match
+from cardpit_arena.matches.models import WHO, Entrant, Log, Match
 from cardpit_arena.tournaments import queries as tournaments
 
 
 def matches() -> QuerySet[Match]:
     """Every match, newest first, with its entrants' versions, bots and owners loaded."""
     entrants = Entrant.objects.select_related("version__bot__owner")
-    loaded = Match.objects.select_related("fixture").prefetch_related(
-        Prefetch("entrants", entrants)
-    )
-    return loaded.order_by("-id")
+    return _newest_first().prefetch_related(Prefetch("entrants", entrants))
 
 
 def public_matches() -> QuerySet[Match]:
-    """What lists show: everything but trials and private tournaments' matches."""
-    return matches().exclude(kind=Match.Kind.TRIAL).filter(private=False)
+    """What lists show: everything but trials and private tournaments' matches.
+
+    Each has its `line_up` loaded, and the entrants their `who`.
+    """
+    line_up = Prefetch("entrants", Entrant.objects.annotate(**WHO), to_attr="line_up")
+    listed = _newest_first().exclude(kind=Match.Kind.TRIAL).filter(private=False)
+    return listed.prefetch_related(line_up)  # type: ignore[no-redef]
 
 
 def visible_to(viewer: Viewer) -> QuerySet[Match]:
@@ -44,7 +46,7 @@ def played_by(bot_id: int) -> Q:
 
 def may_read_logs(viewer: Viewer, entrant: Entrant) -> bool:
     """Output and fault details wait for the end, or a bot could show its owner the cards."""
-    return entrant.match.ended and may_inspect(viewer, entrant.version.bot)
+    return entrant.match.ended and may_inspect(viewer, entrant.who)
 
 
 def fault_detail_shown(viewer: Viewer, entrant: Entrant) -> str | None:
@@ -56,3 +58,7 @@ def readable_logs(viewer: Viewer, match: Match) -> list[tuple[Entrant, str]]:
     entrants = [entrant for entrant in match.entrants.all() if may_read_logs(viewer, entrant)]
     logs = {log.pk: log.text for log in Log.objects.filter(entrant__in=entrants)}
     return [(entrant, logs.get(entrant.pk, "")) for entrant in entrants]
+
+
+def _newest_first() -> QuerySet[Match]:
+    return Match.objects.select_related("fixture").order_by("-id")

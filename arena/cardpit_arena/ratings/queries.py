@@ -9,6 +9,8 @@ from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.models import Rating
 
+BEST_FIRST = F("fitted").desc(nulls_last=True), "-elo", "version__bot"
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -39,13 +41,25 @@ def leaderboard(game: str, start: int = 0, stop: int | None = None) -> list[Stan
     Of two equal ratings the older bot's comes first.
     """
     first = max(start - 1, 0)  # the row above says whether the first one is too close to call
-    ratings = list(_in_order(game).select_related("version__bot__owner")[first:stop])
+    # Only the rows of the slice are joined with their owners, and read whole.
+    chosen = Rating.objects.filter(pk__in=_in_order(game).values("pk")[first:stop])
+    ratings = list(chosen.select_related("version__bot__owner").order_by(*BEST_FIRST))
     standings = [
         _standing(rank, rating, above)
         for rank, (above, rating) in enumerate(pairwise([None, *ratings]), start=first + 1)
         if rating
     ]
     return standings[start - first :]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A leaderboard for a paginator, which reads only the slice that it asks for."""
+
+    game: str
+
+    def __getitem__(self, wanted: slice) -> list[Standing]:
+        return leaderboard(self.game, wanted.start, wanted.stop)
 
 
 def count_ranked(game: str) -> int:
@@ -89,8 +103,7 @@ def rating_history(bot: Bot, game: str | None = None) -> QuerySet[Entrant]:
 
 
 def _in_order(game: str) -> QuerySet[Rating]:
-    best_first = F("fitted").desc(nulls_last=True), "-elo", "version__bot"
-    return ranked().filter(game=game).order_by(*best_first)
+    return ranked().filter(game=game).order_by(*BEST_FIRST)
 
 
 def _standing(rank: int, rating: Rating, above: Rating | None) -> Standing:

@@ -7,6 +7,8 @@ from itertools import groupby
 from math import ceil, floor, log10
 from typing import NamedTuple, Self
 
+from django.utils.html import format_html_join
+
 MOST_STEPS = 6
 PADDING = 0.04  # of the values' span, at each end
 ROOM_FOR_A_LABEL = 9  # per cent of the width
@@ -50,6 +52,12 @@ class Scale:
         step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
         numbers = range(ceil(self.low / step), floor(self.high / step) + 1)
         return [Tick(number * step, self.at(number * step)) for number in numbers]
+
+    @cached_property
+    def grid(self) -> str:
+        """An upright line at each tick. Every row of a chart has the same, so it is drawn once."""
+        lines = (("grid" if value else "zero", at, at) for value, at in self.ticks)
+        return format_html_join("", '<line class="{}" x1="{}%" x2="{}%" y2="100%"/>', lines)
 
 
 class Stretch(NamedTuple):

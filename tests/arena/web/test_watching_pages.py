@@ -41,6 +41,29 @@ def test_every_format_is_watched_to_its_champion_in_as_many_queries_at_any_size(
     assert len(counts) == 1
 
 
+def test_a_drawn_bracket_is_shared_only_while_it_is_the_same_for_its_watchers(owner):
+    cup = started(owner, 2)
+    bot, (match,) = cup.entries.get(seed=1).bot, queued(cup)
+    with CaptureQueriesContext(connection) as first:
+        assert "mine" not in page(cup).text
+    drawn = len(first)
+    with CaptureQueriesContext(connection) as second:
+        assert "queued" in words(page(cup))
+    assert len(second) < drawn
+    assert page(cup, bot.owner).text.count('mine"') == 2
+    assert "mine" not in page(cup).text
+
+    claim = jobs.claim(match.pk, "worker")
+    assert "watch #" in words(page(cup))
+    jobs.release(claim)
+    assert "watch #" not in words(page(cup))
+    bot.name = "renamed"
+    bot.save()
+    assert words(page(cup)).count("renamed") >= 2
+    report(cup, match)
+    assert "Champion renamed" in words(page(cup))
+
+
 def test_a_bracket_shows_byes_seeds_scores_notes_and_who_is_awaited(owner):
     cup = started(owner, 3, format="double_elimination")
     first = report(cup, queued(cup)[0], [CRASH, 1200])

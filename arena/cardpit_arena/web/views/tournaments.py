@@ -1,5 +1,6 @@
 """The list of tournaments, and each one's page."""
 
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -7,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -40,13 +42,14 @@ def detail(request: HttpRequest, tournament_id: int) -> HttpResponse:
     directs = queries.may_direct(viewer, tournament)
     context = {
         "tournament": tournament,
-        "board": _board(request, tournament),
+        "board": SimpleLazyObject(partial(_board, request, tournament)),
+        "drawn_from": _drawn_from(request, tournament, entries),
         "entries": entries,
         "mine": [entry for entry in entries if owns(viewer, entry.bot)],
         "directs": directs,
         "join_link": _join_link(request, tournament) if directs else None,
         "audit": tournament.audit.select_related("actor").order_by("-id"),
-        "estimate": queries.estimate(tournament, len(entries)),
+        "estimate": None if tournament.ended_at else queries.estimate(tournament, len(entries)),
         "delay": delay_of(Match.objects.filter(pk__in=tournament.fixtures.values("match"))),
     }
     if tournament.status == Tournament.Status.OPEN and viewer.is_authenticated:
@@ -60,6 +63,13 @@ def _board(request: HttpRequest, tournament: Tournament) -> Board:
     choice.full_clean()
     from_round, swiss_round = map(choice.cleaned_data.get, ("from_round", "round"))
     return Board(tournament.format, reports.report(tournament), from_round or 1, swiss_round)
+
+
+def _drawn_from(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> str:
+    """All that the board and the standings depend on. Watchers for whom it is equal share them."""
+    state = tournament.pk, tournament.created_at, tournament.status, tournament.revision
+    people = [(one.bot.name, str(one.bot.owner), owns(request.user, one.bot)) for one in entries]
+    return repr((state, reports.running_matches(tournament.pk), people, request.GET.urlencode()))
 
 
 def _join_link(request: HttpRequest, tournament: Tournament) -> str | None:
