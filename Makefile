@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Flags for `cardpit up`: make run ARGS="--port 8080"
 ARGS ?=
 
-.PHONY: run test test-all test-postgres test-faults lint stubs lock
+.PHONY: run test test-all test-postgres test-faults bench lint stubs lock
 
 run: .venv/.run
 	@scripts/system-packages run
@@ -24,6 +24,12 @@ test-postgres: .venv/.dev
 test-faults: .venv/.dev
 	@scripts/system-packages test
 	$(BIN)/pytest --all -s tests/e2e/test_faults.py -k hundred
+
+# Parts of it: make bench ARGS="engine clone"
+bench: .venv/.bench
+	@scripts/system-packages test
+	@umask 022 && $(BIN)/python -m compileall -q engine sdk workers
+	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 lint: .venv/.dev
 	scripts/lint
@@ -47,4 +53,8 @@ lock:
 
 .venv/.dev: .venv/.run requirements-dev.txt
 	@umask 022 && $(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt
+	@touch $@
+
+.venv/.bench: .venv/.dev requirements-bench.txt
+	@umask 022 && $(BIN)/pip install --quiet --no-deps --requirement requirements-bench.txt
 	@touch $@

@@ -17,8 +17,6 @@ from django.core.management import call_command
 from django.db.models import CharField, Value
 from django.db.models.functions import Cast, Concat
 
-from benchmarks.long_ladder import CHUNK, add_bots, add_matches
-
 # A child starts with its parent's peak memory, so a small process has to stand between.
 METER = """
 import resource, subprocess, sys
@@ -52,12 +50,12 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "cardpit_arena.settings"
         django.setup()
         call_command("migrate", verbosity=0)
-        versions, rng, made = add_bots(100), np.random.default_rng(1), 0
+        from benchmarks import made_up
+
+        versions, rng = made_up.add_bots(100), np.random.default_rng(1)
         print("| Matches | Backup: peak memory, CPU | Restore: peak memory, CPU |\n|--:|--:|--:|")
         for total in most // 10, most:
-            while count := min(CHUNK, total - made):
-                add_matches(versions, count, rng)
-                made += count
+            made_up.grow_to(total, versions, rng)
             add_records(Path(data, "files"), rng)
             file, new = Path(data, "backup"), Path(data, f"restored-{total}")
             costs = cost("backup", file), cost("restore", file, "--data-dir", new)

@@ -2,13 +2,14 @@
 
 import os
 import resource
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any
 
 import psutil
@@ -16,7 +17,7 @@ import psutil
 from benchmarks.speed import peers
 from benchmarks.speed.playing import HOLDEM
 from benchmarks.speed.report import Row
-from benchmarks.speed.slices import Ratio, alternate, for_seconds
+from benchmarks.speed.slices import Ratio, Work
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.setups import Setup
 from cardpit_workers.jobs import Job, JobEntrant, run_job
@@ -26,6 +27,7 @@ ANY_BOT = JobEntrant("bot", folder=str(Path(__file__).parents[2] / "examples"), 
 HOLDEM_DEALS = 390  # a little over 100,000 decisions
 HEARTS_DEALS = 32  # enough to fill a batch
 ROUNDS, STARTS = 3, 11
+SLICE_SECONDS = 0.5
 BYTES_A_DECISION = 25
 
 
@@ -40,15 +42,22 @@ class Cost:
     record_bytes: int
 
 
-def play(game: str, bots: list[JobEntrant], deals: int, options: Mapping[str, Any]) -> Cost:
+def play(
+    game: str,
+    bots: list[JobEntrant],
+    deals: int,
+    options: Mapping[str, Any],
+    meanwhile: Callable[[], None] = lambda: None,
+) -> Cost:
     setup, peak = Setup.from_ladder(game, len(bots), options=options), 0
 
     def watch(*_: object) -> None:
         nonlocal peak
-        with suppress(OSError, psutil.Error, IndexError):  # the runner has just gone
+        with suppress(OSError, psutil.Error, ValueError, IndexError):  # the runner has just gone
             (runner,) = [one for one in psutil.Process().children() if "-m" in one.cmdline()]
             status = Path(f"/proc/{runner.pid}/status").read_text()
             peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
+        meanwhile()
 
     with TemporaryDirectory() as scratch:
         job = Job(game, setup.seats, dict(setup.options), deals, "bench", bots, scratch, [])
@@ -60,19 +69,34 @@ def play(game: str, bots: list[JobEntrant], deals: int, options: Mapping[str, An
         return Cost(result.decisions, seconds, cpu, peak, job.record.stat().st_size)
 
 
+def taking_turns(match: Callable[[Callable[[], None]], Cost], peer: Work) -> tuple[Cost, float]:
+    """Freezes the match again and again while the peer works. Gives the peer's rate too."""
+    units, cpu, frozen, due = 0, 0.0, 0.0, 0.0
+
+    def give_way() -> None:
+        nonlocal units, cpu, frozen, due
+        if (since := monotonic()) >= due:
+            with _frozen(psutil.Process().children(recursive=True)):
+                began = process_time()
+                units += peer()
+                cpu += process_time() - began
+            frozen, due = frozen + monotonic() - since, monotonic() + SLICE_SECONDS
+
+    cost = match(give_way)
+    ours = replace(cost, seconds=cost.seconds - frozen, cpu_seconds=cost.cpu_seconds - cpu)
+    return ours, units / cpu
+
+
 def whole_match() -> Iterator[Row]:
-    costs = []
-
-    def ours() -> float:
-        costs.append(_holdem(HOLDEM_DEALS))
-        return costs[-1].decisions / costs[-1].cpu_seconds
-
+    peer = peers.kaggle_match()
+    peer()
     with _on_one_core():
-        slices = {"ours": ours, "theirs": for_seconds(peers.kaggle_match(), 2)}
-        our_rates, their_rates = alternate(slices, ROUNDS).values()
-    ratio = Ratio.of(our_rates, their_rates)
-    work = f"A hold'em match of {costs[0].decisions:,} decisions against kaggle-environments"
-    rates = f"{median(our_rates):,.0f} and {median(their_rates):,.0f} decisions/s"
+        rounds = [taking_turns(partial(_holdem, HOLDEM_DEALS), peer) for _ in range(ROUNDS)]
+    ours = [cost.decisions / cost.cpu_seconds for cost, _ in rounds]
+    theirs = [rate for _, rate in rounds]
+    ratio = Ratio.of(ours, theirs)
+    work = f"A hold'em match of {rounds[0][0].decisions:,} decisions against kaggle-environments"
+    rates = f"{median(ours):,.0f} and {median(theirs):,.0f} decisions/s"
     yield Row(work, str(ratio), "30x", ratio.middle >= 30, rates)
 
 
@@ -99,8 +123,8 @@ def longer_matches() -> Iterator[Row]:
         yield Row(f"{name}'s record, in bytes a decision", f"{size:.1f}", target, met)
 
 
-def _holdem(deals: int) -> Cost:
-    return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM)
+def _holdem(deals: int, meanwhile: Callable[[], None] = lambda: None) -> Cost:
+    return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM, meanwhile)
 
 
 def _hearts(deals: int) -> Cost:
@@ -111,6 +135,20 @@ def _cpu_seconds() -> float:
     """A process's time is added to its parent's when it is reaped, and the runner reaps all."""
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+@contextmanager
+def _frozen(family: list[psutil.Process]) -> Iterator[None]:
+    """The runner stops first and starts last, so that it never sees a bot asleep."""
+    try:
+        for process in family:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in reversed(family):
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 @contextmanager

@@ -38,7 +38,9 @@ def postgres_programs():
 class Postgres:
     """A server on loopback, in a folder of its own, for the length of a `with`."""
 
-    def __init__(self):
+    def __init__(self, durable=False):
+        # Without fsync it still survives its own crash, though not the machine's.
+        self._fsync = f"fsync={'on' if durable else 'off'}"
         self.programs, self.port = postgres_programs(), free_port()
         self._numbers, self._server = count(), None
         # PostgreSQL refuses to run as root.
@@ -63,6 +65,10 @@ class Postgres:
         self.stop(crash=True)
         shutil.rmtree(self.folder)
 
+    @property
+    def pid(self):
+        return self._server.pid
+
     def url(self, database="postgres"):
         return f"postgres://cardpit@127.0.0.1:{self.port}/{database}"
 
@@ -74,8 +80,7 @@ class Postgres:
         return self.url(name)
 
     def start(self):
-        # Without fsync it still survives its own crash, though not the machine's.
-        flags = "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", "fsync=off"
+        flags = "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", self._fsync
         self._server = self._run("postgres", *flags)
         eventually(self._answers)
 

@@ -1,0 +1,60 @@
+"""What a match costs an arena apart from its play, at 2,000 bots and a million matches."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.made_up import GAME
+from benchmarks.speed import history
+from benchmarks.speed.report import Row
+from benchmarks.speed.servers import Servers, cpu_seconds, until_done
+from cardpit_arena.matches import jobs
+from cardpit_arena.matches.models import Match
+from cardpit_engine.game import new_game
+from cardpit_workers.ladder import Ladder
+
+SLOTS, WARM_SECONDS, SECONDS = 16, 5, 30
+RENEWALS = 1000
+
+
+def overheads(servers: Servers) -> Iterator[Row]:
+    """The ladder runs flat out through the real scheduler, broker, task and database."""
+    servers.use(history.arenas(servers)[history.MANY])
+    worker, _ = servers.services.start(
+        *(sys.executable, "-m", "benchmarks.speed.instant_worker", "--slots", str(SLOTS)),
+        ready="is ready",
+        CARDPIT_LOG_LEVEL="info",
+        PYTHONPATH=str(Path(__file__).parents[2]),
+        DJANGO_SETTINGS_MODULE=os.environ["DJANGO_SETTINGS_MODULE"],
+    )
+    with until_done(scheduler := servers.services.scheduler(), worker):
+        parts = {
+            "the scheduler, with its refits": scheduler.pid,
+            "PostgreSQL": servers.postgres.pid,
+            "Redis": servers.redis.pid,
+            "a worker, apart from play": worker.pid,
+        }
+        time.sleep(WARM_SECONDS)
+        finished = Match.objects.filter(status=Match.Status.FINISHED, pk__gt=history.MANY)
+        before, spent = finished.count(), {name: cpu_seconds(pid) for name, pid in parts.items()}
+        time.sleep(SECONDS)
+        spent = {name: cpu_seconds(pid) - spent[name] for name, pid in parts.items()}
+        matches = finished.count() - before
+    yield Row("Ladder matches a second, if play took no time", f"{matches / SECONDS:.0f}")
+    for name, seconds in spent.items():
+        yield Row(f"A match's CPU time in {name}", f"{1000 * seconds / matches:.1f} ms")
+    yield Row("A lease renewal's CPU time in PostgreSQL", f"{1000 * _renewal(servers):.1f} ms")
+
+
+def _renewal(servers: Servers) -> float:
+    match = Ladder().queue_next()
+    if not (claim := match and jobs.claim(match.pk, "worker")):
+        raise RuntimeError("there was no match to claim")
+    view, before = new_game(GAME).view(None), cpu_seconds(servers.postgres.pid)
+    for done in range(RENEWALS):
+        jobs.renew(claim, done, RENEWALS, {"zones": view.zones, "facts": view.facts})
+    spent = cpu_seconds(servers.postgres.pid) - before
+    jobs.void(claim.match_id)
+    return spent / RENEWALS

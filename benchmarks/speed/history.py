@@ -1,0 +1,94 @@
+"""Two arenas on PostgreSQL, one with ten times the past of the other."""
+
+from collections.abc import Sequence
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import cast
+
+import numpy as np
+from django.db import connection
+
+from benchmarks import made_up
+from benchmarks.made_up import GAME
+from benchmarks.speed.servers import EMPTY, Servers
+from cardpit_arena.accounts.models import User
+from cardpit_arena.bots import services as bots
+from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.matches import jobs
+from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.services import drop_queued_trials
+from cardpit_arena.ratings.fitting import refit
+from cardpit_arena.tournaments import entries
+from cardpit_arena.tournaments import services as tournaments
+from cardpit_arena.tournaments.plans import Plan
+from cardpit_engine.results import EntrantResult, MatchResult
+
+BOTS, FEW, MANY = 2000, 100_000, 1_000_000
+IN_THE_CUP = 64
+RECORD = bytes(150_000)  # about a ladder match's
+
+
+@cache
+def arenas(servers: Servers) -> dict[int, str]:
+    """The database for each number of matches. Both have the same bots, and one finished cup."""
+    names, rng = {FEW: "few", MANY: "many"}, np.random.default_rng(1)
+    servers.copy(EMPTY, names[FEW])
+    versions = _add_bots()
+    _hold_a_cup(versions[:IN_THE_CUP])
+    _grow(versions, FEW, rng)
+    servers.copy(names[FEW], names[MANY])
+    _grow(versions, MANY, rng)
+    return names
+
+
+def sign_up(name: str, game: str, source: bytes) -> BotVersion:
+    """A user with a bot that has skipped its trial."""
+    owner = User.objects.create(username=name)
+    version = bots.create_bot(owner, name, [game], BytesIO(source), "bot.py").versions.get()
+    drop_queued_trials(version)
+    bots.pass_trial(version)
+    return version
+
+
+def made_up_result(entrants: int) -> MatchResult:
+    placed = (EntrantResult("bot", -number, number + 1, None) for number in range(entrants))
+    return MatchResult(tuple(placed), decisions=1, tables=1, capped=0)
+
+
+def record_a_result(claim: jobs.Claim | None, entrants: int) -> None:
+    with NamedTemporaryFile() as record:
+        Path(record.name).write_bytes(RECORD)
+        result, logs = made_up_result(entrants), [""] * entrants
+        if not (claim and jobs.finish(claim, result, Path(record.name), logs)):
+            raise RuntimeError("a result was not kept")
+
+
+def _add_bots() -> list[int]:
+    """They share one real file, which a worker can fetch and unpack."""
+    source = (Path(__file__).parents[2] / "examples/cautious.py").read_bytes()
+    first = sign_up("author", GAME, source)
+    files = BotVersion.objects.filter(pk=first.pk).values().get()
+    del files["id"], files["bot_id"], files["number"], files["status"]
+    return [first.pk, *made_up.add_bots(BOTS - 1, **files)]
+
+
+def _hold_a_cup(versions: Sequence[int]) -> None:
+    organiser = User.objects.create_superuser("organiser")
+    cup = tournaments.create(organiser, Plan(name="Cup", game=GAME, format="double_elimination"))
+    for bot in Bot.objects.filter(active_version__in=versions):
+        entries.enter(cast(User, bot.owner), cup, bot.pk)
+    tournaments.start(organiser, cup)
+    while queued := list(Match.objects.filter(status=Match.Status.QUEUED)):
+        for match in queued:
+            record_a_result(jobs.claim(match.pk, "worker"), 2)
+        tournaments.attend_to_all()
+
+
+def _grow(versions: Sequence[int], total: int, rng: np.random.Generator) -> None:
+    made_up.grow_to(total, versions, rng)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")  # as its autovacuum soon would
+        refit(GAME)
+        cursor.execute("CHECKPOINT")

@@ -1,0 +1,44 @@
+"""The speed benchmark's own arithmetic and drivers. Nothing here is timed."""
+
+import pytest
+
+from benchmarks.speed import __main__ as command
+from benchmarks.speed import matches, peers
+from benchmarks.speed.playing import HOLDEM, four_choices, midway, random_play
+from benchmarks.speed.report import Row
+from benchmarks.speed.slices import Ratio, alternate
+from cardpit import new_game
+
+
+def test_slices_take_turns_to_go_first_and_are_compared_round_by_round():
+    clock = iter(range(1, 7))
+    rates = alternate({"ours": clock.__next__, "theirs": clock.__next__}, 3)
+    assert rates == {"ours": [1, 4, 5], "theirs": [2, 3, 6]}
+    assert Ratio.of(*rates.values()) == Ratio(5 / 6, 1 / 2, 4 / 3)
+
+
+@pytest.mark.parametrize(("met", "status"), [(True, 0), (None, 0), (False, 1)])
+def test_a_missed_target_fails_the_run(monkeypatch, capsys, met, status):
+    monkeypatch.setattr(command, "measure", lambda parts: [Row("Work", "2x", "1x", met)])
+    assert command.main(["engine"]) == status
+    assert ("**no**" in capsys.readouterr().out) == (met is False)
+
+
+def test_holdem_is_played_with_the_peers_four_choices():
+    game = new_game("texas_holdem", 2, 1, HOLDEM)
+    assert four_choices(game.moves(game.to_act[0])) == ["fold", "call", "raise 30", "raise 1000"]
+
+
+def test_both_engines_count_a_decision_for_each_card_of_hearts():
+    assert random_play("hearts", 4, {"max_deals": 1, "passing": False})() == 52
+    assert peers.open_spiel("hearts")() in (52, 52 + 12)  # it passes one card at a time
+    assert len(midway("hearts", 4, {"max_deals": 1, "passing": False}, 0).view(0).hand) in (6, 7)
+
+
+def test_a_match_that_is_frozen_for_its_peer_ends_without_a_fault():
+    def match(meanwhile):
+        return matches.play("texas_holdem", [matches.HOLDEM_BOT] * 2, 1, {"hands": 2}, meanwhile)
+
+    cost, rate = matches.taking_turns(match, random_play("hearts", 4, {}))
+    assert cost.decisions >= 2
+    assert min(rate, cost.runner_bytes, cost.record_bytes) > 0
