@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "cardpit_arena.operations.middleware.Probes",
     "cardpit_arena.operations.middleware.Outages",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "cardpit_arena.operations.kept_connections.KeptConnections",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
