@@ -15,12 +15,9 @@ from typing import Any
 import httpx
 import psutil
 
-from cardpit_workers.jobs import Job, JobEntrant, run_job
-
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BOT = (EXAMPLES / "cautious.py").read_bytes()
 ARENAS = 3
-MATCHES = 7
 
 
 @contextmanager
@@ -68,19 +65,7 @@ def upload_to_elo() -> tuple[float, float]:
         return seconds, sum(one.memory_info().rss for one in family) / 2**20
 
 
-def one_hand() -> float:
-    """A heads-up match with next to no play in it: a runner, and two sandboxes in each leg."""
-    entrants = [JobEntrant("bot", folder=str(EXAMPLES), entry="cautious.py")] * 2
-    with TemporaryDirectory() as scratch:
-        began = time.monotonic()
-        report = run_job(Job("texas_holdem", 2, {"hands": 1}, 1, "seed", entrants, scratch, []))
-        assert report.result.tables == 2
-        return time.monotonic() - began
-
-
 def main() -> None:
-    fixed = [one_hand() for _ in range(MATCHES)]
-    print(f"Heads-up match beyond its play: {median(fixed):.2f} s (worst {max(fixed):.2f})")
     seconds, megabytes = zip(*(upload_to_elo() for _ in range(ARENAS)), strict=True)
     print(f"Upload to first Hearts Elo: {median(seconds):.1f} s (worst {max(seconds):.1f})")
     print(f"Idle arena after its matches: {max(megabytes):.0f} MB")

@@ -11,7 +11,7 @@ from cardpit_engine.catalog import game_ids, rules_for
 
 ROUNDS, SECONDS = 9, 0.25
 SURVEY_ROUNDS, SURVEY_SECONDS = 3, 0.05
-SUSPECTS = 3  # the survey's worst games, which are then measured properly
+SUSPECTS = 4  # the survey's worst games, which are then measured properly
 MOVES_A_CLONE = 3
 
 

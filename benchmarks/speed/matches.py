@@ -25,7 +25,6 @@ from cardpit_workers.jobs import Job, JobEntrant, run_job
 HOLDEM_BOT = JobEntrant("bot", folder=str(Path(__file__).parent), entry="holdem_bot.py")
 ANY_BOT = JobEntrant("bot", folder=str(Path(__file__).parents[2] / "examples"), entry="cautious.py")
 HOLDEM_DEALS = 390  # a little over 100,000 decisions
-HEARTS_DEALS = 32  # enough to fill a batch
 ROUNDS, STARTS = 3, 11
 SLICE_SECONDS = 0.5
 BYTES_A_DECISION = 25
@@ -109,9 +108,10 @@ def fixed_cost() -> Iterator[Row]:
 
 
 def longer_matches() -> Iterator[Row]:
-    plays = {"texas_holdem": (_holdem, HOLDEM_DEALS // 5), "hearts": (_hearts, HEARTS_DEALS)}
-    for game, (match, deals) in plays.items():
-        name, short, long = rules_for(game).name, match(deals), match(10 * deals)
+    """A ladder match, and one with ten times its deal sets."""
+    for game, match in {"texas_holdem": _holdem, "hearts": _hearts}.items():
+        name, deals = rules_for(game).name, rules_for(game).ladder.deals
+        short, long = match(deals), match(10 * deals)
         work = f"{name}, {long.decisions:,} decisions against {short.decisions:,}"
         time, memory = long.seconds / short.seconds, long.runner_bytes / short.runner_bytes
         times = f"{long.seconds:.1f} and {short.seconds:.1f} s"

@@ -17,7 +17,7 @@ V = TypeVar("V")
 # All that it takes to make a move: its line in the log, the rules' method, and its arguments.
 Step = tuple[Entry, Callable[..., None], tuple[Any, ...]]
 
-_CACHE_LIMIT = 25_000  # more than the ways to pass three cards
+_CACHE_LIMIT = 4096
 _ASCII = bytes(range(128))
 
 

@@ -1,5 +1,6 @@
 """A game as the referee holds it: it hands each seat its news, and writes the table's record."""
 
+import marshal
 from functools import partial
 from itertools import compress
 from operator import attrgetter, ne
@@ -34,8 +35,9 @@ class Sitting(Game):
         self._told = [0] * table.seats
         self._read_facts = attrgetter(*table.declared.facts)
         self._facts: dict[str, Any] = dict.fromkeys(table.declared.facts, _UNSET)
-        # For each step that changed any facts: the log's length then, and the changes.
-        self._steps: list[tuple[int, dict[str, Any]]] = []
+        # For each step that changed any facts: the log's length then, and the changes. As bytes,
+        # they take a third of the room.
+        self._steps: list[bytes] = []
         self._story: list[dict[str, Any]] = []
         self._written = 0
         self._note_facts()
@@ -77,7 +79,10 @@ class Sitting(Game):
     def record(self) -> dict[str, Any]:
         """The table's part of a match record. Its `move` events are the inputs."""
         log, story = self._table.log, self._story
-        for length, changed in self._steps:
+        for length, changed in map(marshal.loads, self._steps):
+            for name, value in changed.items():
+                if type(value) is tuple:
+                    changed[name] = [*value]
             story += map(_stored, log[self._written : length])
             story.append({"kind": "facts", "facts": changed})
             self._written = length
@@ -94,13 +99,9 @@ class Sitting(Game):
     def _note_facts(self) -> None:
         known, now, changed = self._facts, self._read_facts(self._table), {}
         for name, value in compress(zip(known, now, strict=True), map(ne, known.values(), now)):
-            # A tuple is known as it is, so that it still compares equal, but is stored as a list.
-            if type(value) is list:
-                known[name] = changed[name] = value.copy()
-            else:
-                known[name], changed[name] = value, [*value] if type(value) is tuple else value
+            known[name] = changed[name] = value.copy() if type(value) is list else value
         if changed:
-            self._steps.append((len(self._table.log), changed))
+            self._steps.append(marshal.dumps((len(self._table.log), changed)))
 
 
 def _seen_between(log: list[Entry], seat: int, start: int, stop: int) -> list[Event]:

@@ -4,7 +4,7 @@ import psycopg
 from tests.waiting import eventually
 
 OTHERS = """select pid from pg_stat_activity where datname = current_database()
-    and backend_type = 'client backend' and pid <> pg_backend_pid() and query like '%bots_bot%'"""
+    and query like 'SELECT "matches_match".%'"""
 
 
 def test_requests_share_a_connection_and_do_not_notice_its_loss(services, postgres):

@@ -12,7 +12,7 @@ from cardpit_engine.results import Fault
 from cardpit_engine.setups import Setup
 from cardpit_engine.sitting import Sitting
 
-TABLES_AT_ONCE = 64
+TABLES_AT_ONCE, LONG_TABLES_AT_ONCE = 64, 32
 LONGEST_DETAIL = 8000
 
 
@@ -46,6 +46,9 @@ class Leg:
         self._setup, self._teams, self._keep = setup, teams, keep
         self._after_round = after_round
         self._entrant = {player: entrant for entrant, team in teams.items() for player in team}
+        # An open table keeps its whole log. A game whose ladder plays few of them has long ones.
+        long = setup.rules.ladder.deals < LONG_TABLES_AT_ONCE
+        self._at_once = LONG_TABLES_AT_ONCE if long else TABLES_AT_ONCE
         self._open: dict[int, OpenTable] = {}
         self._started: set[int] = set()
         self._faults: dict[int, Fault] = {}
@@ -58,7 +61,7 @@ class Leg:
             except Forfeit as forfeit:
                 self._blame(player, forfeit)
         while not self._faults:
-            for index, seating in islice(seatings, TABLES_AT_ONCE - len(self._open)):
+            for index, seating in islice(seatings, self._at_once - len(self._open)):
                 self._start(index, seating)
             if not self._open:
                 self._exchange(last=True)
