@@ -7,7 +7,7 @@ cards already seen say nothing about the seed.
 import os
 import struct
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256, shake_256
 from typing import TypeVar
 
@@ -35,11 +35,19 @@ def below(seed: str, label: str, limit: int) -> int:
 
 
 def shuffled(seed: str, label: str, items: Sequence[T]) -> list[T]:
-    """The items in uniformly random order: sorted by a 64-bit key drawn for each position."""
-    count = len(items)
-    keys = iter(struct.unpack(f"<{count}Q", _stream(seed, label, 8 * count)))
+    """The items in uniformly random order: sorted by a 61-bit key drawn for each position."""
+    size, (floats, kept, added) = 8 * len(items), _as_floats(len(items))
+    drawn = int.from_bytes(_stream(seed, label, size), "little")
+    keys = iter(floats.unpack((drawn >> 3 & kept | added).to_bytes(size, "little")))
     # `sorted` asks for each item's key once and in order, so each gets its position's.
     return sorted(items, key=partial(next, keys))
+
+
+@cache
+def _as_floats(count: int) -> tuple[struct.Struct, int, int]:
+    """Floats sort faster than long integers, and in the same order if their bits begin 001."""
+    ones = sum(1 << 64 * position for position in range(count))
+    return struct.Struct(f"<{count}d"), ones * (2**61 - 1), ones * 2**61
 
 
 def _stream(seed: str, label: str, size: int) -> bytes:

@@ -60,12 +60,15 @@ class Table:
     ) -> None:
         """Deal up to `count` cards one at a time from the stock, or from `source`."""
         source = self.stock if source is None else source
-        if source.down or down:
+        if source.down:
             for cards, seen in reversed(self._lift(source, count)):
                 (self._lay_face_down if down else self._lay)(cards[::-1], source, target, seen)
         elif cards := tuple(source[: -count - 1 : -1]):
             del source[-count:]
-            self._lay(cards, source, target, source.audience)
+            if down:
+                self._lay_face_down(cards, source, target, source.audience)
+            else:
+                self._lay(cards, source, target, source.audience)
 
     def deal_round(self, targets: Sequence[Zone], each: int | None = None) -> None:
         """Deal `each` cards singly in rotation, or else the whole stock."""

@@ -35,11 +35,11 @@ class Zone(list[Card]):
 
     def faces(self, viewer: int) -> list[str]:
         """The cards as one viewer sees them."""
-        if not self.audience & viewer:
-            return [HIDDEN] * len(self)
-        if self.down:
-            return [HIDDEN] * self.down + [TEXT[card] for card in self[self.down :]]
-        return [TEXT[card] for card in self]
+        down = self.down if self.audience & viewer else len(self)
+        faces = [HIDDEN] * down
+        for card in self[down:]:
+            faces.append(TEXT[card])
+        return faces
 
     def twin(self) -> "Zone":
         return twins([self])[0]

@@ -1,8 +1,10 @@
 """What a Pai Gow hand of five cards or of two is worth, and the ways to split seven."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import combinations
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import combinations, compress
+from operator import gt
 from typing import NamedTuple
 
 from cardpit_engine.cards import ACE, JOKER, RANK, RANK_TEXT, SUIT, SUITS, Card
@@ -30,7 +32,8 @@ class Worth(NamedTuple):
     ranks: tuple[int, ...]
 
 
-class Split(NamedTuple):
+@dataclass(order=True, slots=True)
+class Split:
     """One way to set seven cards. Splits compare by their low hand, and then by their high."""
 
     low: Worth
@@ -45,20 +48,25 @@ def worth(cards: Sequence[Card], wheel_second: bool) -> Worth:
 
 def splits(seven: Sequence[Card], wheel_second: bool) -> Iterator[Split]:
     """The legal ones: those whose five cards outrank the other two."""
-    cards = sorted(seven)
+    cards, unsuited = sorted(seven), _unsuited(wheel_second)
     ranks, suits = [RANK[card] for card in cards], [SUIT[card] for card in cards]
+    pairs = [*combinations(cards, 2)]
+    lows = [*map(unsuited, combinations(ranks, 2))]
+    # What each pair leaves behind is the choices of five, in the opposite order.
+    highs = [*map(unsuited, combinations(ranks, 5))][::-1]
     longest = max(SUITS, key=suits.count)
     others = {card for card in cards if SUIT[card] not in (longest, SUIT[JOKER])}
-    # What each pair leaves behind is the choices of five, in the opposite order.
-    fives = reversed([*combinations(ranks, 5)])
-    for pair, two, five in zip(combinations(cards, 2), combinations(ranks, 2), fives, strict=True):
-        low = _worth(two, False, wheel_second)
-        high = _worth(five, len(others) <= 2 and others.issubset(pair), wheel_second)
-        if high > low:
-            yield Split(low, high, pair)
+    for at, pair in enumerate(pairs if len(others) <= 2 else ()):
+        if others.issubset(pair):
+            highs[at] = worth([card for card in cards if card not in pair], wheel_second)
+    return compress(map(Split, lows, highs, pairs), map(gt, highs, lows))
 
 
 @cache
+def _unsuited(wheel_second: bool) -> Callable[[tuple[int, ...]], Worth]:
+    return cache(partial(_worth, suited=False, wheel_second=wheel_second))
+
+
 def _worth(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
     """The ranks ascend, but the joker's comes last."""
     if ranks[-1] == RANK[JOKER]:
@@ -66,6 +74,7 @@ def _worth(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
     return _natural(ranks, suited, wheel_second)
 
 
+@cache
 def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
     missing = [rank for rank in RANK_TEXT if rank not in ranks]
     tries = [_natural((*ranks, rank), suited, wheel_second) for rank in missing]

@@ -25,7 +25,7 @@ class Overlapping(Solitaire):
             self.deal(position, down=bool(covers) and not self.all_face_up)
 
     def is_free(self, number: int) -> bool:
-        return not any(self.position[cover] for cover in self.covers[number])
+        return not any(map(self.position.__getitem__, self.covers[number]))
 
     def turn_up_free_cards(self) -> None:
         for number, position in enumerate(self.position):
