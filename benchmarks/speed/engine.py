@@ -9,7 +9,7 @@ from benchmarks.speed.report import Row
 from benchmarks.speed.slices import Ratio, Work, alternate, for_seconds
 from cardpit_engine.catalog import game_ids, rules_for
 
-ROUNDS, SECONDS = 9, 0.25
+ROUNDS, SECONDS = 25, 0.1
 SURVEY_ROUNDS, SURVEY_SECONDS = 3, 0.05
 SUSPECTS = 4  # the survey's worst games, which are then measured properly
 MOVES_A_CLONE = 3

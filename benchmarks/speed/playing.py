@@ -23,6 +23,7 @@ def random_play(
 ) -> Work:
     """A whole table at a time. With `views`, the seat's view is built for every decision."""
     choice, seeds = Random(0).choice, count()
+    choose = (lambda moves: choice(four_choices(moves))) if fewer else choice
 
     def work() -> int:
         table, decisions = cardpit.new_game(game, seats, next(seeds), options), 0
@@ -30,8 +31,7 @@ def random_play(
             seat = to_act[0]
             if views:
                 table.view(seat)
-            moves = table.moves(seat)
-            table.play(seat, choice(four_choices(moves) if fewer else moves))
+            table.play(seat, choose(table.moves(seat)))
             decisions += 1
         return decisions
 

@@ -99,10 +99,9 @@ class Game:
     def play(self, seat: int, move: str) -> None:
         """Make a move, or raise IllegalMove and change nothing."""
         table, notation = self._table, self._notation
-        legal = self._legal[seat] if seat in self._legal else self.moves(seat)
+        legal = self._legal.pop(seat, None) or (table.moves(seat) if seat in self.to_act else [])
         if move not in legal:
             move = self._read(seat, move, legal).text
-        del self._legal[seat]
         if table.tick:
             self._answer(seat, move)
             return

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from cardpit_engine import chance
-from cardpit_engine.cards import Card
+from cardpit_engine.cards import JOKER, Card
 from cardpit_engine.events import Entry
 from cardpit_engine.zones import EVERYBODY, NOBODY, Zone
 
 T = TypeVar("T")
 Cards = tuple[Card, ...]
+
+_ALONE = [(card,) for card in range(JOKER + 1)]  # made once, since a log keeps them all
 
 # What a table holds besides its options, zones and facts.
 CORE_STATE = frozenset(
@@ -52,7 +54,7 @@ class Table:
         target.append(card)
         seen = hand.audience | target.audience
         self.log.append(
-            ("cards", EVERYBODY, seen, None, "", (card,), hand.name, target.name, None, "")
+            ("cards", EVERYBODY, seen, None, "", _ALONE[card], hand.name, target.name, None, "")
         )
 
     def deal(

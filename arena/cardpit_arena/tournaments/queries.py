@@ -12,7 +12,7 @@ from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.tournaments import match_count
 
-START_SECONDS = 0.8  # for each leg's sandboxes, while every core is busy
+START_SECONDS = 0.55  # for each leg's sandboxes, while every core is busy
 USUAL_SECONDS = 3.0  # for a ladder match's play, until this arena has timed some
 SAMPLE = 20
 

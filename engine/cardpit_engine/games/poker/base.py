@@ -6,7 +6,7 @@ from typing import ClassVar
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.poker.betting import CHIPS, FIXED_LIMIT, MOST_CHIPS, Betting
-from cardpit_engine.games.poker.pots import Pot, cut_pots
+from cardpit_engine.games.poker.pots import Pot, cut_pots, shares
 from cardpit_engine.options import option
 from cardpit_engine.rules import CLOCKWISE
 
@@ -151,11 +151,10 @@ class Poker(Betting):
 
     def divide(self, chips: int, winners: Sequence[int]) -> None:
         """Share out chips. The winners come in the order that gets the odd ones."""
-        each, odd = divmod(chips, len(winners))
+        split = shares(chips, len(winners)) if len(winners) > 1 else [chips]
         for position, seat in enumerate(winners):
-            share = each + (position < odd)
-            self.stacks[seat] += share
-            self.announce("pot", seat, share)
+            self.stacks[seat] += split[position]
+            self.announce("pot", seat, split[position])
 
     # The ranking
 

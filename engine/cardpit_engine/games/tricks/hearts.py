@@ -86,8 +86,10 @@ class Hearts(TrickTaking):
         return queen or HEARTS in [SUIT[card] for card in cards]
 
     def after_trick(self, winner: int) -> None:
-        self.points[winner] += sum([PENALTY[card] for card in self.trick])
-        self.broken = self.broken or self.breaks_hearts(self.trick)
+        for card in self.trick:
+            if PENALTY[card]:
+                self.points[winner] += PENALTY[card]
+                self.broken = self.broken or self.breaks_hearts([card])
 
     def score_deal(self) -> None:
         charges = self.points

@@ -31,7 +31,7 @@ class Ranking:
     def winner(self, trick: Sequence[Card]) -> Card:
         """The card that is winning a trick, given lead first."""
         suit, power, best = self.suit, self.power, trick[0]
-        for card in trick:
+        for card in trick[1:]:
             if power[card] > power[best] if suit[card] == suit[best] else suit[card] == self.trumps:
                 best = card
         return best
