@@ -10,7 +10,7 @@ from benchmarks.speed.slices import Ratio, Work, alternate, for_seconds
 from cardpit_engine.catalog import game_ids, rules_for
 
 ROUNDS, SECONDS = 25, 0.1
-SURVEY_ROUNDS, SURVEY_SECONDS = 3, 0.05
+SURVEY_ROUNDS, SURVEY_SECONDS = 5, 0.03
 SUSPECTS = 4  # the survey's worst games, which are then measured properly
 MOVES_A_CLONE = 3
 
@@ -35,7 +35,7 @@ def slowest_games() -> Iterator[Row]:
 
 
 def clones() -> Iterator[Row]:
-    """A move here is listing the legal ones and playing one."""
+    """A move here is a decision of random play, with its share of the dealing and the scoring."""
     plays = {game: _on_its_ladder(game) for game in game_ids()}
     copies = {game: cloning(game, *_ladder(game)) for game in game_ids()}
     moves, copied = _survey(plays), _survey(copies)
@@ -60,8 +60,9 @@ def _on_its_ladder(game: str, *, views: bool = False) -> Work:
 
 
 def _survey(works: dict[str, Work]) -> dict[str, float]:
+    """Each one's best rate, since a busy moment can only slow a game."""
     slices = {name: for_seconds(work, SURVEY_SECONDS) for name, work in works.items()}
-    return {name: median(rates) for name, rates in alternate(slices, SURVEY_ROUNDS).items()}
+    return {name: max(rates) for name, rates in alternate(slices, SURVEY_ROUNDS).items()}
 
 
 def _compare(one: Work, other: Work) -> tuple[Ratio, float, float]:

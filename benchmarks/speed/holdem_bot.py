@@ -1,4 +1,4 @@
-"""The benchmark's bot. It chooses among fold, check or call, the pot and all-in."""
+"""The benchmark's bot. It chooses among fold, check or call, and the two largest raises."""
 
 from cardpit import Bot, Turn
 

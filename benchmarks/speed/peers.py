@@ -98,9 +98,10 @@ def kaggle_match() -> Work:
         made.append(choice([*(action for action in legal[:2] if action < 2), *sorted(sizes)]))
         return {"submission": made[-1]}
 
+    env = kaggle_environments.make(name, settings)
+
     def work() -> int:
         made.clear()
-        env = kaggle_environments.make(name, settings)
         env.run([agent, agent])
         if any(seat.status != "DONE" for seat in env.state):
             raise RuntimeError(f"kaggle-environments did not finish its match: {env.state}")

@@ -13,7 +13,7 @@ HOLDEM = {"stack": 1000, "blinds": "5/10", "reset_stacks": True, "hands": 50}
 
 
 def four_choices(moves: list[str]) -> list[str]:
-    """Fold, check or call, the pot and all-in, which are what the peers choose among."""
+    """Fold, check or call, and the two largest raises, which are mostly the pot and all-in."""
     plain = 2 if moves[0] == "fold" else 1
     return moves[:plain] + moves[plain:][-2:]
 

@@ -1,6 +1,5 @@
 """Whether ten times the history slows an arena's pages, its results, its picks and its fits."""
 
-import gc
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
@@ -46,7 +45,6 @@ def pages(servers: Servers) -> Iterator[Row]:
         servers.use(database)
         web, addresses[size] = servers.services.web()
         webs.append(web)
-    gc.freeze()  # this process's pauses are none of the site's
 
     def fetch(path: str, size: int) -> list[float]:
         def get() -> None:

@@ -1,5 +1,6 @@
 """Compares rates in alternating slices of one run, so that the machine's moods hit all alike."""
 
+import gc
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -45,6 +46,8 @@ def for_seconds(work: Work, seconds: float) -> Slice:
 
 def alternate(slices: Mapping[str, Slice], rounds: int) -> dict[str, list[float]]:
     """Each one's rate in every round. They take turns to go first."""
+    gc.collect()
+    gc.freeze()  # or whoever allocates would pay for going through the others' objects
     rates: dict[str, list[float]] = {name: [] for name in slices}
     for number in range(rounds):
         for name in reversed(rates) if number % 2 else rates:
