@@ -108,6 +108,14 @@ def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
     assert len(sent) == 8
 
 
+def test_free_slots_bring_no_flood_of_matches_that_their_workers_cannot_play(scheduler, owner):
+    BotVersion.objects.filter(pk=ready_version(owner).pk).update(runtime="node")
+    at_work("plain", slots=16, python="3.11")
+    at_work("able", node="20.1")
+    scheduler.tick()
+    assert Match.objects.filter(kind="ladder").count() == LADDER_BACKLOG
+
+
 def test_matches_picked_together_are_those_picked_one_by_one(owner, other):
     ready_version(owner, games=["hearts", "war"])
     ready_version(other)

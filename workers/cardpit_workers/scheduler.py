@@ -116,9 +116,11 @@ class Scheduler:
     def _feed_from_the_ladder(self) -> bool:
         """A match for each free slot, or one to wait for the next. False if it had none."""
         workers, fed = list(Worker.objects.available()), False
-        if dispatch.ladder_backlog(workers) < LADDER_BACKLOG:
-            wanted = min(sum(roll.free_slots(workers).values()), MOST_A_TICK) or 1
-            for match in islice(self._ladder.matches(), wanted):
+        if (room := LADDER_BACKLOG - dispatch.ladder_backlog(workers)) > 0:
+            # Where workers differ, the free ones may be unable to play what is picked.
+            alike = all(one.runtimes == workers[0].runtimes for one in workers)
+            wanted = min(sum(roll.free_slots(workers).values()), MOST_A_TICK if alike else room)
+            for match in islice(self._ladder.matches(), wanted or 1):
                 self._dispatch(match.pk)
                 fed = True
         return fed
