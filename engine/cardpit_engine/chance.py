@@ -39,7 +39,8 @@ def shuffled(seed: str, label: str, items: Sequence[T]) -> list[T]:
     size, (floats, kept, added) = 8 * len(items), _as_floats(len(items))
     drawn = int.from_bytes(_stream(seed, label, size), "little")
     keys = iter(floats.unpack((drawn >> 3 & kept | added).to_bytes(size, "little")))
-    # `sorted` asks for each item's key once and in order, so each gets its position's.
+    # `sorted` asks for each item's key once and in order, so each gets its position's. The item
+    # itself goes to `next` as a default, which is never used.
     return sorted(items, key=partial(next, keys))
 
 

@@ -147,14 +147,16 @@ class Notation(dict[str, Move]):
         return getattr, (self._rules, "notation")
 
     def step(self, seat: int, text: str) -> Step:
-        move = self.listed(text)
+        """Every game shares it, so it keeps none of the caller's objects, such as numpy's."""
+        seat, move = int(seat), self.listed(text)
         handler = getattr(self._rules, f"on_{move.verb.name}")
-        return _keep(self.steps[seat], text, (move.entry(seat), handler, move.args))
+        return _keep(self.steps[seat], move.text, (move.entry(seat), handler, move.args))
 
     def listed(self, text: str) -> Move:
         """A move that is known to have its usual spelling."""
         if text in self:
             return self[text]
+        text = str.__str__(text)  # a plain str, whatever its class
         name, *words = text.lower().split()
         verb = self.verbs[name]
         return _keep(self, text, Move(verb, verb.read(words), text))
@@ -166,7 +168,7 @@ class Notation(dict[str, Move]):
         verb = self.verbs[name]
         args = verb.read(words)
         move = Move(verb, args, verb(*args))
-        return _keep(self, typed, move) if typed == move.text else move
+        return _keep(self, move.text, move) if typed == move.text else move
 
 
 PICK = Verb("pick", A_CARD, doc="Add a card to your unfinished pick.", others_see="nothing")

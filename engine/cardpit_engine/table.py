@@ -65,7 +65,7 @@ class Table:
         if source.down:
             for cards, seen in reversed(self._lift(source, count)):
                 (self._lay_face_down if down else self._lay)(cards[::-1], source, target, seen)
-        elif cards := tuple(source[: -count - 1 : -1]):
+        elif count > 0 and (cards := tuple(source[: -count - 1 : -1])):
             del source[-count:]
             if down:
                 self._lay_face_down(cards, source, target, source.audience)

@@ -1,6 +1,7 @@
 from itertools import combinations
 from random import Random
 
+import numpy as np
 import pytest
 
 from cardpit_engine import moves
@@ -32,3 +33,25 @@ def test_play_is_the_same_when_the_caches_keep_overflowing(monkeypatch):
     assert max(map(len, (notation, *notation.steps))) <= 3
     monkeypatch.undo()
     assert played()[0] == events
+
+
+@pytest.mark.parametrize("passing", [False, True])
+def test_one_callers_kinds_of_number_and_text_reach_no_other_game(passing):
+    first, second = (new_game("hearts", seed=1, options={"passing": passing}) for _ in range(2))
+    for cache in (first._notation, *first._notation.steps):
+        cache.clear()
+    for seat in first.to_act:
+        move = first.moves(seat)[0]
+        first.play(np.int64(seat), np.str_(move))
+        second.play(seat, move)
+    moves = [event for event in second.events(seat) if event.seat == seat]
+    assert [(type(event.seat), type(event.move)) for event in moves] == [(int, str)]
+
+
+@pytest.mark.parametrize("count", [0, -1, -2])
+def test_dealing_no_cards_or_fewer_deals_none(count):
+    table = new_game("texas_holdem", 2, 1)._table
+    before = len(table.stock), len(table.log)
+    table.deal(table.board, count)
+    table.shift(table.stock, table.board, count)
+    assert (len(table.stock), len(table.log)) == before

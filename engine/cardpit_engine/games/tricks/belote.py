@@ -70,7 +70,7 @@ class Belote(TwoCircuits):
     def playable(self) -> Sequence[Card]:
         seat = self.player()
         if not self.trick:
-            return self.hand[seat]
+            return self.leads(seat)
         if not (followers := self.followers(seat)):
             return self.throws(seat)
         return self.heading(followers) if self.suit_of(followers[0]) == self.trumps else followers

@@ -31,8 +31,11 @@ class Ranking:
     def winner(self, trick: Sequence[Card]) -> Card:
         """The card that is winning a trick, given lead first."""
         suit, power, best = self.suit, self.power, trick[0]
-        for card in trick[1:]:
-            if power[card] > power[best] if suit[card] == suit[best] else suit[card] == self.trumps:
+        for card in trick[1:]:  # `beats` is spelt out, since this runs for every trick
+            if suit[card] != suit[best]:
+                if suit[card] == self.trumps:
+                    best = card
+            elif power[card] > power[best]:
                 best = card
         return best
 
