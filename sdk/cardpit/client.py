@@ -11,12 +11,11 @@ from typing import NamedTuple
 
 from cardpit import wire
 from cardpit.loading import explain, load_bot
-from cardpit.stream import Stream
+from cardpit.stream import HungUp, Stream
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Bot, seated
 from cardpit_engine.options import Value
 
-HELLO = pb.Hello(versions=[wire.VERSION])
 LONGEST_TEXT = 8000
 
 
@@ -61,20 +60,22 @@ def main(entry: str, name: str | None = None) -> None:
     gc.freeze()  # so that the bot's clock never pays for going through our objects
     stream, target, tables = Stream(), os.environ[wire.TARGET_VARIABLE], Tables()
     try:
-        kind, first = load_bot(Path(entry), name), pb.BotMessage(hello=HELLO)
-    except BaseException as error:
-        kind, first = Bot, _failure(error, tables.current)
-    with suppress(OSError):
-        stream.open(target, f"/{wire.SERVICE}/{wire.METHOD}")
-        stream.send(first.SerializeToString())
+        try:
+            kind = load_bot(Path(entry), name)
+        finally:  # only now, since nothing would answer the referee's frames while the bot loads
+            stream.open(target, f"/{wire.SERVICE}/{wire.METHOD}")
+        stream.send(pb.BotMessage(hello=pb.Hello(versions=[wire.VERSION])).SerializeToString())
         welcome = pb.RefereeMessage.FromString(stream.receive()).welcome
         while True:
-            message = stream.receive()
-            try:
-                reply = tables.answer(kind, welcome, pb.RefereeMessage.FromString(message).batch)
-            except BaseException as error:
-                reply = _failure(error, tables.current)
-            stream.send(reply.SerializeToString())
+            batch = pb.RefereeMessage.FromString(stream.receive()).batch
+            stream.send(tables.answer(kind, welcome, batch).SerializeToString())
+    except HungUp:
+        pass
+    except BaseException as error:
+        failure = _failure(error, tables.current)
+        with suppress(HungUp):
+            stream.send(failure.SerializeToString())
+            stream.receive()
     os._exit(0)  # the bot's threads may not hold up the next leg
 
 

@@ -6,6 +6,7 @@ threads would also charge the bot's clock six times as much for each batch.
 
 import socket
 import struct
+from contextlib import suppress
 
 DATA, HEADERS, RESET, SETTINGS, PING, WINDOW_UPDATE = 0, 1, 3, 4, 6, 8
 END_STREAM = ACK = 1
@@ -17,9 +18,11 @@ PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 PREFIX = 5  # bytes before each message: a zero, and its length
 
 
-class Stream:
-    """Raises OSError once the referee has hung up."""
+class HungUp(Exception):
+    """The referee has ended the stream, or has gone."""
 
+
+class Stream:
     def __init__(self) -> None:
         self._socket = socket.socket(socket.AF_UNIX)
         self._frames = self._socket.makefile("rb", buffering=2**16)
@@ -66,10 +69,9 @@ class Stream:
 
     def _read(self) -> None:
         """Takes one frame. The referee pads none, and its headers hold nothing of use."""
-        if len(head := self._frames.read(9)) < 9:
-            raise ConnectionResetError("the referee has closed the socket")
+        head = self._next(9)
         kind, flags, stream = head[3], head[4], int.from_bytes(head[5:])
-        body = self._frames.read(int.from_bytes(head[:3]))
+        body = self._next(int.from_bytes(head[:3]))
         if kind == DATA:
             self._take(body)
         elif kind == WINDOW_UPDATE:
@@ -79,7 +81,13 @@ class Stream:
                 self._adopt(dict(struct.iter_unpack(">HI", body)))
             self._write(kind, ACK, CONNECTION, body if kind == PING else b"")
         elif kind == RESET or (kind == HEADERS and flags & END_STREAM):
-            raise ConnectionResetError("the referee has ended the stream")
+            raise HungUp
+
+    def _next(self, size: int) -> bytes:
+        with suppress(ConnectionError):
+            if len(data := self._frames.read(size)) == size:
+                return data
+        raise HungUp
 
     def _take(self, data: bytes) -> None:
         self._received += data
@@ -95,6 +103,8 @@ class Stream:
         self._first_window = window
 
     def _write(self, kind: int, flags: int, stream: int, body: bytes) -> None:
-        self._socket.sendall(
-            len(body).to_bytes(3) + struct.pack(">BBI", kind, flags, stream) + body
-        )
+        head = len(body).to_bytes(3) + struct.pack(">BBI", kind, flags, stream)
+        try:
+            self._socket.sendall(head + body)
+        except ConnectionError:
+            raise HungUp from None

@@ -236,3 +236,19 @@ def test_spectators_glimpse_only_the_last_leg_and_no_hidden_card():
     hands = [glimpse["zones"][f"hand{seat}"] for glimpse in shown for seat in range(4)]
     assert {card for hand in hands for card in hand} == {"??"}
     assert any(glimpse["zones"]["trick"] for glimpse in shown)
+
+
+@pytest.mark.parametrize(("error", "kind"), [("TimeoutError", "crash"), ("MemoryError", "memory")])
+def test_an_error_raised_between_batches_is_reported(tmp_path, error, kind):
+    alarm = f"""
+        import signal
+        def ring(number, frame):
+            if frame.f_code.co_name == "readinto":
+                signal.setitimer(signal.ITIMER_REAL, 0)
+                raise {error}("left over")
+        signal.signal(signal.SIGALRM, ring)
+    """
+    ringing = source("signal.setitimer(signal.ITIMER_REAL, 0.005, 0.005)", alarm)
+    outcome = match(tmp_path, ringing, source("time.sleep(0.1)"), options={"hands": 20})
+    fault = outcome.result.entrants[0].fault
+    assert (fault.kind, "left over" in fault.detail) == (kind, True)

@@ -12,7 +12,10 @@ from cardpit_engine.results import Fault
 from cardpit_engine.setups import Setup
 from cardpit_engine.sitting import Sitting
 
-TABLES_AT_ONCE, LONG_TABLES_AT_ONCE = 64, 32
+TABLES_AT_ONCE = 64
+# An open table keeps its whole log, and a game whose ladder match has few tables has long ones.
+LONG_TABLES_AT_ONCE = 32
+FEW_DEALS = 31
 LONGEST_DETAIL = 8000
 
 
@@ -46,8 +49,7 @@ class Leg:
         self._setup, self._teams, self._keep = setup, teams, keep
         self._after_round = after_round
         self._entrant = {player: entrant for entrant, team in teams.items() for player in team}
-        # An open table keeps its whole log. A game whose ladder plays few of them has long ones.
-        long = setup.rules.ladder.deals < LONG_TABLES_AT_ONCE
+        long = setup.rules.ladder.deals <= FEW_DEALS
         self._at_once = LONG_TABLES_AT_ONCE if long else TABLES_AT_ONCE
         self._open: dict[int, OpenTable] = {}
         self._started: set[int] = set()

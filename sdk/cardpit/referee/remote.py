@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Callable
-from math import inf
+from math import isfinite
 from pathlib import Path
 from queue import Empty
 
@@ -202,7 +202,7 @@ class RemotePlayer:
 
 
 def _weight(seconds: float) -> float:
-    return seconds if 0 < seconds < 1e6 else 1e6 if 0 < seconds < inf else 0.0
+    return min(seconds, 1e6) if isfinite(seconds) and seconds > 0 else 0.0
 
 
 def _ending(status: int) -> str:
