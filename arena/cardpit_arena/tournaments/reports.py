@@ -59,11 +59,11 @@ class Report:
     standings: list[Place]
 
 
-def report(tournament: Tournament) -> Report:
-    """Three queries. Both lists are empty before the start."""
+def report(tournament: Tournament, entries: list[Entry] | None = None) -> Report:
+    """Three queries, or two given `entries_of` it. Both lists are empty before the start."""
     if not tournament.started_at:
         return Report([], [])
-    state, running = state_of(tournament), running_matches(tournament.pk)
+    state, running = state_of(tournament, entries), running_matches(tournament.pk)
     cancelled = tournament.status == Tournament.Status.CANCELLED
     return Report(
         [_shown(state, pairing, running, cancelled) for pairing in state.bracket.pairings],

@@ -25,9 +25,10 @@ class State:
         return next((one for one in fixtures if one.state == Fixture.State.PENDING), None)
 
 
-def state_of(tournament: Tournament) -> State:
-    """Two queries. The tournament must have started."""
-    entries = list(tournament.entries.select_related("bot__owner", "version").order_by("seed"))
+def state_of(tournament: Tournament, entries: list[Entry] | None = None) -> State:
+    """Two queries, or one given its entries by seed. The tournament must have started."""
+    if entries is None:
+        entries = list(tournament.entries.select_related("bot__owner", "version").order_by("seed"))
     live = tournament.fixtures.filter(state__in=[Fixture.State.PENDING, Fixture.State.COUNTED])
     fixtures = defaultdict(list)
     for fixture in live.order_by("pk"):

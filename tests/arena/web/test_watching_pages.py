@@ -79,6 +79,19 @@ def test_a_bracket_shows_byes_seeds_scores_notes_and_who_is_awaited(owner):
     assert response.text.count("<path") == 5
 
 
+@pytest.mark.parametrize("format", ["double_elimination", "swiss"])
+def test_names_stay_text_in_a_pairings_box(owner, format):
+    cup = started(owner, 2, format=format)
+    bot = cup.entries.get(seed=1).bot
+    bot.name, bot.owner.username = '"><i>{0}', "<u>&"
+    bot.save()
+    bot.owner.save()
+    name, html = "&quot;&gt;&lt;i&gt;{0}", page(cup).text
+    assert f'<bdi class="who" title="{name} (&lt;u&gt;&amp;)">{name}</bdi>' in html
+    assert "<i>" not in html
+    assert "<u>" not in html
+
+
 @pytest.mark.parametrize(("field", "from_round"), [(3, 1), (8, 1), (9, 1), (9, 2)])
 def test_the_losers_final_is_joined_to_the_grand_final(owner, field, from_round):
     cup = started(owner, field, format="double_elimination")

@@ -48,9 +48,6 @@ class Drawing:
     title: str
     bands: list[Band]
 
-    box_width = geometry.BOX_WIDTH
-    row_height = geometry.ROW
-
     @property
     def width(self) -> int:
         return max(band.width for band in self.bands)

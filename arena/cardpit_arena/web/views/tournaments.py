@@ -42,7 +42,7 @@ def detail(request: HttpRequest, tournament_id: int) -> HttpResponse:
     directs = queries.may_direct(viewer, tournament)
     context = {
         "tournament": tournament,
-        "board": SimpleLazyObject(partial(_board, request, tournament)),
+        "board": SimpleLazyObject(partial(_board, request, tournament, entries)),
         "drawn_from": _drawn_from(request, tournament, entries),
         "entries": entries,
         "mine": [entry for entry in entries if owns(viewer, entry.bot)],
@@ -57,12 +57,13 @@ def detail(request: HttpRequest, tournament_id: int) -> HttpResponse:
     return render(request, "web/tournaments/detail.html", context)
 
 
-def _board(request: HttpRequest, tournament: Tournament) -> Board:
+def _board(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> Board:
     """A round that makes no sense is ignored."""
     choice = BoardChoice(request.GET)
     choice.full_clean()
     from_round, swiss_round = map(choice.cleaned_data.get, ("from_round", "round"))
-    return Board(tournament.format, reports.report(tournament), from_round or 1, swiss_round)
+    report = reports.report(tournament, entries)
+    return Board(tournament.format, report, from_round or 1, swiss_round)
 
 
 def _drawn_from(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> str:

@@ -1,0 +1,79 @@
+"""A pairing's box. A bracket has hundreds, and a template takes three times as long over each."""
+
+from collections.abc import Iterator
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from cardpit_arena.accounts.models import Viewer
+from cardpit_arena.bots.queries import owns
+from cardpit_arena.tournaments.reports import ShownSide
+from cardpit_arena.web.tournaments import geometry
+from cardpit_arena.web.tournaments.drawings import Box, Placed
+
+register = template.Library()
+
+
+@register.simple_tag
+def placed_box(placed: Placed, viewer: Viewer) -> SafeString:
+    """In a drawing, with the line that leaves it. There is room for its last score only."""
+    corner, line, box = placed
+    return format_html(
+        '<g id="{}">{}<foreignObject x="{}" y="{}" width="{}" height="{}">{}</foreignObject></g>',
+        box.pairing.key,
+        format_html('<path class="{}" d="{}"/>', box.pairing.status, line) if line else "",
+        *(corner.x, corner.y, geometry.BOX_WIDTH, geometry.ROW),
+        pairing_box(box, viewer, every_score=False),
+    )
+
+
+@register.simple_tag
+def pairing_box(box: Box, viewer: Viewer, *, every_score: bool = True) -> SafeString:
+    sides = [_side(side, awaited, viewer, every_score) for side, awaited in box.sides]
+    if len(sides) == 1:
+        sides.append(_nobody("Bye"))
+    return format_html(
+        '<div class="pairing {}" role="group" aria-label="{}">\n<header>{}</header>\n{}\n</div>{}',
+        box.pairing.status,
+        box.name,
+        SafeString(" ".join(_heading(box))),
+        SafeString("\n".join(sides)),
+        format_html('<p class="note">{}</p>', box.pairing.note) if box.pairing.note else "",
+    )
+
+
+def _heading(box: Box) -> Iterator[SafeString]:
+    status, matches = box.pairing.status, box.pairing.matches
+    yield format_html("<span>{}</span>", box.name)
+    if status == "running":
+        replay = reverse("web:replay", args=[matches[-1]])
+        yield format_html('<a href="{}" aria-label="Watch {} live">watch</a>', replay, box.name)
+    elif status in ("queued", "cancelled"):
+        yield format_html("<span>{}</span>", status)
+    for extra, match in enumerate(matches):
+        page, label = reverse("web:match", args=[match]), f"+{extra}" if extra else f"#{match}"
+        yield format_html('<a href="{}" aria-label="Match {}">{}</a>', page, match, label)
+
+
+def _side(side: ShownSide, awaited: str, viewer: Viewer, every_score: bool) -> SafeString:
+    if not (entry := side.entry):
+        return _nobody(awaited)
+    bot, shown = entry.bot, side.scores if every_score else side.scores[-1:]
+    scores = ["fault" if score is None else f"{score:,}" for score in shown]
+    scores[:-1] = [f"{score}," for score in scores[:-1]]
+    return format_html(
+        '<p class="side {}"><span class="seed">{}</span> '
+        '<bdi class="who" title="{}">{}</bdi> {}{}</p>',
+        entry.status + " won" * side.won + " mine" * owns(viewer, bot),
+        entry.seed,
+        f"{bot.name} ({bot.owner or 'house bot'})",
+        bot.name,
+        format_html_join("", "<span>{}</span>", zip(scores)),
+        mark_safe('<span class="unseen"> won</span>') if side.won else "",
+    )
+
+
+def _nobody(awaited: str) -> SafeString:
+    return format_html('<p class="side unknown">{}</p>', awaited)
