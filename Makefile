@@ -23,7 +23,7 @@ test-postgres: .venv/.dev
 
 test-faults: .venv/.dev
 	@scripts/system-packages test
-	$(BIN)/pytest --all -s tests/e2e/test_faults.py -k hundred
+	$(BIN)/pytest --all -s tests/e2e/cluster/test_faults.py -k hundred
 
 # Parts of it: make bench ARGS="engine clone"
 bench: .venv/.bench

@@ -25,8 +25,8 @@ from rich.progress import track
 from cardpit_engine.bots import seated
 from cardpit_engine.catalog import house_bot, rules_for
 from cardpit_engine.game import new_table
+from cardpit_engine.matches.recorded_game import Sitting
 from cardpit_engine.options import Value
-from cardpit_engine.sitting import Sitting
 
 ROUNDS = 200_000
 

@@ -16,10 +16,11 @@ from statistics import geometric_mean
 import numpy as np
 from numpy.typing import NDArray
 
-from cardpit_engine import catalog, lineups
+from cardpit_engine import catalog
 from cardpit_engine.bots import seated
 from cardpit_engine.errors import IllegalMove
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches import lineups
+from cardpit_engine.matches.setups import Setup
 
 CHANGED = 1  # the entrant that slips
 RESAMPLES = 1000

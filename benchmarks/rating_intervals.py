@@ -14,10 +14,10 @@ from math import ceil, log
 from random import Random
 from statistics import fmean, median
 
-from cardpit_engine.elo import PER_LOG_ODDS, START
-from cardpit_engine.fits import Fitted, fit
-from cardpit_engine.tallies import Tallies
-from cardpit_workers.matchmaking import Contender, line_up, next_up
+from cardpit_engine.stats.elo import PER_LOG_ODDS, START
+from cardpit_engine.stats.fits import Fitted, fit
+from cardpit_engine.stats.tallies import Tallies
+from cardpit_workers.scheduler.opponents import Contender, line_up, next_up
 
 RANDOM, BASIC = 0, 1
 WAVES = 3

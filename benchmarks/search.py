@@ -12,8 +12,8 @@ from scipy.stats import t as student
 
 from cardpit.referee.match import Entrant, Referee
 from cardpit_engine import catalog
+from cardpit_engine.matches.setups import Setup
 from cardpit_engine.options import Value
-from cardpit_engine.setups import Setup
 
 OPPONENTS = "random", "basic"
 HEADINGS = "Game", "Deal sets", "Unit", "Against `random`", "Against `basic`"

@@ -13,9 +13,10 @@ from statistics import fmean, stdev
 from scipy.stats import t as student
 
 from cardpit.referee.match import Entrant, Referee
-from cardpit_engine import catalog, lineups
-from cardpit_engine.records import read_record
-from cardpit_engine.setups import Setup
+from cardpit_engine import catalog
+from cardpit_engine.matches import lineups
+from cardpit_engine.matches.records import read_record
+from cardpit_engine.matches.setups import Setup
 
 ENTRANTS = [Entrant("basic", "basic"), Entrant("random", "random")]
 HEADINGS = "Game", "Deal sets", "Margin a deal set", "Unit", "`basic` wins", "Tables capped"

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from cardpit.cli.compare import USUAL_LIMIT
-from cardpit.comparing import batches, leads, swing
+from cardpit.cli.local.compare import USUAL_LIMIT
+from cardpit.referee.comparison import batches, leads, swing
 from cardpit.referee.match import Entrant, Referee
-from cardpit_engine.sequential import Evidence, Verdict
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches.setups import Setup
+from cardpit_engine.stats.sequential import Evidence, Verdict
 
 Pool = NDArray[np.float64]
 

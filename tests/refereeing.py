@@ -3,7 +3,7 @@
 from cardpit.referee.match import Entrant, Referee
 from cardpit.referee.processes import Program
 from cardpit_engine.catalog import HOUSE_BOTS
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches.setups import Setup
 from tests import bots
 
 SHORT = {"texas_holdem": {"hands": 3}, "hearts": {"max_deals": 1}, "klondike": {"max_moves": 20}}

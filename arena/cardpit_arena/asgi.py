@@ -5,8 +5,8 @@ import warnings
 
 from django.core.asgi import get_asgi_application
 
-from cardpit_arena.guards import BodyLimit
-from cardpit_arena.operations.doors import Proxied, Spooling, Turnstile
+from cardpit_arena.middleware.proxies import Proxied, Spooling, Turnstile
+from cardpit_arena.middleware.request_limits import BodyLimit
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardpit_arena.settings")
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from django.http.request import split_domain_port
 
 import cardpit
-from cardpit_arena import datadir
-from cardpit_arena import environment as env
+from cardpit_arena.common import datadir
+from cardpit_arena.common import environment as env
 
 # The operator's choices
 
@@ -67,7 +67,7 @@ INSTALLED_APPS = [
     "cardpit_arena.watching",
     "cardpit_arena.playing",
     "cardpit_arena.operations",
-    "cardpit_arena.upkeep",
+    "cardpit_arena.maintenance",
     "cardpit_arena.api",
     "cardpit_arena.web",
     "django.contrib.admin",
@@ -87,12 +87,12 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "cardpit_arena.web.policy.ContentSecurityPolicy",
-    "cardpit_arena.guards.RequestGuard",
-    "cardpit_arena.operations.middleware.Probes",
-    "cardpit_arena.operations.middleware.Outages",
+    "cardpit_arena.middleware.security_policy.ContentSecurityPolicy",
+    "cardpit_arena.middleware.request_limits.RequestGuard",
+    "cardpit_arena.middleware.outages.Probes",
+    "cardpit_arena.middleware.outages.Outages",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "cardpit_arena.operations.kept_connections.KeptConnections",
+    "cardpit_arena.middleware.kept_connections.KeptConnections",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -140,8 +140,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "cardpit_arena.operations.logs.Text"},
-        "json": {"()": "cardpit_arena.operations.logs.Json"},
+        "text": {"()": "cardpit_arena.common.logs.Text"},
+        "json": {"()": "cardpit_arena.common.logs.Json"},
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": log_format}},
     "root": {"handlers": ["console"], "level": "ERROR" if log_level == "ERROR" else "WARNING"},
@@ -184,17 +184,17 @@ REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 REST_FRAMEWORK = {
     # Sessions too, so that the pages can link to logs and files.
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "cardpit_arena.api.incoming.BearerToken",
+        "cardpit_arena.api.parsers.BearerToken",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_PARSER_CLASSES": [
-        "cardpit_arena.api.incoming.JSONParser",
-        "cardpit_arena.api.incoming.FormParser",
+        "cardpit_arena.api.parsers.JSONParser",
+        "cardpit_arena.api.parsers.FormParser",
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cardpit_arena.api.incoming.LenientNegotiation",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cardpit_arena.api.parsers.LenientNegotiation",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "cardpit_arena.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "cardpit_arena.api.schema.AutoSchema",

@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from cardpit_arena.health import healthz
-from cardpit_arena.operations.metrics import metrics
+from cardpit_arena.monitoring.health import healthz
+from cardpit_arena.monitoring.metrics import metrics
 
 admin.site.site_header = admin.site.site_title = "Cardpit admin"
 

@@ -10,10 +10,10 @@ from benchmarks.made_up import GAME
 from benchmarks.speed import history
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, until_done
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_engine.game import new_game
-from cardpit_workers.ladder import Ladder
+from cardpit_workers.scheduler.matchmaker import Ladder
 
 SLOTS, WARM_SECONDS, SECONDS = 16, 5, 30
 RENEWALS = 1000
@@ -50,11 +50,11 @@ def overheads(servers: Servers) -> Iterator[Row]:
 
 def _renewal(servers: Servers) -> float:
     match = Ladder().queue_next()
-    if not (claim := match and jobs.claim(match.pk, "worker")):
+    if not (claim := match and steps.claim(match.pk, "worker")):
         raise RuntimeError("there was no match to claim")
     view, before = new_game(GAME).view(None), cpu_seconds(servers.postgres.pid)
     for done in range(RENEWALS):
-        jobs.renew(claim, done, RENEWALS, {"zones": view.zones, "facts": view.facts})
+        steps.renew(claim, done, RENEWALS, {"zones": view.zones, "facts": view.facts})
     spent = cpu_seconds(servers.postgres.pid) - before
-    jobs.void(claim.match_id)
+    steps.void(claim.match_id)
     return spent / RENEWALS

@@ -16,14 +16,14 @@ from benchmarks.speed.servers import EMPTY, Servers
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import services as bots
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import drop_queued_trials
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments import services as tournaments
 from cardpit_arena.tournaments.plans import Plan
-from cardpit_engine.results import EntrantResult, MatchResult
+from cardpit_engine.matches.results import EntrantResult, MatchResult
 
 BOTS, FEW, MANY = 2000, 100_000, 1_000_000
 IN_THE_CUP = 64
@@ -57,11 +57,11 @@ def made_up_result(entrants: int) -> MatchResult:
     return MatchResult(tuple(placed), decisions=1, tables=1, capped=0)
 
 
-def record_a_result(claim: jobs.Claim | None, entrants: int) -> None:
+def record_a_result(claim: steps.Claim | None, entrants: int) -> None:
     with NamedTemporaryFile() as record:
         Path(record.name).write_bytes(RECORD)
         result, logs = made_up_result(entrants), [""] * entrants
-        if not (claim and jobs.finish(claim, result, Path(record.name), logs)):
+        if not (claim and steps.finish(claim, result, Path(record.name), logs)):
             raise RuntimeError("a result was not kept")
 
 
@@ -82,7 +82,7 @@ def _hold_a_cup(versions: Sequence[int]) -> None:
     tournaments.start(organiser, cup)
     while queued := list(Match.objects.filter(status=Match.Status.QUEUED)):
         for match in queued:
-            record_a_result(jobs.claim(match.pk, "worker"), 2)
+            record_a_result(steps.claim(match.pk, "worker"), 2)
         tournaments.attend_to_all()
 
 

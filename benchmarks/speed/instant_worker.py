@@ -6,7 +6,7 @@ from unittest.mock import patch
 import django
 
 from cardpit.cli import main
-from cardpit_workers.jobs import Job, Report, Watch
+from cardpit_workers.runner.process import Job, Report, Watch
 
 
 def play(job: Job, watch: Watch) -> Report:

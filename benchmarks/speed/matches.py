@@ -19,8 +19,8 @@ from benchmarks.speed.playing import HOLDEM
 from benchmarks.speed.report import Row
 from benchmarks.speed.slices import Ratio, Work
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.setups import Setup
-from cardpit_workers.jobs import Job, JobEntrant, run_job
+from cardpit_engine.matches.setups import Setup
+from cardpit_workers.runner.process import Job, JobEntrant, run_job
 
 HOLDEM_BOT = JobEntrant("bot", folder=str(Path(__file__).parent), entry="holdem_bot.py")
 ANY_BOT = JobEntrant("bot", folder=str(Path(__file__).parents[2] / "examples"), entry="cautious.py")

@@ -18,9 +18,9 @@ from benchmarks.speed.history import FEW, MANY
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, until_done
 from benchmarks.speed.slices import Ratio, alternate
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.fitting import refit
-from cardpit_workers.ladder import Ladder
+from cardpit_workers.scheduler.matchmaker import Ladder
 
 PAGES = {
     "Leaderboard": f"/games/{GAME}/",
@@ -74,7 +74,7 @@ def ratings(servers: Servers) -> Iterator[Row]:
         picked[size].append(match.pk)
 
     def record(size: int) -> None:
-        history.record_a_result(jobs.claim(picked[size].pop(), "worker"), SEATS)
+        history.record_a_result(steps.claim(picked[size].pop(), "worker"), SEATS)
 
     def on_its_database(work: Callable[[int], object], times: int, size: int) -> list[float]:
         servers.use(databases[size])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from cardpit_engine.chance import new_seed
 from cardpit_engine.events import Event
 from cardpit_engine.options import Value
-from cardpit_engine.sampling.diary import Bookmark, written_out
+from cardpit_engine.sampling.history import Bookmark, written_out
 
 if TYPE_CHECKING:
     from cardpit_engine.game import Game

@@ -12,7 +12,7 @@ from pathlib import Path
 from cardpit_engine.bots import Bot, RandomBot
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.rules import Rules
-from cardpit_engine.search import Search
+from cardpit_engine.search.bot import Search
 
 FAMILIES = ("poker", "tricks", "shedding", "rummy", "solitaire", "casino", "party")
 HOUSE_BOTS = ("random", "basic", "search")

@@ -2,7 +2,7 @@ import pytest
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.house import regulars
-from tests.arena.building import PASSWORD
+from tests.arena.factories import PASSWORD
 
 
 @pytest.fixture(autouse=True)

@@ -4,10 +4,10 @@ from django.urls import reverse
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import LedgerLine, Rating
-from tests.arena.building import PASSWORD, finish, ladder_match, play, ready_version
+from tests.arena.factories import PASSWORD, finish, ladder_match, play, ready_version
 
 
 @pytest.fixture(autouse=True)
@@ -35,7 +35,7 @@ def test_even_a_superuser_cannot_rewrite_history(client, model):
 
 
 def test_a_seed_is_shown_only_once_its_match_has_ended(client, house):
-    claim = jobs.claim(ladder_match(*house.values()).pk, "worker")
+    claim = steps.claim(ladder_match(*house.values()).pk, "worker")
     url = page(Match, "change", claim.match_id)
     assert claim.seed not in client.get(url).text
     assert client.get(page(Match, "changelist"), {"seed__startswith": "a"}).status_code == 400

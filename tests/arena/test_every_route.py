@@ -14,14 +14,14 @@ from knox.models import AuthToken
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.accounts.services import issue_token
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.playing import services as playing
 from cardpit_arena.rosters.services import recover
 from cardpit_arena.tournaments.models import Entry
-from tests.arena.api.calling import V1, api, refused
-from tests.arena.building import CRASH, PASSWORD, SOURCE, ladder_match, play, ready_version
-from tests.arena.tournaments.organising import organise, queued, started
-from tests.arena.watching.recording import finished
+from tests.arena.api.client import V1, api, refused
+from tests.arena.factories import CRASH, PASSWORD, SOURCE, ladder_match, play, ready_version
+from tests.arena.tournaments.factories import organise, queued, started
+from tests.arena.watching.factories import finished
 
 CALLERS = ("anonymous", "other", "owner", "staff")
 # Besides a status, a page may send its caller to log in, or do what it was asked and move on.
@@ -145,7 +145,7 @@ CALLS = {key.replace(" ", f" {V1}"): outcomes for key, outcomes in API.items()} 
 @pytest.fixture
 def arena(owner, other, staff, house):
     version, cup, private = ready_version(owner), started(owner, 4), started(owner, 2, private=True)
-    running = jobs.claim(ladder_match(version, house["basic"]).pk, "worker")
+    running = steps.claim(ladder_match(version, house["basic"]).pk, "worker")
     crashed = play(ladder_match(version, house["basic"]), [CRASH, 0], [OUTPUT, ""])
     visitor = playing.Player(None, "visitor", "")
     issue_token(owner)

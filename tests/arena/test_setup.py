@@ -14,7 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 
 import cardpit_arena.settings
-from cardpit_arena import datadir
+from cardpit_arena.common import datadir
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 REPORT = """

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import pairing, rating_intervals, verdicts
-from cardpit_engine.fits import Fitted
+from cardpit_engine.stats.fits import Fitted
 
 
 def test_pairing_saves_nothing_on_independent_legs_and_much_on_mirrored_ones():

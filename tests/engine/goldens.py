@@ -9,18 +9,18 @@ from hashlib import sha256
 from pathlib import Path
 from random import Random
 
-from cardpit_engine import manual
 from cardpit_engine.bots import seated
 from cardpit_engine.catalog import house_bot, rules_for
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.games import descriptions
+from cardpit_engine.matches.recorded_game import Sitting
 
 FOLDER = Path(__file__).parent / "golden"
 LONGEST = 1000
 
 
 def vocabulary(game):
-    about = manual.describe(game)
+    about = descriptions.describe(game)
     return {
         "options": [f"{each['name']}={each['default']}" for each in about["options"]],
         "moves": [each["usage"] for each in about["moves"]],

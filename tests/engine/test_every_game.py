@@ -1,8 +1,8 @@
 import pytest
 
-from cardpit_engine import manual
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_game
+from cardpit_engine.games import descriptions
 from tests.engine import goldens
 from tests.engine.conformance.matrix import cases
 from tests.engine.driving import house_game
@@ -25,7 +25,7 @@ def test_the_vocabulary_that_bots_rely_on_is_unchanged(game):
 
 
 def test_the_rules_page_explains_play_and_scoring(game):
-    page = manual.page(game)
+    page = descriptions.page(game)
     for heading in ("Play", "Scoring", "Moves", "Zones", "Facts", "On the ladder"):
         assert f"\n## {heading}\n" in page
 

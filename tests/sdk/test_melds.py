@@ -4,7 +4,7 @@ from cardpit.melds import Arrangement, Solver
 from cardpit_engine.bots import seated
 from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 from tests.test_docs import run_examples
 
 

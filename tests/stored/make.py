@@ -25,7 +25,7 @@ def main(name):
         from django.core.management import call_command
         from django.db import connection
 
-        from cardpit_arena.upkeep.backup import back_up
+        from cardpit_arena.maintenance.backup import back_up
         from tests.stored.season import play_a_season
 
         call_command("migrate", verbosity=0)

@@ -12,7 +12,8 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import services as bots
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.maintenance import retention
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.playing import services as playing
@@ -20,8 +21,8 @@ from cardpit_arena.ratings.rebuilding import rated_games, rebuild
 from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments import services as tournaments
 from cardpit_arena.tournaments.plans import Plan
-from cardpit_arena.upkeep import retention
-from cardpit_workers import tasks, working
+from cardpit_workers import tasks
+from cardpit_workers.worker import service
 from tests.bots import source
 
 PASSWORD = "seven of diamonds"
@@ -31,7 +32,7 @@ SHORT = {"hearts": {"max_deals": 1}, "golf": {}}
 
 
 def play_a_season():
-    assert not working.prepare()
+    assert not service.prepare()
     admin = User.objects.create_superuser("admin", password=PASSWORD)
     north, south = (accounts.register(name, PASSWORD) for name in ("north", "South"))
     first, second = _upload(north, "talker", TALKER), _upload(south, "quiet", source())
@@ -41,19 +42,19 @@ def play_a_season():
     _ladder("hearts", first, house["random"])
     retention.expire_records(timezone.now())
     _ladder("hearts", first, second, house["basic"], house["basic"])
-    jobs.void(_ladder("hearts", second, house["basic"]).pk)
+    steps.void(_ladder("hearts", second, house["basic"]).pk)
     heir = bots.add_version(first.bot, BytesIO(f"{TALKER}# 2\n".encode()), "bot.py")
     _play_the_queue()
     _ladder("hearts", heir, second)
     _ladder("golf", heir, second, house["basic"])
     _match("hearts", [heir, second], kind=Match.Kind.CHALLENGE, rated=False, requested_by=south)
-    jobs.void(_match("golf", [second, house["random"]], kind=Match.Kind.LADDER, rated=True).pk)
+    steps.void(_match("golf", [second, house["random"]], kind=Match.Kind.LADDER, rated=True).pk)
 
     _tournament(admin, [heir, second], format="single_elimination", rated=True)
     _play_the_queue()
     # One is left in play, as by a power cut.
     running = _tournament(north, [heir, second], format="round_robin", private=True)
-    jobs.claim(running.fixtures.first().match_id, "lost:1")
+    steps.claim(running.fixtures.first().match_id, "lost:1")
     friendly = playing.sit_down(playing.Player(north, "", ""), "golf", 1, {}, "basic")
     for game in rated_games():
         rebuild(game)

@@ -16,9 +16,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-from cardpit_arena.upkeep import archive
+from cardpit_arena.maintenance import archive
 from tests.e2e.arenas import BIN, interrupt
-from tests.e2e.test_s3 import Seaweed
+from tests.e2e.cluster.test_s3 import Seaweed
 from tests.waiting import eventually
 
 KEPT = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
@@ -143,7 +143,7 @@ def test_its_data_folder_moves_to_postgresql_and_back_through_pipes(kept, servic
 
 SWEEP_AT_ONCE = """
 from datetime import timedelta
-from cardpit_arena.upkeep import sweeping
+from cardpit_arena.maintenance import sweeping
 sweeping.SETTLED = timedelta(minutes=-1)
 sweeping.sweep()
 """

@@ -10,13 +10,14 @@ import pytest
 from django.db import OperationalError
 
 from cardpit_arena.bots.services import create_bot
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
-from cardpit_workers import fitness, tasks
-from cardpit_workers.jobs import Job, JobEntrant, RunnerFailed, RunnerLost, run_job
-from cardpit_workers.shift import shift
-from tests.arena.building import trials
+from cardpit_workers import tasks
+from cardpit_workers.runner.process import Job, JobEntrant, RunnerFailed, RunnerLost, run_job
+from cardpit_workers.worker import health
+from cardpit_workers.worker.state import shift
+from tests.arena.factories import trials
 from tests.languages import node_files, uploaded
 from tests.sdk.packing.uploads import zip_of
 from tests.waiting import eventually
@@ -85,8 +86,8 @@ def test_an_unfit_worker_blames_no_match_and_takes_none_until_it_is_mended(
 
 
 def test_a_result_waits_for_a_database_that_is_restarting(match, monkeypatch):
-    tries = iter([fail_with(OperationalError("the database is starting up")), jobs.finish])
-    monkeypatch.setattr(jobs, "finish", lambda *result: next(tries)(*result))
+    tries = iter([fail_with(OperationalError("the database is starting up")), steps.finish])
+    monkeypatch.setattr(steps, "finish", lambda *result: next(tries)(*result))
     tasks.play_match.run(match.pk)
     assert tally(match) == ("finished", 0, 0)
 
@@ -96,8 +97,8 @@ def test_a_runtime_that_breaks_is_withdrawn_and_no_bot_is_blamed(
     owner, settings, monkeypatch, tmp_path, breakage
 ):
     settings.TRUST_BOTS = True
-    monkeypatch.setattr(shift, "fitness", fitness.Fitness())
-    monkeypatch.setattr(fitness, "PROBE_SECONDS", 0.2)
+    monkeypatch.setattr(shift, "fitness", health.Fitness())
+    monkeypatch.setattr(health, "PROBE_SECONDS", 0.2)
     shift.fitness.runtimes = {"node": "20.0.0"}
     bot = create_bot(owner, "js", ["klondike"], BytesIO(zip_of(node_files(""))), "b.zip")
     (trial,) = trials(bot.versions.get())

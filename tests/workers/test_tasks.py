@@ -15,11 +15,11 @@ from cardpit_arena.bots.services import create_bot
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import LedgerLine, Rating
 from cardpit_engine.chance import seed_hash
-from cardpit_engine.records import read_record
-from cardpit_workers.jobs import Job, JobEntrant
+from cardpit_engine.matches.records import read_record
+from cardpit_workers.runner.process import Job, JobEntrant
 from cardpit_workers.tasks import play_match
 from tests import bots
-from tests.arena.building import ladder_match, passed, ready_version, trials
+from tests.arena.factories import ladder_match, passed, ready_version, trials
 from tests.waiting import eventually, is_gone
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -67,10 +67,10 @@ else:
 
 @signals.celeryd_after_setup.connect
 def _begin(instance: Any, **_: Any) -> None:
-    from cardpit_workers import working
+    from cardpit_workers.worker import service
 
-    if problem := working.prepare_apart():
+    if problem := service.prepare_apart():
         sys.exit(problem)
-    working.shift.begin(instance.concurrency)
-    signals.worker_shutting_down.connect(lambda **_: working.shift.draining.set(), weak=False)
-    signals.worker_shutdown.connect(lambda **_: working.shift.end(), weak=False)
+    service.shift.begin(instance.concurrency)
+    signals.worker_shutting_down.connect(lambda **_: service.shift.draining.set(), weak=False)
+    signals.worker_shutdown.connect(lambda **_: service.shift.end(), weak=False)

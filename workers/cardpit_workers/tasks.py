@@ -12,16 +12,16 @@ from django.db import connection
 
 from cardpit.packing import unpack
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.matches import dispatch, jobs
+from cardpit_arena.common.logs import about
+from cardpit_arena.common.outages import describe, is_outage
+from cardpit_arena.lifecycle import dispatch, steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.operations.logs import about
-from cardpit_arena.operations.outages import describe, is_outage
-from cardpit_workers.bot_cache import bot_file
 from cardpit_workers.celery import app
-from cardpit_workers.jobs import Job, JobEntrant, Report, RunnerLost, run_job
-from cardpit_workers.lease import Interrupted, Lease
-from cardpit_workers.routines import RETRY_SECONDS
-from cardpit_workers.shift import shift
+from cardpit_workers.repeating import RETRY_SECONDS
+from cardpit_workers.runner.process import Job, JobEntrant, Report, RunnerLost, run_job
+from cardpit_workers.worker.bot_cache import bot_file
+from cardpit_workers.worker.lease import Interrupted, Lease
+from cardpit_workers.worker.state import shift
 
 log = logging.getLogger(__name__)
 
@@ -52,15 +52,15 @@ def play_match(match_id: int) -> None:
             _hang_up()
 
 
-def _claim(match_id: int) -> jobs.Claim | None:
+def _claim(match_id: int) -> steps.Claim | None:
     return (
         None
         if dispatch.decline(match_id, shift.fitness.runtimes)
-        else jobs.claim(match_id, shift.name)
+        else steps.claim(match_id, shift.name)
     )
 
 
-def _attempt(claim: jobs.Claim) -> None:
+def _attempt(claim: steps.Claim) -> None:
     log.info("The match has started.")
     with Lease(claim, shift.stopping) as lease:
         try:
@@ -68,18 +68,18 @@ def _attempt(claim: jobs.Claim) -> None:
             log.info("The match has finished." if counted else "The result was not kept.")
         except Interrupted as why:
             log.info("%s", why)
-            jobs.release(claim)
+            steps.release(claim)
         except Exception as error:
             _give_back(claim, error)
 
 
-def _play(claim: jobs.Claim, lease: Lease) -> bool:
+def _play(claim: steps.Claim, lease: Lease) -> bool:
     with TemporaryDirectory(prefix="cardpit-", ignore_cleanup_errors=True) as scratch:
         job = _job(claim, Path(scratch))
         _hang_up()  # the lease has a connection, and this one might not outlast the match
         report = _referee(job, lease)
         return _persist(
-            lambda: jobs.finish(claim, report.result, job.record, report.logs, report.deal_scores)
+            lambda: steps.finish(claim, report.result, job.record, report.logs, report.deal_scores)
         )
 
 
@@ -106,20 +106,20 @@ def _referee(job: Job, lease: Lease) -> Report:
     return report
 
 
-def _give_back(claim: jobs.Claim, error: Exception) -> None:
+def _give_back(claim: steps.Claim, error: Exception) -> None:
     """Only a failure on a worker that proves sound is held against the match."""
     reason = describe(error)
     _hang_up()
     if is_outage(error) or isinstance(error, RunnerLost):
         log.warning("An outage cut the match short, and it will be played again. %s", reason)
         shift.fitness.examine()
-        _persist(lambda: jobs.postpone(claim, reason))
+        _persist(lambda: steps.postpone(claim, reason))
     elif problem := shift.fitness.examine():
         log.warning("This worker spoilt the match, and it will be played again. %s", reason)
-        _persist(lambda: jobs.postpone(claim, f"{reason}\n{problem}"))
+        _persist(lambda: steps.postpone(claim, f"{reason}\n{problem}"))
     else:
         log.error("The match failed. %s", reason, exc_info=error)
-        _persist(lambda: jobs.abandon(claim, reason))
+        _persist(lambda: steps.abandon(claim, reason))
 
 
 def _persist(write: Callable[[], T]) -> T:
@@ -139,7 +139,7 @@ def _hang_up() -> None:
         connection.close()
 
 
-def _job(claim: jobs.Claim, scratch: Path) -> Job:
+def _job(claim: steps.Claim, scratch: Path) -> Job:
     match = Match.objects.get(pk=claim.match_id)
     entrants = [
         _entrant(entrant.version, scratch / str(entrant.position))

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from cardpit_arena.accounts import services
 from cardpit_arena.api.base import Shape, read
-from cardpit_arena.api.incoming import BearerToken
+from cardpit_arena.api.parsers import BearerToken
 
 
 class CredentialsSerializer(Shape):

@@ -18,8 +18,8 @@ from rest_framework.response import Response
 from cardpit_arena.api.base import Routes, Shape, download, game_filter, id_field, read
 from cardpit_arena.bots import queries, services
 from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.common.refusals import blame
 from cardpit_arena.ratings.queries import rating_history
-from cardpit_arena.refusals import blame
 from cardpit_engine.catalog import rules_for
 
 

@@ -9,8 +9,8 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, views
 from rest_framework.fields import get_error_detail
 
-from cardpit_arena.errors import Problem, error_response, refuse
-from cardpit_arena.refusals import OverQuota
+from cardpit_arena.common.error_responses import Problem, error_response, refuse
+from cardpit_arena.common.refusals import OverQuota
 
 
 class NotEnded(exceptions.APIException):

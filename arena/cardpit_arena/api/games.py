@@ -9,9 +9,9 @@ from rest_framework.response import Response
 
 from cardpit_arena.api.base import Routes, Shape
 from cardpit_arena.ratings.queries import Rows
-from cardpit_engine import manual
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
+from cardpit_engine.games import descriptions
 
 GAME_ID = OpenApiParameter("id", str, OpenApiParameter.PATH)
 
@@ -61,13 +61,13 @@ class GameViewSet(Routes):
 
     def list(self, request: Request) -> Response:
         """Every game, with its seats, options, moves and ladder setup."""
-        games = self.paginate_queryset([manual.describe(game) for game in game_ids()])
+        games = self.paginate_queryset([descriptions.describe(game) for game in game_ids()])
         return self.get_paginated_response(games)
 
     @extend_schema(parameters=[GAME_ID], responses=GameWithRulesSerializer)
     def retrieve(self, request: Request, id: str) -> Response:
         """One game, with its rules."""
-        return Response({**manual.describe(_known(id)), "rules": manual.page(id)})
+        return Response({**descriptions.describe(_known(id)), "rules": descriptions.page(id)})
 
     @extend_schema(parameters=[GAME_ID], responses=StandingSerializer(many=True))
     @action(detail=True, serializer_class=StandingSerializer)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from cardpit.packing import MAX_FILES, MAX_PACKED, MAX_UNPACKED
 from cardpit.referee.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
-from cardpit.referee.runtimes import heap_bytes
+from cardpit.runtimes.launching import heap_bytes
 from cardpit_arena.api.base import Routes, Shape
 from cardpit_arena.bots.runtimes import Offer, offered
 

@@ -12,7 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api import tournament_shapes as shapes
+from cardpit_arena.api import tournament_serializers as shapes
 from cardpit_arena.api.base import Routes, game_filter, read
 from cardpit_arena.tournaments import entries, queries, reports, services, stream
 from cardpit_arena.tournaments.export import standings_csv

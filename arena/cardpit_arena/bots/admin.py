@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from cardpit_arena.bots import services
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.read_only_admin import ModelAdmin, ReadOnly, TabularInline
+from cardpit_arena.common.read_only_admin import ModelAdmin, ReadOnly, TabularInline
 
 
 class VersionInline(ReadOnly, TabularInline):

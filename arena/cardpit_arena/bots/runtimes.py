@@ -13,9 +13,9 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 
 from cardpit.packing import RUNTIMES, Package
 from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.common.refusals import refusal
 from cardpit_arena.matches.models import Entrant
 from cardpit_arena.operations.models import Worker
-from cardpit_arena.refusals import refusal
 
 # Counted back from the last sign of any worker, so that an outage changes nothing.
 REMEMBERED = timedelta(hours=1)

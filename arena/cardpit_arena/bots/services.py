@@ -16,26 +16,26 @@ from django.utils import timezone
 from cardpit.packing import BadUpload, Package, pack_upload
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import vetting
+from cardpit_arena.bots import validation
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion
 from cardpit_arena.bots.runtimes import check_offered
+from cardpit_arena.common.refusals import blame, refusal
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match, drop_queued_trials
-from cardpit_arena.refusals import blame, refusal
 
 
 def create_bot(
     owner: User, name: str, games: Collection[str], file: BinaryIO, filename: str
 ) -> Bot:
     """A new bot, with its first version's trials queued."""
-    vetting.check_games(games)
+    validation.check_games(games)
     package = _packed(file, filename)
     with transaction.atomic():
         accounts.lock(owner)
-        vetting.check_room_for_a_bot(owner)
+        validation.check_room_for_a_bot(owner)
         bot = Bot(owner=owner, name=unicodedata.normalize("NFC", name.strip()))
-        vetting.check_name(bot)
+        validation.check_name(bot)
         bot.save()
         _enter(bot, games)
         _add_version(bot, package)
@@ -65,7 +65,7 @@ def update_bot(
     accounts.lock(owner)
     bot = _locked(bot.pk)
     if games is not None:
-        vetting.check_games(games)
+        validation.check_games(games)
         _enter(bot, games)
     if active_version is not None:
         _activate(bot, _ready_version(bot, active_version))
@@ -75,7 +75,7 @@ def update_bot(
         _resume(bot)
     if retired is not None:
         if bot.retired and not retired:
-            vetting.check_room_for_a_bot(owner)
+            validation.check_room_for_a_bot(owner)
         bot.retired = retired
     bot.save(update_fields=["retired"])
     return bot
@@ -139,7 +139,7 @@ def _owner_of(bot: Bot) -> User:
 
 
 def _add_version(bot: Bot, package: Package) -> BotVersion:
-    vetting.check_room_for_a_version(_owner_of(bot))
+    validation.check_room_for_a_version(_owner_of(bot))
     version = bot.versions.create(
         number=bot.versions.count() + 1,
         file=_store(package),

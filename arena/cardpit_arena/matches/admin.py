@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
+from cardpit_arena.common.read_only_admin import ModelAdmin, ReadOnly, TabularInline
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.read_only_admin import ModelAdmin, ReadOnly, TabularInline
 
 
 class EntrantInline(ReadOnly, TabularInline):

@@ -9,11 +9,11 @@ from django.db import transaction
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.common.refusals import OverQuota, blame, refusal
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.refusals import OverQuota, blame, refusal
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.lineups import check_entrants
+from cardpit_engine.matches.lineups import check_entrants
 
 # Solitaire and casino games take any number of entrants, but each one costs a worker's time.
 MAX_CHALLENGERS = 16

@@ -12,9 +12,9 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.playing.host import Host
+from cardpit_arena.common.refusals import OverQuota
 from cardpit_arena.playing.models import SEAT, Friendly
-from cardpit_arena.refusals import OverQuota
+from cardpit_arena.playing.session import Host
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.chance import new_seed
 from cardpit_engine.game import new_table

@@ -10,10 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from cardpit.viewer import reels
+from cardpit.viewer import replays
+from cardpit_arena.common.refusals import OverQuota
 from cardpit_arena.playing import forms, services
 from cardpit_arena.playing.models import SEAT, Friendly
-from cardpit_arena.refusals import OverQuota
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup, IllegalMove
 
@@ -47,7 +47,7 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
 @require_safe
 @never_cache
 def table(request: HttpRequest, game: str, friendly_id: UUID) -> HttpResponse:
-    context: reels.Json = {"game": game}
+    context: replays.Json = {"game": game}
     if game not in game_ids():
         raise Http404
     if not (friendly := services.kept().filter(game=game, pk=friendly_id).first()):
@@ -60,7 +60,7 @@ def table(request: HttpRequest, game: str, friendly_id: UUID) -> HttpResponse:
     context["friendly"] = friendly
     context["again"] = {"seats": friendly.seats, "opponent": friendly.opponent, **friendly.options}
     context["data"] = {
-        "stage": reels.stage(game, friendly.seats, friendly.options),
+        "stage": replays.stage(game, friendly.seats, friendly.options),
         "seat": SEAT,
         "names": _names(friendly),
         "help": {verb.name: verb.doc.replace("`", "") for verb in rules_for(game).verbs},

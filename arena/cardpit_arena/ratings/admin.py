@@ -1,7 +1,7 @@
 from django.contrib import admin
 
+from cardpit_arena.common.read_only_admin import ModelAdmin, ReadOnly
 from cardpit_arena.ratings.models import LedgerLine, Rating
-from cardpit_arena.read_only_admin import ModelAdmin, ReadOnly
 
 
 @admin.register(Rating)

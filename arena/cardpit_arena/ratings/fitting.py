@@ -24,8 +24,8 @@ from cardpit_arena.ratings.queries import ranked
 from cardpit_arena.ratings.services import PINNED_HOUSE_BOT
 
 if TYPE_CHECKING:
-    from cardpit_engine.fits import Fitted
-    from cardpit_engine.tallies import Tallies
+    from cardpit_engine.stats.fits import Fitted
+    from cardpit_engine.stats.tallies import Tallies
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def refit_stale() -> list[str]:
 
 def refit(game: str) -> None:
     """Brings one game's fitted ratings up to date now."""
-    from cardpit_engine.tallies import Tallies
+    from cardpit_engine.stats.tallies import Tallies
 
     if not ledger.length(game):
         return
@@ -61,7 +61,7 @@ def refit(game: str) -> None:
 
 
 def fit_field(tallies: "Tallies", field: Collection[int]) -> dict[int, "Fitted"]:
-    from cardpit_engine.fits import fit
+    from cardpit_engine.stats.fits import fit
 
     anchor = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT).first()
     return fit(tallies, field, anchor.pk if anchor else None)
@@ -109,7 +109,7 @@ def _claim(game: str) -> bool:
 
 
 def _refit_and_rest(game: str) -> bool:
-    import_module("cardpit_engine.fits")  # the first import is slow, and no reason to rest
+    import_module("cardpit_engine.stats.fits")  # the first import is slow, and no reason to rest
     began = monotonic()
     try:
         refit(game)

@@ -8,7 +8,7 @@ from cardpit_arena.matches.models import Entrant
 from cardpit_arena.ratings.models import Ledger, LedgerLine
 
 if TYPE_CHECKING:
-    from cardpit_engine.tallies import Tallies
+    from cardpit_engine.stats.tallies import Tallies
 
 BATCH = 2000
 

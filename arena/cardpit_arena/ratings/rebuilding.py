@@ -14,8 +14,8 @@ from cardpit_arena.ratings import fitting, ledger
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
 from cardpit_arena.ratings.queries import ranked
 from cardpit_arena.ratings.services import PINNED_HOUSE_BOT
-from cardpit_engine import elo
-from cardpit_engine.tallies import Tallies
+from cardpit_engine.stats import elo
+from cardpit_engine.stats.tallies import Tallies
 
 RESTORE = "Restore the database from a backup."
 

@@ -9,7 +9,7 @@ from django.db.models import F
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.models import Ledger, LedgerLine, Rating
-from cardpit_engine import elo
+from cardpit_engine.stats import elo
 
 PINNED_HOUSE_BOT = "random"
 

@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.refusals import refusal
+from cardpit_arena.common.refusals import refusal
+from cardpit_arena.common.spreadsheets import as_text
 from cardpit_arena.rosters.reading import Person
-from cardpit_arena.spreadsheets import as_text
 
 
 @dataclass(frozen=True)

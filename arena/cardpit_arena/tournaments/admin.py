@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from cardpit_arena.read_only_admin import ModelAdmin, ReadOnly, TabularInline
+from cardpit_arena.common.read_only_admin import ModelAdmin, ReadOnly, TabularInline
 from cardpit_arena.tournaments.models import AuditLine, Entry, Tournament
 
 

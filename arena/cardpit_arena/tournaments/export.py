@@ -3,7 +3,7 @@
 import csv
 import io
 
-from cardpit_arena.spreadsheets import as_text
+from cardpit_arena.common.spreadsheets import as_text
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.tournaments.reports import report
 

@@ -7,10 +7,10 @@ from typing import Any
 from django.utils import timezone
 
 from cardpit.referee.limits import Limits
-from cardpit_arena.refusals import blame, refusal
+from cardpit_arena.common.refusals import blame, refusal
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches.setups import Setup
 from cardpit_engine.tournaments import KINDS, Format
 
 BOUNDS = {

@@ -16,13 +16,13 @@ from django.utils import timezone
 
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
+from cardpit_arena.common.refusals import OverQuota, refusal
 from cardpit_arena.ratings.models import Rating
-from cardpit_arena.refusals import OverQuota, refusal
 from cardpit_arena.tournaments import director
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament
 from cardpit_arena.tournaments.plans import Plan
 from cardpit_arena.tournaments.queries import may_direct
-from cardpit_engine import elo
+from cardpit_engine.stats import elo
 
 log = logging.getLogger(__name__)
 

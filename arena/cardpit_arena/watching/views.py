@@ -9,14 +9,14 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-from cardpit.viewer import reels
-from cardpit.viewer.reels import Json
+from cardpit.viewer import replays
+from cardpit.viewer.replays import Json
 from cardpit_arena.matches import queries
 from cardpit_arena.matches.models import Match
-from cardpit_arena.watching.stored import contents_of
+from cardpit_arena.watching.records import contents_of
 from cardpit_engine.errors import BadRecord, BadSetup
 from cardpit_engine.events import Event
-from cardpit_engine.formats.story import as_stored
+from cardpit_engine.formats.narration import as_stored
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +31,11 @@ def replay(request: HttpRequest, match_id: int) -> HttpResponse:
     context: Json = {"match": match}
     try:
         if not match.ended:
-            context["data"] = reels.stage(match.game, match.seats, match.options)
+            context["data"] = replays.stage(match.game, match.seats, match.options)
         elif match.record:
             with contents_of(match) as contents:
-                programme = reels.programme(contents.indexes, result=contents.result)
-                stage = reels.recorded_stage(contents.header)
+                programme = replays.programme(contents.indexes, result=contents.result)
+                stage = replays.recorded_stage(contents.header)
             if programme["tables"]:
                 context["data"] = {"programme": programme, "stage": stage}
     except UNREADABLE as why:
@@ -55,7 +55,7 @@ def reel(request: HttpRequest, match_id: int, index: int) -> HttpResponse:
         with contents_of(match) as contents:
             if (table := contents.table(index)) is None:
                 raise Http404
-            found = reels.recorded_reel(contents.header, contents.result, table)
+            found = replays.recorded_reel(contents.header, contents.result, table)
     except UNREADABLE as why:
         log.warning("Table %s of match %s cannot be shown: %s", index, match.pk, why)
         raise Http404 from None

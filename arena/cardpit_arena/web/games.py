@@ -9,8 +9,8 @@ from operator import attrgetter
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from cardpit_engine import manual
 from cardpit_engine.catalog import game_ids, rules_for, seats_text
+from cardpit_engine.games import descriptions
 
 APOSTROPHE = re.compile("['\N{RIGHT SINGLE QUOTATION MARK}]")
 FAMILY_TITLES = {"tricks": "Trick-taking"}
@@ -74,7 +74,7 @@ def _listings() -> dict[str, Listing]:
 @cache
 def rules_html(game: str) -> SafeString:
     """The rules page without its title and summary, which the game's page has already shown."""
-    _title, _summary, rules = manual.page(game).split("\n\n", 2)
+    _title, _summary, rules = descriptions.page(game).split("\n\n", 2)
     return to_html(rules)
 
 

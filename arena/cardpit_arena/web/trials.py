@@ -5,7 +5,7 @@ from typing import Self
 
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.matches.models import Match
-from cardpit_arena.web.waiting import Delay, delay_of
+from cardpit_arena.web.delays import Delay, delay_of
 
 
 @dataclass(frozen=True)

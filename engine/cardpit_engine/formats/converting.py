@@ -9,7 +9,7 @@ from cardpit_engine.formats.pbn import writing as pbn
 from cardpit_engine.formats.phh import writing as phh
 from cardpit_engine.formats.phh.history import HOUSE_RULES
 from cardpit_engine.formats.played import deals, quoted, reading_fields
-from cardpit_engine.records import Line, read_record
+from cardpit_engine.matches.records import Line, read_record
 
 
 class Conversion:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import BinaryIO
 
-from cardpit_engine import verifying
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.pbn.playing import play_boards
 from cardpit_engine.formats.phh.playing import play_hands
 from cardpit_engine.formats.played import Played, one_line, reading_fields
-from cardpit_engine.records import Line, read_record
+from cardpit_engine.matches import verification
+from cardpit_engine.matches.records import Line, read_record
 
 LARGEST_TEXT = 64 * 2**20
 _SAMPLE = 2**18
@@ -49,7 +49,7 @@ def format_of(file: BinaryIO, name: str) -> Format:
 def check(file: BinaryIO, kind: Format) -> Iterator[Played]:
     """Everything in the file, played by the rules. One mistake does not stop the rest."""
     if kind is Format.RECORD:
-        return (Played(verdict.index, verdict.error) for verdict in verifying.verify(file))
+        return (Played(verdict.index, verdict.error) for verdict in verification.verify(file))
     return watch(file, kind)
 
 

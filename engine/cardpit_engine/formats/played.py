@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.records import Line
+from cardpit_engine.matches.records import Line
 
 
 @dataclass

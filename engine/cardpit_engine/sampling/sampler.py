@@ -6,8 +6,8 @@ from cardpit_engine import catalog
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, HIDDEN
 from cardpit_engine.rules import Rules
-from cardpit_engine.sampling.diary import Bookmark, this_deal
-from cardpit_engine.sampling.lottery import Lottery
+from cardpit_engine.sampling.assigner import Lottery
+from cardpit_engine.sampling.history import Bookmark, this_deal
 from cardpit_engine.sampling.tracker import Tracker
 
 DRAWS, SWAPS_A_DRAW = 50, 1000

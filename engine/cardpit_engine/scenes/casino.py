@@ -5,9 +5,9 @@ from dataclasses import replace
 from cardpit_engine.games.casino import video_poker as machine
 from cardpit_engine.hands.high import Category
 from cardpit_engine.rules import Rules
+from cardpit_engine.scenes.layout import Scene
 from cardpit_engine.scenes.pieces import group, hand, motto, piece, pile, row
 from cardpit_engine.scenes.readouts import Hint, badge, figure, say, when
-from cardpit_engine.scenes.staging import Scene
 
 PIPS = {"A": 1} | {str(rank): rank for rank in range(2, 10)}
 BLACKJACK = {"points": PIPS | dict.fromkeys("TJQK", 10), "soft": 21}

@@ -1,9 +1,9 @@
 """Party games, which have little in common but a table."""
 
 from cardpit_engine.rules import Rules
+from cardpit_engine.scenes.layout import Scene
 from cardpit_engine.scenes.pieces import DISCARDS, STOCK, column, fan, group, hand, piece, pile, row
 from cardpit_engine.scenes.readouts import badge, figure, say, when
-from cardpit_engine.scenes.staging import Scene
 
 OWN_PILE = [[pile("pile#", face_down=True)]]
 SPIT_PILES = 5

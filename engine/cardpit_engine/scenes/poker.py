@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
+from cardpit_engine.scenes.layout import Scene
 from cardpit_engine.scenes.pieces import fan, hand, piece, row
 from cardpit_engine.scenes.readouts import DEAL, Hint, badge, figure, say, when
-from cardpit_engine.scenes.staging import Scene
 
 POT = piece("pot", readout=say("pot", "Pot {}"))
 ORDINALS = ("third", "fourth", "fifth", "sixth", "seventh")

@@ -1,9 +1,9 @@
 """Solitaires: the whole table is the layout."""
 
 from cardpit_engine.rules import Rules
+from cardpit_engine.scenes.layout import Rows, Scene
 from cardpit_engine.scenes.pieces import column, gap, group, piece, pile
 from cardpit_engine.scenes.readouts import Hint, badge, figure
-from cardpit_engine.scenes.staging import Rows, Scene
 
 STOCK, WASTE = pile("stock"), pile("waste")
 CHAIN = [STOCK, pile("waste", spread=5, counted=False)]

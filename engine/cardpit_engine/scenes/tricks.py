@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
+from cardpit_engine.scenes.layout import Scene
 from cardpit_engine.scenes.pieces import gap, hand, piece, pile, sign
 from cardpit_engine.scenes.readouts import DEAL, SCORE, TRUMPS, Hint, badge, figure, say, when
-from cardpit_engine.scenes.staging import Scene
 
 BIDDING, PLAYING = when("phase", "bid"), when("phase", "play")
 BID = say("bids", "Bid {}", zero=True)

@@ -8,8 +8,10 @@ from typing import Annotated
 
 import typer
 
-from cardpit.cli import compare, convert, games, login, new, play, ratings, replay, upload, verify
-from cardpit.cli.debugging import OWN_PROCESS
+from cardpit.cli.arena import login, ratings, upload
+from cardpit.cli.common.debugging import OWN_PROCESS
+from cardpit.cli.local import compare, games, new, play
+from cardpit.cli.records import convert, replay, verify
 
 app = typer.Typer(
     help="Write bots that play card games, and run the arena where they meet.",

@@ -3,9 +3,9 @@
 Nothing here runs a bot's code, and anything wrong with an upload raises `BadUpload`.
 """
 
-from cardpit.packing.limits import MAX_FILES, MAX_PACKED, MAX_UNPACKED
+from cardpit.archives.limits import MAX_FILES, MAX_PACKED, MAX_UNPACKED
+from cardpit.archives.messages import BadUpload
 from cardpit.packing.manifest import RUNTIMES, Manifest
-from cardpit.packing.messages import BadUpload
 from cardpit.packing.package import Package, pack_path, pack_upload
 from cardpit.packing.unpacking import read_manifest, unpack
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from cardpit.packing.npm import MODULES
-from cardpit.packing.paths import Parts
+from cardpit.archives.paths import Parts
+from cardpit.runtimes.node import MODULES
 
 _SYSTEM = {"__macosx", ".ds_store", "icon\r", "thumbs.db", "desktop.ini"}
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from cardpit.packing.executables import is_program
+from cardpit.archives.members import Files
+from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, listed
+from cardpit.archives.paths import base_name
 from cardpit.packing.manifest import (
     EXAMPLE,
     MANIFEST,
@@ -13,10 +15,8 @@ from cardpit.packing.manifest import (
     parse_manifest,
     runtime_of,
 )
-from cardpit.packing.members import Files
-from cardpit.packing.messages import WHAT_TO_SEND, BadUpload, Notes, listed
-from cardpit.packing.npm import PACKAGE_JSON, is_installed, main_script
-from cardpit.packing.paths import base_name
+from cardpit.runtimes.native import is_program
+from cardpit.runtimes.node import PACKAGE_JSON, is_installed, main_script
 
 DEFAULT_ENTRY = "bot.py"
 # At the same depth, an earlier one wins.

@@ -7,11 +7,11 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from cardpit.archives.limits import CHUNK, MAX_ENTRIES, too_many_files
+from cardpit.archives.members import Kind, Member, decode_name
+from cardpit.archives.messages import BadUpload, quoted
+from cardpit.archives.paths import MAX_DEPTH, Parts
 from cardpit.packing.clutter import Clutter
-from cardpit.packing.limits import CHUNK, MAX_ENTRIES, too_many_files
-from cardpit.packing.members import Kind, Member, decode_name
-from cardpit.packing.messages import BadUpload, quoted
-from cardpit.packing.paths import MAX_DEPTH, Parts
 
 
 @contextmanager

@@ -7,11 +7,11 @@ import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from cardpit.packing.members import Member
-from cardpit.packing.messages import BadUpload, Notes, listed, quoted
-from cardpit.packing.npm import is_installed
-from cardpit.packing.paths import join_path, split_path
+from cardpit.archives.members import Member
+from cardpit.archives.messages import BadUpload, Notes, listed, quoted
+from cardpit.archives.paths import join_path, split_path
 from cardpit.packing.text import tidy_text
+from cardpit.runtimes.node import is_installed
 
 MANIFEST = "cardpit.toml"
 RUNTIMES = ("python", "node", "java", "native")

@@ -9,19 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, Meter, too_big_packed
+from cardpit.archives.members import Files, Member
+from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, quoted
+from cardpit.archives.paths import base_name, check_no_clash, join_path, split_path
 from cardpit.packing.entry import settle_entry
-from cardpit.packing.executables import check_executable
+from cardpit.packing.file_types import open_upload
 from cardpit.packing.folders import list_folder, reading
-from cardpit.packing.formats import open_upload
-from cardpit.packing.jars import check_jar
-from cardpit.packing.limits import CHUNK, MAX_PACKED, MB, Meter, too_big_packed
 from cardpit.packing.manifest import MANIFEST, Manifest, files_for
-from cardpit.packing.members import Files, Member
-from cardpit.packing.messages import WHAT_TO_SEND, BadUpload, Notes, quoted
-from cardpit.packing.npm import note_missing_packages
-from cardpit.packing.paths import base_name, check_no_clash, join_path, split_path
+from cardpit.packing.normalising import by_path, check_size, unwrapped, without_clutter
 from cardpit.packing.text import tidy_text
-from cardpit.packing.tidying import by_path, check_size, unwrapped, without_clutter
+from cardpit.runtimes.java import check_jar
+from cardpit.runtimes.native import check_executable
+from cardpit.runtimes.node import note_missing_packages
 
 # Tidying holds a few copies of a file in memory. Larger source is generated, and stays as it is.
 MAX_TIDIED = 8 * MB

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from cardpit.packing.messages import Notes
+from cardpit.archives.messages import Notes
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {

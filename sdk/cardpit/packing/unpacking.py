@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from cardpit.archives.limits import Meter
+from cardpit.archives.members import Kind
+from cardpit.archives.messages import Notes, damaged
+from cardpit.archives.zips import list_zip
 from cardpit.packing.entry import DEFAULT_ENTRY, nearest, no_entry, only_one
 from cardpit.packing.folders import list_folder, local_file
-from cardpit.packing.limits import Meter
 from cardpit.packing.manifest import MANIFEST, Manifest, parse_manifest
-from cardpit.packing.members import Kind
-from cardpit.packing.messages import Notes, damaged
-from cardpit.packing.tidying import by_path, check_size, without_clutter
-from cardpit.packing.zips import list_zip
+from cardpit.packing.normalising import by_path, check_size, without_clutter
 
 
 def unpack(data: bytes, folder: Path) -> Manifest:

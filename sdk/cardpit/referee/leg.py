@@ -7,10 +7,10 @@ from itertools import islice
 from cardpit.referee.output import printable
 from cardpit.referee.players import Forfeit, Player
 from cardpit_engine.errors import IllegalMove
-from cardpit_engine.lineups import Seating
-from cardpit_engine.results import Fault
-from cardpit_engine.setups import Setup
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.lineups import Seating
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.results import Fault
+from cardpit_engine.matches.setups import Setup
 
 TABLES_AT_ONCE = 64
 # An open table keeps its whole log, and a game whose ladder match has few tables has long ones.

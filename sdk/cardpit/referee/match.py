@@ -8,16 +8,16 @@ from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from cardpit.referee.hiring import Hiring, socket_folder
 from cardpit.referee.leg import Leg, OpenTable
 from cardpit.referee.limits import Limits
 from cardpit.referee.output import Output
+from cardpit.referee.player_factory import Hiring, socket_folder
 from cardpit.referee.players import Player
 from cardpit.referee.processes import Launcher, Program, launch_trusted
-from cardpit_engine import lineups
-from cardpit_engine.records import RecordWriter
-from cardpit_engine.results import EntrantResult, Fault, MatchResult, places
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches import lineups
+from cardpit_engine.matches.records import RecordWriter
+from cardpit_engine.matches.results import EntrantResult, Fault, MatchResult, places
+from cardpit_engine.matches.setups import Setup
 
 STAND_IN = "basic"
 EVENTS_IN_A_GLIMPSE = 40

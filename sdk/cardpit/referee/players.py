@@ -5,8 +5,8 @@ from typing import Protocol
 
 from cardpit.referee.limits import Clock, Limits
 from cardpit_engine.bots import Bot, Result, Turn, seated
-from cardpit_engine.results import FaultKind
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.results import FaultKind
 
 
 class Forfeit(Exception):

@@ -16,10 +16,10 @@ from threading import Thread, get_native_id
 
 import psutil
 
-from cardpit import wire
-from cardpit.referee import runtimes
+from cardpit.protocol import decoding
 from cardpit.referee.limits import Limits
 from cardpit.referee.output import LIMIT, Output
+from cardpit.runtimes import launching
 
 LINUX = sys.platform == "linux"
 UNLOADABLE = (errno.ENOENT, errno.ENOEXEC)  # its loader is missing, or it is no program at all
@@ -48,23 +48,23 @@ class Program:
 
     @property
     def arguments(self) -> list[str]:
-        return runtimes.arguments(self.runtime, self.entry, self.bot_class)
+        return launching.arguments(self.runtime, self.entry, self.bot_class)
 
     def check(self) -> None:
         """Raises CannotStart if this machine could not run it."""
         if self.runtime != "native":
-            runtimes.interpreter(self.runtime)
+            launching.interpreter(self.runtime)
             return
-        from cardpit.packing.executables import cpu_of  # slow to import, and no runner needs it
+        from cardpit.runtimes.native import cpu_of  # slow to import, and no runner needs it
 
         path, ours = self.folder / self.entry, platform.machine()
         with path.open("rb") as file:
             cpu = cpu_of(file.read(64))
         if cpu and not (LINUX and cpu == ours):
             here = f"{platform.system()} on {ours}"
-            raise runtimes.CannotStart(f"It was built for Linux on {cpu}, and this is {here}.")
+            raise launching.CannotStart(f"It was built for Linux on {cpu}, and this is {here}.")
         if not os.access(path, os.X_OK):
-            raise runtimes.CannotStart(f"It is not executable. Run `chmod +x {path}`.")
+            raise launching.CannotStart(f"It is not executable. Run `chmod +x {path}`.")
 
 
 class BotProcess:
@@ -166,10 +166,10 @@ Launcher = Callable[[Program, Path, Limits], BotProcess]
 
 def launch_trusted(program: Program, socket: Path, limits: Limits) -> BotProcess:
     """No sandbox: the bot has this user's rights and this interpreter's packages."""
-    env = {**os.environ, **ENVIRONMENT, wire.TARGET_VARIABLE: f"unix:{socket}"}
+    env = {**os.environ, **ENVIRONMENT, decoding.TARGET_VARIABLE: f"unix:{socket}"}
     runtime = program.runtime
-    interpreter = [] if runtime == "native" else [str(runtimes.interpreter(runtime))]
-    command = [*interpreter, *runtimes.options(runtime, limits), *program.arguments]
+    interpreter = [] if runtime == "native" else [str(launching.interpreter(runtime))]
+    command = [*interpreter, *launching.options(runtime, limits), *program.arguments]
     try:
         return BotProcess(command, env=env, cwd=program.folder)
     except OSError as error:

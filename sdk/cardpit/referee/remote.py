@@ -9,17 +9,17 @@ from queue import Empty
 import orjson
 from google.protobuf.message import DecodeError
 
-from cardpit import wire
-from cardpit.referee.briefing import add_end, add_turn
+from cardpit.protocol import decoding
+from cardpit.protocol.encoding import add_end, add_turn
+from cardpit.referee.channel import Line
 from cardpit.referee.limits import Clock, Limits
-from cardpit.referee.line import Line
 from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Launcher, Program
-from cardpit.referee.runtimes import OUT_OF_MEMORY
+from cardpit.runtimes.launching import OUT_OF_MEMORY
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result
-from cardpit_engine.setups import Setup
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.setups import Setup
 
 POLL_SECONDS = 0.01
 EXIT_SECONDS = 2.0  # from a broken stream to the exit that would explain it
@@ -42,7 +42,7 @@ class RemotePlayer:
         self.clock, self._limits, self._meanwhile = Clock(limits), limits, meanwhile
         self._caught: Forfeit | None = None
         welcome = pb.Welcome(
-            version=wire.VERSION,
+            version=decoding.VERSION,
             game=setup.game,
             seats=setup.seats,
             options_json=orjson.dumps(dict(setup.options)).decode(),
@@ -61,9 +61,9 @@ class RemotePlayer:
 
     def greet(self) -> None:
         versions = self._receive("hello").hello.versions
-        if wire.VERSION not in versions:
+        if decoding.VERSION not in versions:
             offer = f"The bot speaks protocol versions {versions[:10]}"
-            raise Forfeit("protocol", f"{offer}, and this referee speaks {wire.VERSION}.")
+            raise Forfeit("protocol", f"{offer}, and this referee speaks {decoding.VERSION}.")
         self._idle = 0.0
 
     # On the wire, tables count from 1.

@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from cardpit.referee.hiring import Hiring, socket_folder
 from cardpit.referee.leg import as_fault
+from cardpit.referee.player_factory import Hiring, socket_folder
 from cardpit.referee.players import Forfeit, Player
 from cardpit.referee.processes import Program
-from cardpit.referee.recorded import RecordedMatch, RecordedTable
+from cardpit.referee.stored_match import RecordedMatch, RecordedTable
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import View
-from cardpit_engine.results import Fault
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.results import Fault
 
 
 @dataclass(frozen=True)

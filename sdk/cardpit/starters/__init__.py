@@ -11,7 +11,7 @@ from textwrap import fill
 from typing import Any
 
 from cardpit.packing.manifest import MANIFEST
-from cardpit_engine import manual
+from cardpit_engine.games import descriptions
 
 HERE = Path(__file__).parent
 QUOTES = '"""'
@@ -28,7 +28,7 @@ class Language(StrEnum):
 
 def files_for(game: str, language: Language) -> dict[str, bytes]:
     """By name, the one to edit first. Raises BadSetup if there is no such game."""
-    about = manual.describe(game)
+    about = descriptions.describe(game)
     if language is Language.PYTHON:
         files = {"bot.py": _python_bot(about).encode(), MANIFEST: b'entry = "bot.py"\n'}
     else:

@@ -12,12 +12,12 @@ from typing import BinaryIO
 
 import orjson
 
-from cardpit.viewer import reels
-from cardpit.viewer.reels import Json
+from cardpit.viewer import replays
+from cardpit.viewer.replays import Json
 from cardpit_engine.errors import BadRecord, BadSetup
 from cardpit_engine.formats.files import Format, format_of, watch
 from cardpit_engine.formats.played import one_line, reading_fields
-from cardpit_engine.records import read_record
+from cardpit_engine.matches.records import read_record
 
 STATIC = Path(__file__).parent / "static"
 ENTRY = "file.js"
@@ -65,7 +65,7 @@ def write_page(file: BinaryIO, name: str, out: BinaryIO, *, table: int | None = 
         raise BadRecord(source.errors[0] if source.errors else f"the file has no {noun} to show")
     for key, stage in source.stages.items():
         out.write(_block(f"stage-{key}", stage))
-    out.write(_block("programme", reels.programme(indexes, noun, source.result)))
+    out.write(_block("programme", replays.programme(indexes, noun, source.result)))
     out.write(b"</body>\n</html>\n")
     return source.errors
 
@@ -91,7 +91,7 @@ class _Source:
         lines = read_record(self.file)
         header = next(lines)
         try:
-            self.stages["match"] = reels.recorded_stage(header)
+            self.stages["match"] = replays.recorded_stage(header)
         except BadSetup as why:
             raise BadRecord(str(why)) from None
         for table in (line for line in lines if line.get("kind") == "table"):
@@ -99,7 +99,7 @@ class _Source:
             with reading_fields():
                 index = int(table["index"])
             if only in (None, index):
-                yield index, reels.recorded_reel(header, self.result, table) | {"stage": "match"}
+                yield index, replays.recorded_reel(header, self.result, table) | {"stage": "match"}
 
     def _hands(self, only: int | None) -> Iterator[tuple[int, Json]]:
         for played in watch(self.file, self.kind):
@@ -113,8 +113,8 @@ class _Source:
             if played.game and played.events:
                 seats = len(played.players)
                 if (key := f"{played.game}-{seats}") not in self.stages:
-                    self.stages[key] = reels.stage(played.game, seats, {})
-                yield played.index, reels.played_reel(played) | {"stage": key}
+                    self.stages[key] = replays.stage(played.game, seats, {})
+                yield played.index, replays.played_reel(played) | {"stage": key}
 
 
 def _head(title: str) -> str:

@@ -2,9 +2,9 @@
 
 import pytest
 
-from cardpit_arena.matches import jobs
-from tests.arena.api.calling import V1, api, refused, results
-from tests.arena.building import (
+from cardpit_arena.lifecycle import steps
+from tests.arena.api.client import V1, api, refused, results
+from tests.arena.factories import (
     CRASH,
     ladder_match,
     new_version,
@@ -30,7 +30,7 @@ def ids(owner, house):
         "version": version.pk,
         "house": house["basic"].bot_id,
         "finished": play(ladder_match(version, house["basic"]), [CRASH, 0], ["mine", "theirs"]).pk,
-        "running": jobs.claim(ladder_match(version, house["basic"]).pk, "worker").match_id,
+        "running": steps.claim(ladder_match(version, house["basic"]).pk, "worker").match_id,
     }
 
 
@@ -65,7 +65,7 @@ def test_trials_are_listed_only_on_request_for_the_owner_and_staff(callers, ids)
 
 
 def test_a_running_seed_reaches_nobody(callers, house):
-    claim = jobs.claim(ladder_match(*house.values()).pk, "worker")
+    claim = steps.claim(ladder_match(*house.values()).pk, "worker")
     for client in callers.values():
         for path in ("/matches/", f"/matches/{claim.match_id}/"):
             text = client.get(V1 + path).text

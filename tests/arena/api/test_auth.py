@@ -2,8 +2,8 @@ import pytest
 from django.conf import settings
 from knox.models import AuthToken
 
-from tests.arena.api.calling import V1, api, refused
-from tests.arena.building import PASSWORD
+from tests.arena.api.client import V1, api, refused
+from tests.arena.factories import PASSWORD
 
 pytestmark = pytest.mark.django_db
 

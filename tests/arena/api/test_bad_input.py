@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.arena.api.calling import V1, api, refused, upload
-from tests.arena.building import PASSWORD, ready_version
+from tests.arena.api.client import V1, api, refused, upload
+from tests.arena.factories import PASSWORD, ready_version
 
 HUGE = "9" * 30
 ODD_VALUES = [

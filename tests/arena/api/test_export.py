@@ -11,12 +11,12 @@ from django.db import connection
 from django.db.models import F
 
 from cardpit_arena.api import export
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps as jobs
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import challenge
 from cardpit_arena.ratings.models import Rating
-from tests.arena.api.calling import V1, api
-from tests.arena.building import CRASH, ladder_match, new_version, passed, play, ready_version
+from tests.arena.api.client import V1, api
+from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
 from tests.arena.histories import eventful_history
 
 EXPORT = f"{V1}/export/matches/"

@@ -12,8 +12,8 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from cardpit_arena.accounts.services import issue_token
-from tests.arena.building import CRASH, ladder_match, play, ready_version
-from tests.arena.tournaments.organising import organise, queued, report, started
+from tests.arena.factories import CRASH, ladder_match, play, ready_version
+from tests.arena.tournaments.factories import organise, queued, report, started
 
 CHECKS = [
     not_a_server_error,

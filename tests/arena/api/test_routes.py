@@ -10,12 +10,12 @@ from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.matches import jobs
-from cardpit_engine import manual
+from cardpit_arena.lifecycle import steps as jobs
 from cardpit_engine.catalog import game_ids
 from cardpit_engine.chance import seed_hash
-from tests.arena.api.calling import V1, api, refused, results, upload
-from tests.arena.building import (
+from cardpit_engine.games import descriptions
+from tests.arena.api.client import V1, api, refused, results, upload
+from tests.arena.factories import (
     CRASH,
     RECORD,
     SOURCE,
@@ -31,7 +31,7 @@ from tests.arena.building import (
 def test_games_are_listed_and_have_rules(db):
     assert [game["id"] for game in results(api(), "/games/?limit=2")] == game_ids()
     hearts = api().get(f"{V1}/games/hearts/").json()
-    assert (hearts["seats"]["default"], hearts["rules"]) == (4, manual.page("hearts"))
+    assert (hearts["seats"]["default"], hearts["rules"]) == (4, descriptions.page("hearts"))
 
 
 def test_an_upload_answers_with_the_bot_and_can_be_downloaded(owner):

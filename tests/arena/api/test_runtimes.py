@@ -10,8 +10,8 @@ from cardpit_arena.bots.runtimes import playable_by, runnable_now
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.operations.models import Worker
-from tests.arena.api.calling import api, refused, results, upload
-from tests.arena.building import SOURCE, stored_files
+from tests.arena.api.client import api, refused, results, upload
+from tests.arena.factories import SOURCE, stored_files
 from tests.sdk.packing.uploads import elf, jar_of, zip_of
 
 SCRIPT = zip_of({"bot.js": b"1"})

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.models import Tournament
-from tests.arena.api.calling import V1, api, refused, results
-from tests.arena.building import CRASH, ready_version
-from tests.arena.tournaments.organising import organise, play_out, queued, report, started
+from tests.arena.api.client import V1, api, refused, results
+from tests.arena.factories import CRASH, ready_version
+from tests.arena.tournaments.factories import organise, play_out, queued, report, started
 
 CUP = {"name": "Cup", "game": "hearts", "format": "single_elimination"}
 PARTS = ("", "entries/", "bracket/", "standings/", "audit/", "csv/", "events/")
@@ -111,7 +111,7 @@ def test_the_bracket_says_how_each_pairing_was_decided(owner):
     tournament = started(owner, 8)
     tied, faulted, playing, left = queued(tournament)
     report(tournament, faulted, [CRASH, CRASH])
-    jobs.claim(playing.pk, "worker")
+    steps.claim(playing.pk, "worker")
     entries.withdraw(owner, tournament, left.entrants.first().version.bot_id)
     for _ in range(4):
         report(tournament, tied, [7, 7])

@@ -6,12 +6,12 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from cardpit.viewer import reels
-from cardpit_arena.playing.host import Host
+from cardpit.viewer import replays
 from cardpit_arena.playing.models import Friendly
+from cardpit_arena.playing.session import Host
 from cardpit_engine.catalog import game_ids
-from tests.arena.playing.seating import sit_down
-from tests.arena.watching.looking import PHONE, aside, faces_in, fits, serious_faults, visit
+from tests.arena.playing.factories import sit_down
+from tests.arena.watching.assertions import PHONE, aside, faces_in, fits, serious_faults, visit
 from tests.arena.web.chromium import tab
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -171,7 +171,7 @@ def test_every_legal_move_can_be_reached_by_pointing(live_server, thorough):
         page.goto(friendlies[-1].get_absolute_url())
         page.wait_for_selector(ASKING)
         for friendly in friendlies:
-            stage = reels.stage(friendly.game, friendly.seats, friendly.options)
+            stage = replays.stage(friendly.game, friendly.seats, friendly.options)
             turns = list(turns_of(friendly, 300 if thorough else 25))
             assert turns, friendly.game
             if move := page.evaluate(REACH, json.dumps({"stage": stage, "turns": turns})):

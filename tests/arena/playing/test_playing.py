@@ -7,13 +7,13 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from cardpit_arena.playing import host, services
+from cardpit_arena.playing import services, session
 from cardpit_arena.playing.models import Friendly
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_game
-from tests.arena.playing.seating import sit_down, usual_form
-from tests.arena.watching.looking import cards_in, without_footer
-from tests.arena.web.browsing import visitor, words
+from tests.arena.playing.factories import sit_down, usual_form
+from tests.arena.watching.assertions import cards_in, without_footer
+from tests.arena.web.client import visitor, words
 
 pytestmark = pytest.mark.django_db
 
@@ -132,7 +132,7 @@ def test_a_move_needs_the_pages_token():
 
 
 def test_the_bots_stop_when_a_request_has_cost_enough_and_go_on_when_asked(client, monkeypatch):
-    monkeypatch.setattr(host, "SECONDS_A_REQUEST", 0)
+    monkeypatch.setattr(session, "SECONDS_A_REQUEST", 0)
     friendly = sit_down("hearts")
     send(client, friendly, send(client, friendly).json()["offers"][0]["move"])
     assert len(Friendly.objects.get().moves) == 2

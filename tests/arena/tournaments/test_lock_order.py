@@ -4,13 +4,13 @@ from functools import partial
 
 import pytest
 
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.rebuilding import rebuild
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.models import Fixture
-from tests.arena.building import finish, ladder_match
-from tests.arena.test_races import at_once
-from tests.arena.tournaments.organising import play_out, queued, report, started
+from tests.arena.factories import finish, ladder_match
+from tests.arena.lifecycle.test_races import at_once
+from tests.arena.tournaments.factories import play_out, queued, report, started
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -20,7 +20,7 @@ def together(*works):
 
 
 def results(matches):
-    return [partial(finish, jobs.claim(match.pk, "worker"), [1, 0]) for match in matches]
+    return [partial(finish, steps.claim(match.pk, "worker"), [1, 0]) for match in matches]
 
 
 def test_several_schedulers_queue_each_pairing_once(staff, caplog):
@@ -54,7 +54,7 @@ def test_corrections_do_not_deadlock_with_results(staff, house, caplog, rated, e
 
     together(
         correct,
-        partial(jobs.void, ladder[0].pk),
+        partial(steps.void, ladder[0].pk),
         *results([*queued(tournament), *ladder]),
         *[services.attend_to_all] * 2,
     )

@@ -6,15 +6,15 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.matches import dispatch, jobs
+from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.lifecycle import dispatch, steps
 from cardpit_arena.matches import queries as matches
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.ratings.models import LedgerLine, Rating
-from cardpit_arena.refusals import OverQuota
 from cardpit_arena.tournaments import entries, queries, services
 from cardpit_arena.tournaments.models import Tournament
-from tests.arena.building import (
+from tests.arena.factories import (
     CRASH,
     finish,
     ladder_match,
@@ -24,7 +24,7 @@ from tests.arena.building import (
     play,
     ready_version,
 )
-from tests.arena.tournaments.organising import (
+from tests.arena.tournaments.factories import (
     names,
     organise,
     places,
@@ -202,7 +202,7 @@ def test_two_faults_leave_a_valid_bracket(owner):
 def test_a_withdrawal_stops_its_running_match_and_gives_a_walkover(owner):
     tournament = started(owner, 3)
     (match,) = queued(tournament)
-    claim, bot = jobs.claim(match.pk, "worker"), bot_of(tournament, 1)
+    claim, bot = steps.claim(match.pk, "worker"), bot_of(tournament, 1)
     with pytest.raises(PermissionDenied):
         entries.withdraw(bot_of(tournament, 2).owner, tournament, bot.pk)
     entries.withdraw(bot.owner, tournament, bot.pk)
@@ -249,7 +249,7 @@ def test_voiding_a_rated_match_takes_its_elo_back(staff):
 def test_a_pairing_that_the_arena_cannot_play_is_tried_again_and_then_given_up(owner):
     tournament = started(owner, 2)
     while waiting := queued(tournament):
-        jobs.abandon(jobs.claim(waiting[0].pk, "worker"), "the disk is full")
+        steps.abandon(steps.claim(waiting[0].pk, "worker"), "the disk is full")
         services.attend_to_all()
     tournament.refresh_from_db()
     assert (tournament.status, actions(tournament)) == ("finished", ["failed"] * 3)

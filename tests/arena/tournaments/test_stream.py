@@ -5,8 +5,8 @@ import pytest
 from asgiref.sync import sync_to_async
 
 from cardpit_arena.tournaments import stream
-from tests.arena.api.calling import V1, api, refused
-from tests.arena.tournaments.organising import organise
+from tests.arena.api.client import V1, api, refused
+from tests.arena.tournaments.factories import organise
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from cardpit.referee.match import Entrant
 from cardpit.referee.processes import Program
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_engine.catalog import game_ids
 from tests import bots
-from tests.arena.building import ready_version
-from tests.arena.watching.looking import PHONE, aside, faces_in, fits, serious_faults, visit
-from tests.arena.watching.recording import finished, play_out, running
+from tests.arena.factories import ready_version
+from tests.arena.watching.assertions import PHONE, aside, faces_in, fits, serious_faults, visit
+from tests.arena.watching.factories import finished, play_out, running
 from tests.arena.web.chromium import tab
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -83,7 +83,7 @@ def test_a_live_match_turns_into_its_replay_which_leads_to_a_fault(live_server, 
     with tab(live_server.url, viewport=PHONE, color_scheme="dark") as page:
         page.goto(f"/matches/{match.pk}/replay/")
         expect(page.get_by_text("Cards are shown only in the last leg")).to_be_visible()
-        aside(lambda: jobs.renew(match.claim, 1, 2, glimpse))
+        aside(lambda: steps.renew(match.claim, 1, 2, glimpse))
         expect(page.get_by_text("1 of 2 tables played. This is table 1.")).to_be_visible()
         assert (len(faces_in(page, "Trick")), faces_in(page, "hand")) == (2, set())
         assert (serious_faults(page), fits(page)) == ([], True)

@@ -11,14 +11,14 @@ from storages.backends.s3 import S3Storage
 
 from cardpit.referee.match import Entrant
 from cardpit.referee.processes import Program
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.watching.stored import contents_of
+from cardpit_arena.watching.records import contents_of
 from tests import bots
-from tests.arena.building import ready_version
-from tests.arena.tournaments.organising import queued, started
-from tests.arena.watching.looking import cards_in, without_footer
-from tests.arena.watching.recording import finished, play_out, running
+from tests.arena.factories import ready_version
+from tests.arena.tournaments.factories import queued, started
+from tests.arena.watching.assertions import cards_in, without_footer
+from tests.arena.watching.factories import finished, play_out, running
 
 pytestmark = pytest.mark.django_db
 
@@ -45,7 +45,7 @@ def test_a_running_match_sends_only_what_a_spectator_has_seen(client, game):
     def look(referee, done, total):
         if len(sent) == 6 or next(rounds) % 2:
             return
-        jobs.renew(match.claim, done, total, referee.glimpse())
+        steps.renew(match.claim, done, total, referee.glimpse())
         live = client.get(address(match, "live/"))
         if table := live.json()["table"]:
             page = without_footer(client.get(address(match)))
@@ -78,7 +78,7 @@ def test_a_private_tournaments_match_is_watched_only_by_those_in_it(client, owne
     (match,) = queued(started(owner, 2, private=True))
     Match.objects.update(deals=1, options={"max_deals": 1})
     match.refresh_from_db()
-    match.claim = jobs.claim(match.pk, "worker")
+    match.claim = steps.claim(match.pk, "worker")
     play_out(match)
     parts = [address(match, part) for part in ("", "0/", "live/")]
     assert [client.get(part).status_code for part in parts] == [404] * 3
@@ -109,7 +109,7 @@ def test_a_lost_or_damaged_record_is_explained(client, harm):
 
 def test_a_void_match_that_was_never_played_has_nothing_to_show(client):
     match = running("hearts")
-    jobs.void(match.pk)
+    steps.void(match.pk)
     assert "No table of this match was kept" in client.get(address(match)).text
     assert client.get(address(match, "live/")).json()["status"] == "void"
 

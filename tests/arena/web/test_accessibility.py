@@ -4,9 +4,9 @@ from itertools import cycle
 
 from axe_playwright_python.sync_playwright import Axe
 
-from tests.arena.building import PASSWORD
+from tests.arena.factories import PASSWORD
 from tests.arena.web.chromium import fits, log_in, tab
-from tests.arena.web.club import Club
+from tests.arena.web.sample_arena import Club
 
 PHONE = {"width": 390, "height": 800}
 LOOKS = [("light", PHONE), ("dark", {"width": 1280, "height": 800})]

@@ -4,8 +4,8 @@ import pytest
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.accounts.services import issue_token
-from tests.arena.building import PASSWORD
-from tests.arena.web.browsing import visitor, words
+from tests.arena.factories import PASSWORD
+from tests.arena.web.client import visitor, words
 
 NEWCOMER = {"username": "newcomer", "password": PASSWORD, "again": PASSWORD}
 

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_engine.catalog import game_ids
-from tests.arena.building import (
+from tests.arena.factories import (
     CRASH,
     SOURCE,
     ladder_match,
@@ -16,7 +16,7 @@ from tests.arena.building import (
     ready_version,
     trials,
 )
-from tests.arena.web.browsing import a_minute_passes, file, refresh_of, ticked, visitor, words
+from tests.arena.web.client import a_minute_passes, file, refresh_of, ticked, visitor, words
 
 
 def page(bot, user=None):
@@ -96,9 +96,9 @@ def test_a_trial_that_nobody_plays_is_admitted(owner, house):
     assert not re.search("a worker|No worker", words(page(bot)))
     a_minute_passes()
     assert "No worker is playing matches" in words(page(bot))
-    jobs.claim(ladder_match(house["basic"], house["random"]).pk, "worker")
+    steps.claim(ladder_match(house["basic"], house["random"]).pk, "worker")
     assert "The workers are playing other matches" in words(page(bot))
-    jobs.claim(trials(bot.versions.get())[0].pk, "worker")
+    steps.claim(trials(bot.versions.get())[0].pk, "worker")
     assert not re.search("a worker|No worker", words(page(bot)))
     a_minute_passes()
     assert "No worker is playing matches" in words(page(bot))
@@ -152,6 +152,6 @@ def test_the_progress_counts_finished_trials_and_part_of_a_running_one(owner):
     assert "Waiting its turn" in words(page(bot))
     first, second = trials(bot.versions.get())
     play(first, [1, 0])
-    jobs.renew(jobs.claim(second.pk, "worker"), 1, 2)
+    steps.renew(steps.claim(second.pk, "worker"), 1, 2)
     assert 'aria-label="Trials played" value="75"' in page(bot).text
     assert "1 of 2 played" in words(page(bot))

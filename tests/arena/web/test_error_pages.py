@@ -1,7 +1,7 @@
 import pytest
 
 from cardpit_arena.web.views import games
-from tests.arena.web.browsing import visitor, words
+from tests.arena.web.client import visitor, words
 
 HUGE = 10**30
 

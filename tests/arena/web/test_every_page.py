@@ -8,14 +8,14 @@ from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.accounts.services import issue_token
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.tournaments import entries, services
-from cardpit_arena.web import waiting
+from cardpit_arena.web import delays
 from cardpit_engine.catalog import game_ids
-from cardpit_engine.results import Fault
-from tests.arena.building import ladder_match, new_version, passed, play, ready_version, trials
-from tests.arena.tournaments.organising import organise, queued
-from tests.arena.web.browsing import visitor
+from cardpit_engine.matches.results import Fault
+from tests.arena.factories import ladder_match, new_version, passed, play, ready_version, trials
+from tests.arena.tournaments.factories import organise, queued
+from tests.arena.web.client import visitor
 
 MARKUP = '"><img src=x>'
 PUBLIC = [
@@ -35,7 +35,7 @@ def arena(owner, house):
     issue_token(owner)
     fault = Fault("crash", MARKUP)
     match = play(ladder_match(version, house["basic"]), [fault, 0], [MARKUP, ""])
-    jobs.claim(ladder_match(version, house["basic"]).pk, "worker")
+    steps.claim(ladder_match(version, house["basic"]).pk, "worker")
     play(trials(new_version(version.bot))[0], [fault, 0])
     ids = {"bot": version.bot_id, "match": match.pk, "house": house["basic"].bot_id}
     for stage in ("open", "running"):
@@ -78,7 +78,7 @@ def test_no_page_needs_inline_code_or_another_host(arena, owner, page):
 
 def test_no_page_needs_more_queries_as_the_arena_grows(arena, owner, house, monkeypatch):
     # A delay takes a few queries to explain, and a slow machine must not bring one about.
-    monkeypatch.setattr(waiting, "PATIENCE", timedelta(days=1))
+    monkeypatch.setattr(delays, "PATIENCE", timedelta(days=1))
     client = visitor(owner)
 
     def queries(page):
@@ -90,7 +90,7 @@ def test_no_page_needs_more_queries_as_the_arena_grows(arena, owner, house, monk
     for number in range(3):
         rival = ready_version(User.objects.create_user(f"rival{number}"))
         play(ladder_match(arena.version, rival), [1, 0])
-        jobs.claim(ladder_match(rival, house["basic"]).pk, "worker")
+        steps.claim(ladder_match(rival, house["basic"]).pk, "worker")
         ready_version(owner, f"another {number}")
         passed(new_version(arena.version.bot))
         issue_token(owner)

@@ -6,8 +6,8 @@ import pytest
 from cardpit_arena.ratings.models import Rating
 from cardpit_arena.web import games
 from cardpit_arena.web.views import games as views
-from tests.arena.building import ladder_match, play, ready_version
-from tests.arena.web.browsing import visitor, words
+from tests.arena.factories import ladder_match, play, ready_version
+from tests.arena.web.client import visitor, words
 
 
 def test_an_empty_leaderboard_invites_the_first_bot(db, client):

@@ -11,8 +11,8 @@ from cardpit.packing import MAX_PACKED
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.tournaments import services
-from tests.arena.building import PASSWORD, SOURCE, ladder_match, passed, play
-from tests.arena.tournaments.organising import play_out, queued, report, started
+from tests.arena.factories import PASSWORD, SOURCE, ladder_match, passed, play
+from tests.arena.tournaments.factories import play_out, queued, report, started
 from tests.arena.web.chromium import drop, fits, log_in, tab
 
 

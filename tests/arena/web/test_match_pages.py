@@ -3,12 +3,12 @@ from html import unescape
 
 import pytest
 
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.web.views.matches import MATCHES_A_PAGE
 from cardpit_engine.chance import seed_hash
-from tests.arena.building import CRASH, RECORD, finish, ladder_match, play, ready_version
-from tests.arena.web.browsing import refresh_of, visitor, words
+from tests.arena.factories import CRASH, RECORD, finish, ladder_match, play, ready_version
+from tests.arena.web.client import refresh_of, visitor, words
 
 
 @pytest.fixture
@@ -25,8 +25,8 @@ def listed(response):
 
 
 def test_a_running_match_shows_its_progress_and_hash_but_nobody_its_seed(match, owner, staff):
-    claim = jobs.claim(match.pk, "worker")
-    jobs.renew(claim, 1, 4)
+    claim = steps.claim(match.pk, "worker")
+    steps.renew(claim, 1, 4)
     for user in (None, owner, staff):
         response = page(match, user)
         assert "25% played" in words(response)
@@ -37,7 +37,7 @@ def test_a_running_match_shows_its_progress_and_hash_but_nobody_its_seed(match, 
 
 
 def test_a_finished_match_shows_the_winner_first_then_its_seed_and_record(match, client):
-    claim = jobs.claim(match.pk, "worker")
+    claim = steps.claim(match.pk, "worker")
     finish(claim, [-1200, -40])
     response = page(match)
     assert "1st theirs v1 by other -40 points +16 Elo 1000 → 1016 2nd mine" in words(response)
@@ -57,8 +57,8 @@ def test_each_owner_reads_only_their_own_output_and_fault(match, owner, other):
 
 
 def test_a_void_match_keeps_the_arenas_failure_to_itself(match, owner):
-    for _ in range(jobs.MAX_FAILURES):
-        jobs.abandon(jobs.claim(match.pk, "worker"), "/srv/disk is full")
+    for _ in range(steps.MAX_FAILURES):
+        steps.abandon(steps.claim(match.pk, "worker"), "/srv/disk is full")
     response = page(match, owner)
     assert "cost nobody any rating" in words(response)
     assert "/srv/disk" not in response.text
@@ -89,7 +89,7 @@ def test_the_list_filters_by_bot_and_game_and_leaves_out_trials(client, match, o
 
 
 def test_home_shows_a_match_at_the_tables_and_then_among_the_results(client, match):
-    claim = jobs.claim(match.pk, "worker")
+    claim = steps.claim(match.pk, "worker")
     assert f"Hearts #{match.pk} mine v theirs Watch live" in words(client.get("/"))
     finish(claim, [1, 0])
     assert f"All matches Hearts #{match.pk} just now 1st mine +16" in words(client.get("/"))
@@ -102,7 +102,7 @@ def test_a_match_links_to_its_replay_from_the_moment_that_it_starts(client, matc
         return [f"/matches/{match.pk}/replay/" in client.get(page).text for page in pages]
 
     assert not any(linking())
-    claim = jobs.claim(match.pk, "worker")
+    claim = steps.claim(match.pk, "worker")
     assert all(linking())
     finish(claim, [1, 0])
     assert all(linking())

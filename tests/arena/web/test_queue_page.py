@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from cardpit_arena.matches import jobs
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.operations.models import Duty, Worker
-from cardpit_arena.operations.services import SCHEDULING
-from tests.arena.building import ladder_match, new_bot, play
-from tests.arena.tournaments.organising import queued, started
-from tests.arena.web.browsing import visitor, words
+from cardpit_arena.operations.workers import SCHEDULING
+from tests.arena.factories import ladder_match, new_bot, play
+from tests.arena.tournaments.factories import queued, started
+from tests.arena.web.client import visitor, words
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_host_names_and_problems_are_for_staff(owner, staff, pair):
     worker("attic:41", slots=2, runtimes={"node": "20.1"})
     worker("cellar:7", slots=1, problem="/srv has no sandbox")
     worker("gone", slots=8, seen=-timedelta(hours=1))
-    jobs.claim(ladder_match(*pair).pk, "attic:41")
+    steps.claim(ladder_match(*pair).pk, "attic:41")
     for user in None, owner:
         assert "Playing 1 room for 2 Waiting 0 Workers 2" in page(user)
         assert "Worker 1 1 of 2 busy node 20.1" in page(user)
@@ -57,7 +57,7 @@ def test_trials_are_listed_before_the_ladder_and_the_pace_is_counted(owner, pair
 
 def test_a_private_match_is_counted_but_not_named(owner, other):
     cup = started(owner, 4, private=True)
-    jobs.claim(queued(cup)[0].pk, "attic")
+    steps.claim(queued(cup)[0].pk, "attic")
     assert "Playing 1 room for 0 Waiting 1" in page(other)
     assert "Hearts" not in page(other)
     assert page(owner).count("Hearts #") == 2

@@ -6,9 +6,9 @@ from random import Random
 
 from cardpit_engine.formats.converting import Conversion
 from cardpit_engine.formats.files import Format, check, format_of
-from cardpit_engine.records import RecordWriter
-from cardpit_engine.results import MatchResult
-from cardpit_engine.setups import Setup
+from cardpit_engine.matches.records import RecordWriter
+from cardpit_engine.matches.results import MatchResult
+from cardpit_engine.matches.setups import Setup
 from tests.engine.driving import random_move
 
 DEALT = "d dh p1 AsAh, d dh p2 KsKh, d dh p3 7c2d"

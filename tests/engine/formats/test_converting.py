@@ -9,7 +9,7 @@ from endplay.types import Player
 from pokerkit import ChipsPushing, HandHistory
 
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.records import read_record
+from cardpit_engine.matches.records import read_record
 from tests.engine.driving import random_move
 from tests.engine.formats.samples import converted, random_record, read
 from tests.refereeing import match

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardpit_engine.errors import BadRecord, BadSetup
-from cardpit_engine.formats import files, story
-from cardpit_engine.records import read_record
+from cardpit_engine.formats import files, narration
+from cardpit_engine.matches.records import read_record
 from tests.engine.formats.samples import HAND, PBN, converted, outcomes, random_record, read
 
 RECORDS = {
@@ -67,7 +67,7 @@ def test_damaged_text_gets_a_verdict_and_never_a_traceback(text, rng):
     assert everything
     for played in everything:
         json.dumps(played.results, allow_nan=False)
-        assert all(line.isprintable() for line in story.tell(played))
+        assert all(line.isprintable() for line in narration.tell(played))
 
 
 @settings(max_examples=60)
@@ -81,4 +81,4 @@ def test_a_record_with_a_field_of_the_wrong_shape_is_refused_or_still_told(to, r
         assert "\x1b" not in converted(record, to)
     for played in files.watch(io.BytesIO(record), files.Format.RECORD):
         with suppress(BadRecord):
-            assert "\x1b" not in "".join(story.tell(played, 0))
+            assert "\x1b" not in "".join(narration.tell(played, 0))

@@ -6,7 +6,7 @@ from cardpit_engine.bots import seated
 from cardpit_engine.cards import TEXT
 from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 
 
 def turns(case, seed):

@@ -4,7 +4,7 @@ import pickle
 from itertools import islice
 from random import Random
 
-from cardpit_engine.sampling.lottery import Lottery
+from cardpit_engine.sampling.assigner import Lottery
 from cardpit_engine.table import Table
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases

@@ -13,9 +13,9 @@ import pytest
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import TEXT, cards
 from cardpit_engine.game import new_table
-from cardpit_engine.sampling.lottery import Lottery
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.sampling.assigner import Lottery
 from cardpit_engine.sampling.places import Places
-from cardpit_engine.sitting import Sitting
 from cardpit_engine.zones import Zone
 from tests.engine.conformance.matrix import Case
 from tests.engine.driving import dealt, play

@@ -10,7 +10,7 @@ from cardpit_engine.errors import BadSetup
 from cardpit_engine.tournaments import Format, History, Side, bracket
 from cardpit_engine.tournaments.pairings import Desk
 from cardpit_engine.tournaments.tiebreaks import tallies
-from tests.engine.tournaments.running import Tournament
+from tests.engine.tournaments.simulation import Tournament
 
 FINAL = "winners-1-0"  # of two entrants
 

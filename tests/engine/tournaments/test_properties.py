@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardpit_engine.tournaments import match_count
-from tests.engine.tournaments.running import Tournament
+from tests.engine.tournaments.simulation import Tournament
 
 FORMATS = {
     "single": ("single_elimination", {"third_place": True}),

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from cardpit.packing import BadUpload, read_manifest, unpack
 from cardpit.packing.manifest import MANIFEST
-from tests.frugality import MB, frugal
+from tests.resource_limits import MB, frugal
 from tests.sdk.packing.uploads import BOT, elf, jar_of, pack, tar_header, tar_of, zip_of
 
 FILES = {

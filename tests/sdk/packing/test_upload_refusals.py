@@ -13,8 +13,8 @@ import zipfile
 
 import pytest
 
+from cardpit.archives.limits import MB, Meter
 from cardpit.packing import MAX_FILES, MAX_PACKED, MAX_UNPACKED, BadUpload, pack_upload
-from cardpit.packing.limits import MB, Meter
 from tests.sdk.packing.uploads import (
     BOT,
     either_archive,

@@ -4,13 +4,13 @@ import io
 import json
 from random import Random
 
-from cardpit.viewer import reels
+from cardpit.viewer import replays
 from cardpit.viewer.page import write_page
 from cardpit_engine import catalog
 from cardpit_engine.bots import seated
-from cardpit_engine.formats.story import redacted
+from cardpit_engine.formats.narration import redacted
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import HAND
 
@@ -78,7 +78,7 @@ def playthrough(game, seed, moves):
         aimless = [move for move in turn.moves if move != "resign"] or turn.moves
         solitaire = table.family == "solitaire"
         sitting.play(seat, rng.choice(aimless) if solitaire else basic[seat].act(turn))
-    stage = reels.stage(game, table.seats, {})
+    stage = replays.stage(game, table.seats, {})
     events = sitting.record()["events"]
     return [
         {"stage": stage, "events": events, "views": whole, "viewers": list(seen)},

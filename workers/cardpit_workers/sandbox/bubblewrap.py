@@ -13,11 +13,12 @@ from typing import BinaryIO
 
 import psutil
 
-from cardpit import wire
-from cardpit.referee import processes, runtimes
+from cardpit.protocol import decoding
+from cardpit.referee import processes
 from cardpit.referee.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
 from cardpit.referee.processes import BotProcess, Program
-from cardpit_workers.sandbox import runtime, syscalls
+from cardpit.runtimes import launching
+from cardpit_workers.sandbox import mounts, syscalls
 
 ADDRESS_SPACE = 16 * 2**30  # only to bound page tables; runtimes reserve far more than they use
 FIRST_UID = 2**30
@@ -27,7 +28,7 @@ ENVIRONMENT = {
     **processes.ENVIRONMENT,
     "HOME": "/tmp",
     "LANG": "C.UTF-8",
-    wire.TARGET_VARIABLE: f"unix:{SOCKET}",
+    decoding.TARGET_VARIABLE: f"unix:{SOCKET}",
 }
 
 
@@ -54,7 +55,7 @@ class Sandbox:
             *("--remount-ro", "/"),
             *self._without_privileges(),
             *_within(limits),
-            *(*interpreter, *runtimes.options(program.runtime, limits), *program.arguments),
+            *(*interpreter, *launching.options(program.runtime, limits), *program.arguments),
         ]
         return SandboxedProcess([*_walls(), *furniture, *command])
 
@@ -62,8 +63,8 @@ class Sandbox:
         """Bubblewrap's arguments for a runtime, and the command that starts it. Found once."""
         if name not in self._runtimes:
             try:
-                found = runtime.find(name)
-            except runtimes.CannotStart as why:
+                found = mounts.find(name)
+            except launching.CannotStart as why:
                 raise SandboxError(str(why)) from why
             furniture = [*found.mounts(self._hidden), *_setting(found.environment)]
             self._runtimes[name] = furniture, found.command

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from cardpit.packing import RUNTIMES, BadUpload, pack_path, unpack
 from cardpit.referee.limits import Limits
 from cardpit.referee.processes import BotProcess, Program, launch_trusted
-from cardpit.referee.runtimes import CannotStart, interpreter
+from cardpit.runtimes.launching import CannotStart, interpreter
 
 PATIENCE_SECONDS = 120
 

@@ -17,10 +17,10 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.queries import public_matches
 from cardpit_arena.ratings.models import Rating
 from cardpit_arena.ratings.queries import current_ratings, standing_of
-from cardpit_arena.web import careers, games
+from cardpit_arena.web import bot_history, games
+from cardpit_arena.web.delays import delay_of
 from cardpit_arena.web.forms import BotSearch, GamesForm, LogFilter, VersionForm
 from cardpit_arena.web.trials import Trials
-from cardpit_arena.web.waiting import delay_of
 
 BOTS_A_PAGE = 30
 VERSIONS_A_PAGE = 8
@@ -52,7 +52,7 @@ def bot_page(request: HttpRequest, bot: Bot, **refused: VersionForm | GamesForm)
     checking = latest.status == BotVersion.Status.CHECKING
     trials = Trials([]) if bot.house else Trials.of(latest)
     ratings = list(current_ratings(bot))
-    recent = list(public_matches().filter(careers.matches_of(bot))[:RECENT_MATCHES])
+    recent = list(public_matches().filter(bot_history.matches_of(bot))[:RECENT_MATCHES])
     rated = {rating.game for rating in ratings}
     unrated = [game for game in bot.games if game not in rated]
     on_ladder = bot.active_version is not None and not (bot.retired or bot.paused or bot.house)
@@ -67,7 +67,7 @@ def bot_page(request: HttpRequest, bot: Bot, **refused: VersionForm | GamesForm)
         "ratings": ratings,
         "unrated": unrated,
         "matches": recent,
-        "faults": careers.faults(bot, request.user)[:RECENT_FAULTS],
+        "faults": bot_history.faults(bot, request.user)[:RECENT_FAULTS],
         "delay": trials.delay() if checking else delay_of(in_play),
         # Between its trial and its first rated match, a bot has news coming but no match yet.
         "eager": checking or (on_ladder and unrated) or any(not match.ended for match in recent),
@@ -94,7 +94,7 @@ def _in_one_game(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
         "game": game,
         "challengers": own if can_play and request.user.is_authenticated else [],
         "standing": standing_of(bot, game),
-        "career": careers.career(bot, game),
+        "career": bot_history.career(bot, game),
         "versions": Paginator(versions, VERSIONS_A_PAGE).get_page(request.GET.get("versions")),
     }
 
@@ -110,7 +110,7 @@ def logs(request: HttpRequest, bot_id: int) -> HttpResponse:
     if not (form := LogFilter(request.GET)).is_valid():
         raise Http404
     wanted = form.cleaned_data
-    parts = careers.ended_parts(bot, request.user).select_related("log")
+    parts = bot_history.ended_parts(bot, request.user).select_related("log")
     faulted = ~Q(fault_kind="")
     parts = parts.filter(faulted if wanted["faults"] else faulted | Q(log__isnull=False))
     if wanted["before"]:

@@ -16,11 +16,11 @@ from cardpit_arena.matches import queries, services
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments.queries import may_direct
 from cardpit_arena.web import games
-from cardpit_arena.web.careers import matches_of
+from cardpit_arena.web.bot_history import matches_of
+from cardpit_arena.web.delays import delay_of
 from cardpit_arena.web.forms import ChallengeForm, MatchFilter
-from cardpit_arena.web.leads import Leads, leads_in
+from cardpit_arena.web.margins import Leads, leads_in
 from cardpit_arena.web.tournaments.wording import why_void
-from cardpit_arena.web.waiting import delay_of
 
 MATCHES_A_PAGE = 25
 

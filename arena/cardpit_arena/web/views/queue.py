@@ -10,12 +10,12 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from cardpit_arena.lifecycle.dispatch import PRIORITY
 from cardpit_arena.matches import queries
-from cardpit_arena.matches.dispatch import PRIORITY
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
-from cardpit_arena.operations.services import SCHEDULING, is_held
-from cardpit_arena.web.waiting import delay_of
+from cardpit_arena.operations.workers import SCHEDULING, is_held
+from cardpit_arena.web.delays import delay_of
 
 SHOWN = 20
 PACE_OVER = timedelta(minutes=5)

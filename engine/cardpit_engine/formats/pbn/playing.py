@@ -16,7 +16,7 @@ from cardpit_engine.games.tricks.base import PLAY
 from cardpit_engine.games.tricks.bridge import Bridge
 from cardpit_engine.games.tricks.bridge_auction import Auction
 from cardpit_engine.games.tricks.bridge_scoring import Contract, duplicate_score
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 
 TRICKS = 13
 

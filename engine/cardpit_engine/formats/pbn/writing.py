@@ -11,7 +11,7 @@ from cardpit_engine.formats.played import one_line
 from cardpit_engine.games.tricks.bridge import CYCLE
 from cardpit_engine.games.tricks.bridge_auction import Auction
 from cardpit_engine.games.tricks.bridge_scoring import duplicate_score
-from cardpit_engine.records import Line
+from cardpit_engine.matches.records import Line
 
 PREAMBLE = "% PBN 2.1\n% EXPORT\n%Content-type: text/x-pbn; charset=UTF-8\n"
 

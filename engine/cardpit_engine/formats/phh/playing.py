@@ -11,8 +11,8 @@ from cardpit_engine.formats.phh.table import OutOfCards, Recorded, lay_out
 from cardpit_engine.formats.played import Played
 from cardpit_engine.games.poker.betting import CALL, CHECK, FOLD, RAISE
 from cardpit_engine.games.poker.stud import BRING_IN
-from cardpit_engine.records import Line
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.records import Line
 
 BETTING = ("f", "cc", "cbr", "pb")
 

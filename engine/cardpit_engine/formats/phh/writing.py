@@ -9,7 +9,7 @@ from cardpit_engine.formats.phh.house_rules import review
 from cardpit_engine.formats.played import deals, quoted
 from cardpit_engine.games.poker.betting import FIXED_LIMIT
 from cardpit_engine.games.poker.blinds import blind_sizes
-from cardpit_engine.records import Line
+from cardpit_engine.matches.records import Line
 
 CODES = {variant: code for code, variant in VARIANTS.items()}
 VERBS = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr", "bring_in": "pb"}

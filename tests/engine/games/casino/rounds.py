@@ -2,7 +2,7 @@
 
 from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 
 
 def one_round(game, cards, seats=1, **options):

@@ -17,7 +17,7 @@ import pytest
 from cardpit_engine.bots import seated
 from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 from tests.engine.driving import dealt
 
 FACES = [rank + suit for suit in "scdh" for rank in "A23456789TJQK"]

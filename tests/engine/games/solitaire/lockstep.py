@@ -3,7 +3,7 @@
 from soliterm.engine import Card, new_solitaire
 
 from cardpit_engine.cards import RANK_ACE_LOW, SUIT
-from cardpit_engine.sitting import Sitting
+from cardpit_engine.matches.recorded_game import Sitting
 
 KINDS = {
     "column": "tableau",

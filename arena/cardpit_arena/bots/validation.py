@@ -1,0 +1,51 @@
+"""Which names and games a bot may have, and how many bots and uploads a user may."""
+
+import unicodedata
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.utils import timezone
+
+from cardpit_arena.accounts.models import User
+from cardpit_arena.bots.house import RESERVED_NAMES
+from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.common.refusals import OverQuota, blame, refusal
+from cardpit_engine.catalog import rules_for
+
+
+def check_games(games: Collection[str]) -> None:
+    if not games:
+        raise refusal("games", "Name at least one game.", "required")
+    with blame("games"):
+        for game in games:
+            rules_for(game)
+
+
+def check_name(bot: Bot) -> None:
+    if not bot.name.isprintable():
+        raise refusal("name", "A name is one line of printable characters.")
+    bot.clean_fields()
+    if _folded(bot.name) in RESERVED_NAMES:
+        raise refusal("name", f"{bot} is a house bot's name. Choose another.", "reserved")
+    for other in Bot.objects.filter(owner=bot.owner):
+        if _folded(other.name) == _folded(bot.name):
+            message = f"You already have a bot called {other}. Add a version to it, or rename this."
+            raise refusal("name", message, "taken")
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def check_room_for_a_bot(owner: User) -> None:
+    limit = settings.MAX_BOTS_PER_USER
+    if owner.bots.filter(retired=False).count() >= limit:
+        raise OverQuota(f"The limit is {limit} bots a user. Retire one first.")
+
+
+def check_room_for_a_version(owner: User) -> None:
+    limit = settings.MAX_VERSIONS_PER_DAY
+    yesterday = timezone.now() - timedelta(days=1)
+    if BotVersion.objects.filter(bot__owner=owner, created_at__gt=yesterday).count() >= limit:
+        raise OverQuota(f"The limit is {limit} uploads in 24 hours. Try again later.")

@@ -1,0 +1,1 @@
+"""Helpers that any app may use. They import no app."""

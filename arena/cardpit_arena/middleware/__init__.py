@@ -1,0 +1,1 @@
+"""ASGI and Django middleware. `asgi.py` and `settings.py` give their order."""

@@ -1,0 +1,95 @@
+"""/metrics, for Prometheus. Every figure is read from the database, so any web process will do."""
+
+from collections.abc import Iterator, Mapping
+from typing import get_args
+
+from django.conf import settings
+from django.db import Error
+from django.db.models import Count, Min, Sum
+from django.db.models.functions import Coalesce
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client.exposition import generate_latest
+from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from cardpit_arena.common.error_responses import refuse
+from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.operations import workers
+from cardpit_arena.operations.models import Worker
+from cardpit_engine.matches.results import FaultKind
+
+FORMAT = "text/plain; version=0.0.4; charset=utf-8"
+
+
+@never_cache
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    token, given = settings.METRICS_TOKEN, request.headers.get("Authorization", "")
+    if token and not constant_time_compare(given, f"Bearer {token}"):
+        response = refuse(request.path, 401, "", "Send CARDPIT_METRICS_TOKEN as a bearer token.")
+        response["WWW-Authenticate"] = "Bearer"
+        return response
+    try:
+        return HttpResponse(generate_latest(Arena()), content_type=FORMAT)
+    except Error:
+        return refuse(request.path, 503, "", "The database does not answer.")
+
+
+class Arena:
+    def collect(self) -> Iterator[Metric]:
+        yield _queue_age()
+        yield from _matches()
+        yield _faults()
+        yield from _workers()
+        scheduling = workers.is_held(workers.SCHEDULING)
+        yield GaugeMetricFamily("cardpit_scheduler_up", "1 if a scheduler is at work.", scheduling)
+
+
+def _queue_age() -> Metric:
+    now = timezone.now()
+    due = Match.objects.filter(status=Match.Status.QUEUED).exclude(not_before__gt=now)
+    oldest = due.values_list("kind").annotate(since=Min(Coalesce("not_before", "created_at")))
+    ages = {kind: max((now - since).total_seconds(), 0) for kind, since in oldest}
+    about = "How long the oldest queued match has been due."
+    family = GaugeMetricFamily("cardpit_queue_age_seconds", about, labels=["kind"])
+    return _filled(family, dict.fromkeys(Match.Kind.values, 0) | ages)
+
+
+def _matches() -> Iterator[Metric]:
+    rows = Match.objects.values_list("kind", "status").annotate(Count("pk"))
+    counts = {(kind, status): count for kind, status, count in rows}
+    family = GaugeMetricFamily("cardpit_matches", "Matches.", labels=["kind", "status"])
+    for kind in Match.Kind.values:
+        for status in Match.Status.values:
+            family.add_metric([kind, status], counts.get((kind, status), 0))
+    yield family
+    lost = Match.objects.aggregate(
+        outage=Sum("outages", default=0), failure=Sum("failures", default=0)
+    )
+    about = "Attempts that ended with no result, through no fault of a bot."
+    yield _filled(CounterMetricFamily("cardpit_lost_attempts", about, labels=["cause"]), lost)
+
+
+def _faults() -> Metric:
+    found = Entrant.objects.exclude(fault_kind="").values_list("fault_kind").annotate(Count("pk"))
+    family = CounterMetricFamily("cardpit_faults", "Bots' faults.", labels=["kind"])
+    return _filled(family, dict.fromkeys(get_args(FaultKind), 0) | dict(found))
+
+
+def _workers() -> Iterator[Metric]:
+    live = list(Worker.objects.live())
+    states = [worker.state for worker in live]
+    counts = {state: states.count(state) for state in ("ready", "draining", "unfit")}
+    counts["silent"] = Worker.objects.filter(stopped=False).count() - len(live)
+    yield _filled(GaugeMetricFamily("cardpit_workers", "Workers.", labels=["state"]), counts)
+    slots = sum(worker.slots for worker in live if worker.state == "ready")
+    yield GaugeMetricFamily("cardpit_worker_slots", "What ready workers can play at once.", slots)
+
+
+def _filled(family: GaugeMetricFamily | CounterMetricFamily, values: Mapping[str, float]) -> Metric:
+    for label, value in values.items():
+        family.add_metric([label], value)
+    return family

@@ -1,0 +1,140 @@
+"""Tells what happened at a table, from its events alone: no rules are needed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from decimal import Decimal
+
+from cardpit_engine.cards import CARD, HIDDEN, JOKER, TEXT
+from cardpit_engine.events import Entry, Event, witnessed
+from cardpit_engine.formats.played import Played, one_line, reading_fields
+from cardpit_engine.matches.records import Line
+from cardpit_engine.zones import EVERYBODY, viewer
+
+# A game's other announcements are told by their names.
+PHRASES = {
+    "flip": "{source} turns up {cards}",
+    "cover": "{source} is turned face down",
+    "expose": "{source} is laid open: {cards}",
+    "show": "{cards} shown from {source}",
+    "shuffle": "{source} is shuffled",
+    "cards": "{source} -> {target}: {cards}",
+    "ante": "{who} antes {amount}",
+    "blind": "{who} posts a blind of {amount}",
+    "refund": "{who} takes back {amount}",
+    "muck": "{who} mucks",
+    "pot": "{who} takes {amount} from the pot",
+    "trick": "{who} takes the trick",
+    "score": "{who} scores {amount}",
+}
+
+
+def seen_by(played: Played, seat: int | None) -> list[Event]:
+    """The events as one seat saw them or, with no seat, with nothing hidden. Raises BadRecord."""
+    events = []
+    with reading_fields():
+        for stored in played.events:
+            if stored["kind"] == "facts":
+                continue
+            for event in witnessed([_entry(stored, hide=seat is not None)], viewer(seat)):
+                if HIDDEN in stored.get("cards", ""):
+                    event.cards = [HIDDEN if face == TEXT[JOKER] else face for face in event.cards]
+                events.append(event)
+    return events
+
+
+def redacted(events: list[Line], seat: int, since: int = 0) -> list[Line]:
+    """Stored events as one seat saw them, in the same shape, leaving out its first `since`."""
+    bit = viewer(seat)
+    audible = [stored for stored in events if stored.get("audience", EVERYBODY) & bit]
+    return [
+        stored if stored["kind"] == "facts" else as_stored(_witness(stored, bit))
+        for stored in audible[since:]
+    ]
+
+
+def as_stored(event: Event) -> Line:
+    """A bot's event in the shape of a record's."""
+    fields = asdict(event) | {"cards": " ".join(event.cards) or None}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def tell(played: Played, seat: int | None = None) -> list[str]:
+    """A line for each thing that happened, and then the outcome. Raises BadRecord."""
+    with reading_fields():
+        return [one_line(line) for line in _Narrator(played).lines(seen_by(played, seat))]
+
+
+def _witness(stored: Line, bit: int) -> Event:
+    return witnessed([_entry(stored, hide=True)], bit)[0]
+
+
+def _entry(stored: Line, *, hide: bool) -> Entry:
+    get = stored.get
+    audience, seen = (get(key, EVERYBODY) if hide else EVERYBODY for key in ("audience", "seen"))
+    # A joker stands in for an unknown card, as it did when the hand was played.
+    cards = tuple(JOKER if face == HIDDEN else CARD[face] for face in get("cards", "").split())
+    what = get("move", ""), cards, get("source", ""), get("target", "")
+    return stored["kind"], audience, seen, get("seat"), *what, get("amount"), get("how", "")
+
+
+class _Narrator:
+    def __init__(self, played: Played) -> None:
+        self.played = played
+        # One bot may fill several seats.
+        labels = played.seat_labels or range(len(played.players))
+        self.names = [f"{name} ({at})" for name, at in zip(played.players, labels, strict=True)]
+        self.hands = {f"hand{seat}": name for seat, name in enumerate(self.names)}
+
+    def lines(self, events: list[Event]) -> Iterator[str]:
+        if self.names:
+            yield f"Seats: {', '.join(self.names)}"
+        for before, event in zip([Event(""), *events], events, strict=False):
+            if event.kind == "deal":
+                yield from ("", f"Deal {event.amount}")
+            elif event.kind == "move":
+                yield f"  {self.who(event)}: {self.move(event.move or '')}"
+            elif not _goes_without_saying(before, event):
+                yield f"      {self.outcome(event)}"
+        if events:
+            yield ""
+        for name, value in self.played.results.items():
+            if value is not None:
+                shown = ", ".join(map(str, value)) if isinstance(value, list) else value
+                yield f"{name.capitalize()}: {shown}"
+        if self.played.note:
+            yield f"Note: {self.played.note}"
+
+    def who(self, event: Event) -> str:
+        return "" if event.seat is None else self.names[event.seat]
+
+    def move(self, move: str) -> str:
+        if self.played.scale == 1:
+            return move
+        return re.sub(r"\b[0-9]+\b", lambda chips: self.money(int(chips[0])), move)
+
+    def money(self, chips: int | None) -> str:
+        return "" if chips is None else f"{Decimal(chips) / self.played.scale:f}"
+
+    def outcome(self, event: Event) -> str:
+        hidden = len(event.cards) > 5 and set(event.cards) == {HIDDEN}
+        parts = {
+            "who": self.who(event),
+            "amount": self.money(event.amount),
+            "cards": f"{len(event.cards)} hidden cards" if hidden else " ".join(event.cards),
+            "source": self.hands.get(event.source or "", event.source),
+            "target": self.hands.get(event.target or "", event.target),
+        }
+        if event.kind in PHRASES:
+            return PHRASES[event.kind].format_map(parts)
+        news = f"{event.kind.replace('_', ' ')} {parts['amount']}".strip()
+        return f"{news} for {parts['who']}" if parts["who"] else news
+
+
+def _goes_without_saying(move: Event, event: Event) -> bool:
+    """Cards that leave a seat's hand just after its move has named them."""
+    return (
+        (move.kind, event.kind) == ("move", "cards")
+        and event.source == f"hand{move.seat}"
+        and set(event.cards) <= set((move.move or "").split())
+    )

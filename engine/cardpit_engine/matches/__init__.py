@@ -1,0 +1,1 @@
+"""A match between entrants: its set-up, seating, result and record."""

@@ -1,0 +1,136 @@
+"""Match records: JSON lines, each compressed as a Zstandard frame of its own.
+
+A header comes first, then a line for each table as it ends, then a footer with the result.
+`zstd -dc` reads the whole file, and the footer's offsets let a reader fetch a single table.
+docs/records.md lists the fields.
+"""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, BinaryIO
+
+import orjson
+import zstandard
+
+from cardpit_engine.cards import text
+from cardpit_engine.errors import BadRecord
+from cardpit_engine.matches.lineups import Seating
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.results import MatchResult
+from cardpit_engine.matches.setups import Setup
+from cardpit_engine.options import Value
+from cardpit_engine.rules import Rules
+
+FORMAT = 1
+LONGEST_LINE = 64 * 2**20
+
+Line = dict[str, Any]
+
+
+class RecordWriter:
+    """Writes each table as it ends, so that a long match needs no more memory than a short one."""
+
+    def __init__(self, file: BinaryIO, setup: Setup, entrants: Sequence[str]) -> None:
+        self._file, self._size = file, 0
+        self._compressor = zstandard.ZstdCompressor(level=9, write_checksum=True)
+        self._frames: list[tuple[int, int, int]] = []
+        self._write(header(setup, entrants))
+
+    def table(self, index: int, run: int, seating: Seating, sitting: Sitting) -> None:
+        start = self._size
+        self._write({"kind": "table", "index": index, "run": run, **table_line(seating, sitting)})
+        self._frames.append((index, start, self._size - start))
+
+    def finish(self, run: int, result: MatchResult) -> None:
+        """`run` is the one that counts: play starts again after some faults."""
+        self._write({"kind": "result", "run": run, **asdict(result), "frames": self._frames})
+
+    def _write(self, line: Line) -> None:
+        frame = self._compressor.compress(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
+        self._size += self._file.write(frame)
+
+
+def header(setup: Setup, entrants: Sequence[str]) -> Line:
+    """The inputs, and the empty table that a viewer needs in order to play the events."""
+    rules = setup.rules
+    return {
+        "kind": "match",
+        "format": FORMAT,
+        "game": setup.game,
+        "rules_version": rules.version,
+        "seats": setup.seats,
+        "options": dict(setup.options),
+        "deals": setup.deals,
+        "seed": setup.seed,
+        "entrants": list(entrants),
+        **empty_table(rules, setup.seats, setup.options),
+    }
+
+
+def empty_table(rules: type[Rules], seats: int, options: Mapping[str, Value]) -> Line:
+    """The pack and the zones, as they are before any deal."""
+    table = rules(seats, options, seed="")
+    zones = [
+        {"name": zone.name, "group": group, "layout": spec.layout, "audience": zone.audience}
+        for group, spec in rules.declared.zones.items()
+        for zone in (getattr(table, group) if spec.suffixes else [getattr(table, group)])
+    ]
+    return {"pack": text(table.pack()), "zones": zones}
+
+
+def table_line(seating: Seating, sitting: Sitting) -> Line:
+    return {**asdict(seating), "entrants": list(seating.entrants), **sitting.record()}
+
+
+def read_record(file: BinaryIO) -> Iterator[Line]:
+    """The header, each table, and the result. Raises BadRecord at the first damage."""
+    lines = _lines(file)
+    yield checked_header(next(lines, {}))
+    for line in lines:
+        if line.get("kind") not in ("table", "result"):
+            raise BadRecord("the record has a line that is neither a table nor its result")
+        yield line
+        if line["kind"] == "result":
+            if next(lines, None) is not None:
+                raise BadRecord("the record goes on after its result")
+            return
+    raise BadRecord("the record is cut short: it has no result")
+
+
+def checked_header(first: Line) -> Line:
+    """A file's first line, if it begins a record that this release can read."""
+    if first.get("kind") != "match" or type(first.get("format")) is not int:
+        raise BadRecord("this is not a Cardpit match record")
+    if first["format"] > FORMAT:
+        raise BadRecord(f"this record has format {first['format']}; upgrade Cardpit to read it")
+    return first
+
+
+def parsed(raw: bytes) -> Line:
+    """One line's fields. Raises ValueError."""
+    # A long run of `{},` would take gigabytes to parse. No honest line is so dense.
+    if len(raw) > 2**20 and 8 * (raw.count(b"{") + raw.count(b"[")) > len(raw):
+        raise ValueError("too many containers")
+    if not isinstance(line := orjson.loads(raw), dict):
+        raise ValueError("not an object")
+    return line
+
+
+def _lines(file: BinaryIO) -> Iterator[Line]:
+    """A record that somebody has decompressed to look at it is still a record."""
+    plain = file.read(1) == b"{"
+    file.seek(0)
+    unpacked: Any = zstandard.ZstdDecompressor().stream_reader(
+        file, read_across_frames=True, closefd=False
+    )
+    stream = file if plain else io.BufferedReader(unpacked)
+    number = 0
+    try:
+        while raw := stream.readline(LONGEST_LINE):
+            line = parsed(raw)
+            number += 1
+            yield line
+    except (ValueError, zstandard.ZstdError):
+        damage = f"the record is damaged or cut short after line {number}"
+        raise BadRecord(damage if number else "this is not a Cardpit match record") from None

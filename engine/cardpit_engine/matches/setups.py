@@ -1,0 +1,64 @@
+"""What a match is played with."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from cardpit_engine import catalog
+from cardpit_engine.chance import new_seed
+from cardpit_engine.errors import BadSetup
+from cardpit_engine.game import new_table
+from cardpit_engine.matches import lineups
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.options import Value
+from cardpit_engine.rules import Rules
+
+MAX_DEALS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game with all its options, a number of deal sets, and the secret behind every shuffle."""
+
+    game: str
+    seats: int
+    options: Mapping[str, Value]
+    deals: int
+    seed: str
+
+    @classmethod
+    def from_ladder(
+        cls,
+        game: str,
+        entrants: int,
+        *,
+        seats: int | None = None,
+        options: Mapping[str, Any] | None = None,
+        deals: int | None = None,
+        seed: str | None = None,
+    ) -> Self:
+        """The game's ladder setup with some changes, checked. Raises BadSetup."""
+        rules = catalog.rules_for(game)
+        seats = _usual_seats(rules, entrants) if seats is None else seats
+        table = new_table(game, seats, 0, {**rules.ladder.options, **(options or {})})
+        lineups.check_entrants(rules, seats, entrants)
+        deals = rules.ladder.deals if deals is None else deals
+        if not 1 <= deals <= MAX_DEALS:
+            raise BadSetup(f"a match has 1 to {MAX_DEALS:,} deal sets, not {deals}")
+        return cls(game, seats, table.options, deals, new_seed() if seed is None else seed)
+
+    @property
+    def rules(self) -> type[Rules]:
+        return catalog.rules_for(self.game)
+
+    def leg(self, leg: int, entrants: int) -> Iterator[lineups.Seating]:
+        return lineups.leg_tables(self.rules, self.seats, entrants, self.deals, self.seed, leg)
+
+    def sit(self, seating: lineups.Seating) -> Sitting:
+        return Sitting(new_table(self.game, self.seats, seating.seed, self.options), seating.leg)
+
+
+def _usual_seats(rules: type[Rules], entrants: int) -> int:
+    """The ladder's table, unless more than two entrants want a seat each and can have one."""
+    each = entrants > 2 and entrants in rules.seat_counts and rules.ladder.seats > 1
+    return entrants if each and not rules.teams else rules.ladder.seats

@@ -1,0 +1,109 @@
+"""Checks a record by playing its moves again from its seed."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from cardpit_engine.errors import BadRecord, BadSetup, IllegalMove
+from cardpit_engine.matches import lineups
+from cardpit_engine.matches.records import Line, header, read_record, table_line
+from cardpit_engine.matches.results import MatchResult, places
+from cardpit_engine.matches.setups import Setup
+
+# What Python raises on meeting JSON of the wrong shape.
+_MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One table's verdict, or, with no index, something wrong with the record as a whole."""
+
+    index: int | None
+    error: str | None = None
+
+
+def verify(file: BinaryIO) -> Iterator[Verdict]:
+    """A verdict for each table. One bad table does not stop the others from being checked."""
+    try:
+        lines = read_record(file)
+        audit = _Audit(next(lines))
+        for line in lines:
+            if line["kind"] == "table":
+                yield Verdict(int(line["index"]), audit.table_error(line))
+            elif line["kind"] == "result":
+                audit.check_result(line)
+    except (BadRecord, BadSetup) as why:
+        yield Verdict(None, str(why))
+    except _MALFORMED:
+        yield Verdict(None, "a field of the record is missing or has the wrong type")
+
+
+class _Audit:
+    def __init__(self, first: Line) -> None:
+        self.names = first["entrants"]
+        given = {key: first[key] for key in ("seats", "options", "deals", "seed")}
+        self.setup = Setup.from_ladder(first["game"], len(self.names), **given)
+        self.rules = self.setup.rules
+        if first["rules_version"] != self.rules.version:
+            raise BadRecord(
+                f"it was played under version {first['rules_version']} of {self.rules.id}'s rules, "
+                f"and this release checks version {self.rules.version}"
+            )
+        expected = header(self.setup, self.names)
+        if (first["pack"], first["zones"]) != (expected["pack"], expected["zones"]):
+            raise BadRecord(f"its pack or zones are not those of {self.rules.id}")
+        self.legs: dict[int, list[lineups.Seating]] = {}
+        self.finished: set[tuple[int, int, int]] = set()  # run, leg, deal set
+        self.totals: Counter[tuple[int, int]] = Counter()  # by run and entrant
+
+    def table_error(self, line: Line) -> str | None:
+        try:
+            self.check_table(line)
+        except (BadRecord, IllegalMove) as why:
+            return str(why)
+        except _MALFORMED:
+            return "a field of the table is missing or has the wrong type"
+        return None
+
+    def check_table(self, line: Line) -> None:
+        run, seating = line["run"], self.seating(line["leg"], line["deal_set"])
+        if line["scores"] is not None:
+            self.count(run, seating, line["scores"])
+        sitting = self.setup.sit(seating)
+        for event in line["events"]:
+            if event["kind"] == "move":
+                sitting.play(event["seat"], event["move"])
+        replayed = table_line(seating, sitting)
+        for number, pair in enumerate(zip(line["events"], replayed["events"], strict=False)):
+            if pair[0] != pair[1]:
+                raise BadRecord(f"event {number} is {pair[0]}, but the rules give {pair[1]}")
+        for key, value in replayed.items():
+            if line[key] != value:
+                raise BadRecord(f"the record and the rules differ on the table's {key}")
+
+    def seating(self, leg: int, deal_set: int) -> lineups.Seating:
+        if leg not in range(len(self.names)) or deal_set not in range(self.setup.deals):
+            raise BadRecord(f"the match has no deal set {deal_set} in leg {leg}")
+        if leg not in self.legs:
+            self.legs = {leg: list(self.setup.leg(leg, len(self.names)))}
+        return self.legs[leg][deal_set]
+
+    def count(self, run: int, seating: lineups.Seating, scores: list[int]) -> None:
+        if (key := (run, seating.leg, seating.deal_set)) in self.finished:
+            raise BadRecord("the table is in the record twice")
+        self.finished.add(key)
+        for entrant, score in lineups.entrant_scores(self.rules, seating.entrants, scores).items():
+            self.totals[run, entrant] += score
+
+    def check_result(self, line: Line) -> None:
+        run, entrants = line["run"], MatchResult.from_json(line).entrants
+        scores = [None if one.fault else self.totals[run, n] for n, one in enumerate(entrants)]
+        stated = [(one.name, one.score, one.place) for one in entrants]
+        if stated != list(zip(self.names, scores, places(scores), strict=True)):
+            raise BadRecord(f"the result does not follow from the tables, which give {scores}")
+        played = Counter(leg for of_run, leg, _ in self.finished if of_run == run)
+        sound = [n for n, one in enumerate(entrants) if not one.fault]
+        due = sound if self.setup.seats == 1 else range(len(entrants)) if len(sound) > 1 else []
+        if missing := sum(self.setup.deals - played[leg] for leg in due):
+            raise BadRecord(f"{missing} of the match's tables are missing")

@@ -1,0 +1,1 @@
+"""The house bot `search`, which plays every game by sampling and random playouts."""

@@ -1,0 +1,1 @@
+"""Ratings and margins: Elo, the Bradley-Terry fit, and confidence intervals."""

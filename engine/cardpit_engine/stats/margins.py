@@ -1,0 +1,110 @@
+"""By how much one entrant beat another, in the game's own unit, and how much of that may be luck.
+
+The unit of evidence is the deal set: its tables share their cards, so they are not independent.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import floor, log10, sqrt
+from statistics import stdev
+from typing import Any
+
+from cardpit_engine.matches.setups import Setup
+
+CONFIDENCE = 0.95
+# Equal differences have no spread to measure. So many of one sign are under 5% likely by chance.
+ENOUGH_ALIKE = 6
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`scale` turns a difference between two scores over one deal set into this unit."""
+
+    name: str
+    scale: float
+
+
+@dataclass(frozen=True)
+class Margin:
+    """A lead and its 95% interval. `low` and `high` are None when too few deal sets were played.
+
+    >>> print(Margin(12.34, -4.06, 28.74, "points a table", deals=32))
+    +12.3 points a table (95% interval -4.1 to +28.7)
+    """
+
+    value: float
+    low: float | None
+    high: float | None
+    unit: str
+    deals: int
+
+    @property
+    def clear(self) -> bool:
+        """Whether the interval leaves out zero, so that luck is an unlikely explanation."""
+        return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+
+    @property
+    def amount(self) -> str:
+        return f"{self._figure(self.value)} {self.unit}"
+
+    @property
+    def interval(self) -> str:
+        if self.low is None or self.high is None:
+            return "too few deal sets for an interval"
+        if self.low == self.high:
+            return f"the same in all {self.deals:,} deal sets"
+        return f"95% interval {self._figure(self.low)} to {self._figure(self.high)}"
+
+    def __str__(self) -> str:
+        return f"{self.amount} ({self.interval})"
+
+    def _figure(self, number: float) -> str:
+        """The largest figure gets three digits, and the others as many decimals as it has."""
+        largest = max(abs(one or 0) for one in (self.value, self.low, self.high))
+        decimals = max(0, 2 - floor(log10(largest))) if largest else 0
+        return f"{number:+,.{decimals}f}" if number else "0"
+
+
+def margin(
+    setup: Setup, ours: Sequence[int], theirs: Sequence[int], entrants: int = 2
+) -> Margin | None:
+    """Our lead, from two entrants' scores by deal set. None if either has none, as after a fault.
+
+    The interval is Student's, which holds for a number of deal sets that was fixed beforehand.
+    `sequential` has one that may be watched as it narrows.
+    """
+    if not ours or not theirs:
+        return None
+    unit = unit_of(setup, entrants)
+    leads = [(one - other) * unit.scale for one, other in zip(ours, theirs, strict=True)]
+    lead, deals = (sum(ours) - sum(theirs)) * unit.scale / len(leads), len(leads)
+    if len(set(leads)) > 1:
+        from scipy.special import stdtrit  # slow to import, and no bot needs it
+
+        reach = float(stdtrit(deals - 1, (1 + CONFIDENCE) / 2)) * stdev(leads) / sqrt(deals)
+        return Margin(lead, lead - reach, lead + reach, unit.name, deals)
+    bound = lead if deals >= ENOUGH_ALIKE else None
+    return Margin(lead, bound, bound, unit.name, deals)
+
+
+def unit_of(setup: Setup, entrants: int = 2) -> Unit:
+    """What the game's players measure an edge in. Every unit is for one seat, or one side."""
+    rules = setup.rules
+    defaults = {name: one.default for name, one in rules.declared.options.items()}
+    options: dict[str, Any] = {**defaults, **setup.options}
+    sittings = 2 if rules.teams else setup.seats  # of each entrant in a deal set
+    if rules.family == "casino":
+        return Unit(f"{rules.unit} per 100 rounds", 100 / options["rounds"] / sittings)
+    if "reset_stacks" not in options:
+        return Unit(f"{rules.unit} a table", 1 / sittings)
+
+    # Poker players quote a win rate. What one of two wins the other loses, so it is half the gap.
+    scale = (0.5 if entrants == 2 else 1) / sittings
+    if not options["reset_stacks"]:  # a table may end early, so its hands are not known
+        return Unit(f"{rules.unit} a table", scale)
+    name, chips = rules.unit, 1
+    if "blinds" in options:
+        name, chips = "big blinds", int(options["blinds"].partition("/")[2])
+    elif options.get("betting", "fixed_limit") == "fixed_limit":  # stud has no other kind
+        name, chips = "big bets", options["big_bet"]
+    return Unit(f"{name} per 100 hands", scale * 100 / options["hands"] / chips)

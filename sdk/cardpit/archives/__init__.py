@@ -1,0 +1,1 @@
+"""Reads zip and tar files safely, within the limits on an upload."""

@@ -1,0 +1,1 @@
+"""Commands that call an arena's REST API."""

@@ -1,0 +1,120 @@
+"""An arena's REST API, as the commands use it. Whatever goes wrong comes out as one line."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
+
+import httpx
+
+from cardpit.cli.arena.credentials import is_local
+from cardpit.cli.common.console import FAILED, fail
+from cardpit_engine.formats.played import one_line
+
+TIMEOUT = httpx.Timeout(120, connect=10)
+
+
+class Trouble(Exception):
+    """The arena did not do as it was asked. The message says why."""
+
+
+class Unreachable(Trouble):
+    """No answer, or a proxy's word that there is none. It may pass."""
+
+
+class Refused(Trouble):
+    def __init__(self, message: str, status: int, fields: set[str | None]) -> None:
+        super().__init__(message)
+        self.status, self.fields = status, fields
+
+
+class Arena:
+    """Every request goes to this one address. No redirect or link leads the token elsewhere."""
+
+    def __init__(self, address: str, http: httpx.Client) -> None:
+        self.address, self._http = address, http
+
+    def call(self, method: str, route: str, **given: Any) -> Any:
+        try:
+            response = self._http.request(method, route, **given)
+        except httpx.TimeoutException:
+            raise Unreachable(f"{self.address} did not answer in time") from None
+        except httpx.HTTPError as why:
+            raise Unreachable(f"cannot reach {self.address}: {_cause(why)}") from None
+        if response.status_code == HTTPStatus.NO_CONTENT:
+            return None
+        if response.is_success:
+            return response.json()
+        raise self._trouble(response)
+
+    def every(self, route: str, **query: str) -> Iterator[Any]:
+        """A list's items, through all its pages."""
+        while True:
+            page = self.call("GET", route, params=query | {"limit": "500"})
+            yield from page["results"]
+            if page["next"] is None:
+                return
+            query["cursor"] = httpx.URL(page["next"]).params["cursor"]
+
+    def greet(self) -> None:
+        """Makes sure that this is an arena, before it is trusted with a password."""
+        if "ladder" not in self.call("GET", "games/", params={"limit": 1})["results"][0]:
+            raise Trouble(_not_an_arena(self.address))
+
+    def _trouble(self, response: httpx.Response) -> Trouble:
+        status = response.status_code
+        if response.has_redirect_location:
+            elsewhere = response.url.join(response.headers["location"])
+            return Trouble(f"{self.address} redirects to {elsewhere}; give the arena's own address")
+        try:
+            problems = response.json()["errors"]
+            message = " ".join(_worded(problem) for problem in problems)
+            fields = {problem["field"] for problem in problems}
+        except (LookupError, TypeError, ValueError):
+            answer = f"{self.address} answered {status} {response.reason_phrase}"
+            if response.is_server_error:
+                return Unreachable(f"{answer}; try again later")
+            if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+                return Trouble(f"{answer}: a proxy in front of it takes only smaller uploads")
+            return Trouble(f"{_not_an_arena(self.address)}: it answered {status}")
+        if status == HTTPStatus.UNAUTHORIZED and "Authorization" in self._http.headers:
+            message = f"the arena no longer accepts your token; run `cardpit login {self.address}`"
+        return Refused(message, status, fields)
+
+
+@contextmanager
+def visiting(address: str, token: str | None = None) -> Iterator[Arena]:
+    """An answer of the wrong shape, wherever in the block it is read, means it is no arena."""
+    headers = {"User-Agent": f"cardpit/{version('cardpit')}"}
+    if token:
+        headers["Authorization"] = f"Bearer {token}"
+    try:
+        # A proxy's idea of localhost is not ours, and it would read the token.
+        proxied = not is_local(httpx.URL(address).host)
+        http = httpx.Client(
+            base_url=f"{address}/api/v1/", headers=headers, timeout=TIMEOUT, trust_env=proxied
+        )
+    except (httpx.InvalidURL, ImportError, OSError, ValueError) as why:
+        fail(one_line(f"cannot reach {address}: {why}"), FAILED)
+    try:
+        with http:
+            yield Arena(address, http)
+    except Trouble as why:
+        fail(one_line(str(why)), FAILED)
+    except (AttributeError, LookupError, TypeError, ValueError, httpx.InvalidURL):
+        fail(_not_an_arena(address), FAILED)
+
+
+def _not_an_arena(address: str) -> str:
+    return f"{address} is not a Cardpit arena"
+
+
+def _worded(problem: Any) -> str:
+    return f"{problem['field']}: {problem['message']}" if problem["field"] else problem["message"]
+
+
+def _cause(error: httpx.HTTPError) -> str:
+    if "WRONG_VERSION_NUMBER" in str(error) or "RECORD_LAYER_FAILURE" in str(error):
+        return "it does not speak HTTPS; begin its address with http://"
+    return str(error).rpartition("] ")[2].rstrip(".") or "the connection was lost"

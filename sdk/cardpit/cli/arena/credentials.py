@@ -1,0 +1,115 @@
+"""The arenas that this user has logged in to, and the token for each."""
+
+import json
+import os
+import re
+from dataclasses import asdict, dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from cardpit.cli.common.console import FAILED, fail
+
+ArenaUrl = Annotated[
+    str | None,
+    typer.Option(
+        "--arena",
+        metavar="URL",
+        envvar="CARDPIT_ARENA",
+        help="Default: the one last logged in to.",
+    ),
+]
+USUAL_PORTS = {"http": 80, "https": 443}
+
+
+@dataclass(frozen=True)
+class Login:
+    username: str
+    token: str
+
+    def __post_init__(self) -> None:
+        """The token goes into a header, so it must be fit for one."""
+        if not (isinstance(self.username, str) and re.fullmatch(r"[!-~]+", self.token)):
+            raise ValueError("not a login")
+
+
+def address_of(url: str) -> str:
+    """An arena's one spelling, under which its token is kept: `https://cards.example.org`.
+
+    An arena has its host to itself, so the address of any of its pages will do.
+    """
+    typed = url.strip()
+    try:
+        parts = urlsplit(typed if "://" in typed else f"//{typed}")
+        host, port = parts.hostname or "", parts.port
+    except ValueError:
+        host = ""
+    if "@" in typed:
+        fail("leave the name and password out of the arena's address; use --username")
+    if not re.fullmatch(r"[\w.:-]+", host) or parts.scheme not in ("", *USUAL_PORTS):
+        fail(f"{url!r} is not an arena's address, such as https://cards.example.org")
+    scheme = parts.scheme or ("http" if is_local(host) else "https")
+    host = f"[{host}]" if ":" in host else host
+    return f"{scheme}://{host}" + ("" if port in (None, USUAL_PORTS[scheme]) else f":{port}")
+
+
+def is_local(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def chosen_arena(url: str | None) -> str:
+    if url:
+        return address_of(url)
+    if not (logins := _read()):
+        fail("there is no arena to ask; run `cardpit login URL` first, or give --arena URL")
+    return list(logins)[-1]
+
+
+def login_at(address: str) -> Login:
+    if (login := _read().get(address)) is None:
+        fail(f"you are not logged in to {address}; run `cardpit login {address}`")
+    return login
+
+
+def store(address: str, login: Login | None) -> None:
+    """The arena stored last is the default. `None` forgets one."""
+    logins = {other: kept for other, kept in _read().items() if other != address}
+    if login:
+        logins[address] = login
+    path = _path()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # Made with mode 600, and put in place whole.
+        with NamedTemporaryFile("w", dir=path.parent, prefix=".logins-", delete=False) as file:
+            json.dump({url: asdict(kept) for url, kept in logins.items()}, file, indent=2)
+        Path(file.name).replace(path)
+    except OSError as why:
+        fail(f"cannot write {path}: {why.strerror}", FAILED)
+
+
+def check_store() -> None:
+    """Fails now, if the file would stop a login that the arena has already granted."""
+    _read()
+
+
+def _read() -> dict[str, Login]:
+    try:
+        stored = json.loads(_path().read_bytes())
+        return {url: Login(kept["username"], kept["token"]) for url, kept in stored.items()}
+    except FileNotFoundError:
+        return {}
+    except OSError as why:
+        fail(f"cannot read {_path()}: {why.strerror}", FAILED)
+    except (AttributeError, LookupError, TypeError, ValueError):
+        fail(f"{_path()} is damaged; delete it, and log in again", FAILED)
+
+
+def _path() -> Path:
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "cardpit/logins.json")

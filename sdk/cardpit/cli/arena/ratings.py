@@ -1,0 +1,57 @@
+"""`cardpit ratings`."""
+
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from rich.table import Table
+
+from cardpit.cli.arena import credentials
+from cardpit.cli.arena.credentials import ArenaUrl
+from cardpit.cli.common.console import AsJson, GameId, fail, out, plain_table, print_json
+from cardpit_engine.formats.played import one_line
+
+TOO_CLOSE = "~"
+
+
+def ratings(game: GameId, arena_url: ArenaUrl = None, as_json: AsJson = False) -> None:
+    """Print a game's leaderboard. It needs no login."""
+    from cardpit.cli.arena.api_client import visiting  # httpx is slow to import
+
+    if not game.isidentifier():
+        fail(f"there is no game {game!r}; `cardpit games` lists them")
+    with visiting(credentials.chosen_arena(arena_url)) as arena:
+        rows = list(arena.every(f"games/{quote(game)}/ratings/"))
+        table = _table(rows)
+    if as_json:
+        print_json(rows)
+    elif not rows:
+        out.print(f"No bot has a rating in {game} yet.")
+    else:
+        if not out.is_terminal:
+            out.width = 250  # a line a bot, for grep
+        out.print(table)
+        if any(row["too_close"] for row in rows):
+            out.print(f"\n{TOO_CLOSE} Too close to the bot above to call.", style="dim")
+
+
+def _table(rows: Sequence[Any]) -> Table:
+    table = plain_table("Rank", "Bot", "Owner", "Rating", "95% interval", "Elo", "Matches")
+    for column in table.columns:
+        if column.header in ("Bot", "Owner"):
+            column.overflow = "fold"
+        else:
+            column.justify, column.no_wrap = "right", True
+    for row in rows:
+        house = row["owner"] is None
+        cells = (
+            f"{TOO_CLOSE if row['too_close'] else ''}{row['rank']:d}",
+            row["name"] if house else f"{row['name']} v{row['version_number']}",
+            "(house)" if house else row["owner"],
+            "-" if row["fitted"] is None else f"{row['fitted']:.0f}",
+            "-" if row["low"] is None else f"{row['low']:.0f} to {row['high']:.0f}",
+            f"{row['elo']:.0f}",
+            f"{row['matches']:,}",
+        )
+        table.add_row(*map(one_line, cells))
+    return table

@@ -1,0 +1,82 @@
+"""`cardpit upload`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardpit.cli.arena import credentials
+from cardpit.cli.arena.credentials import ArenaUrl
+from cardpit.cli.arena.upload_settings import Label, label_of
+from cardpit.cli.common.console import FAILED, AsJson, err, fail, out, print_json
+from cardpit.packing import BadUpload, pack_path
+from cardpit_engine.formats.played import one_line
+
+
+def upload(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A bot's folder, file or archive.")],
+    name: Annotated[
+        str | None, typer.Option(help="Default: `name` in cardpit.toml, or the folder's.")
+    ] = None,
+    game: Annotated[
+        list[str] | None,
+        typer.Option(help="A game to enter; may be repeated. Default: `games` in cardpit.toml."),
+    ] = None,
+    wait: Annotated[
+        int, typer.Option(min=0, metavar="SECONDS", help="How long to wait for the trial.")
+    ] = 600,
+    arena_url: ArenaUrl = None,
+    as_json: AsJson = False,
+) -> None:
+    """Send a bot to the arena, as a new version if you have one of that name, and await its trial.
+
+    The exit status is 1 if it is rejected.
+    """
+    from cardpit.cli.arena.api_client import visiting  # httpx is slow to import
+    from cardpit.cli.arena.submission import Submission
+
+    try:
+        package = pack_path(path)
+    except BadUpload as why:
+        fail(f"{path}: {why}")
+    found = label_of(path)
+    games = [each.strip().lower() for some in game or found.games for each in some.split(",")]
+    label = Label(" ".join((name or found.name).split()), list(dict.fromkeys(games)))
+    if not all(text.isprintable() for text in (label.name, *label.games)):
+        fail("a bot's name and games are printable text; give --name and --game")
+    address = credentials.chosen_arena(arena_url)
+    login = credentials.login_at(address)
+    say = _aside if as_json else _say
+    with visiting(address, login.token) as arena:
+        sent = Submission.send(arena, login.username, label, package.data)
+        title, page = f"{sent.bot['name']} v{sent.version['number']}", sent.page
+        say(f"Uploaded {title} for {', '.join(sent.bot['games'])}: {page}")
+        for note in dict.fromkeys([*package.notes, *sent.version["notes"]]):
+            say(f"  {note}")
+        with err.status("Waiting for its trial"):
+            sent.await_trial(wait)
+        status = sent.version["status"]
+        if as_json:
+            print_json(sent.bot | {"latest_version": sent.version})
+        elif status == "rejected":
+            kept = " The last good version plays on." if sent.bot["active_version"] else ""
+            say(f"{title} was rejected.{kept}\n\n{sent.version['error'] or ''}")
+        elif status == "ready":
+            idle = "but the bot is retired; its page can bring it back"
+            say(f"{title} passed its trial, {idle if sent.bot['retired'] else 'and is playing'}.")
+    if status == "checking" and wait:
+        fail(f"the trial has not ended after {wait:,} s; its outcome will be at {page}", FAILED)
+    if status == "rejected":
+        raise typer.Exit(FAILED)
+
+
+def _say(text: str) -> None:
+    out.print(_harmless(text), soft_wrap=True)
+
+
+def _aside(text: str) -> None:
+    err.print(_harmless(text))
+
+
+def _harmless(text: str) -> str:
+    return "\n".join(one_line(line) for line in text.rstrip().expandtabs().split("\n"))

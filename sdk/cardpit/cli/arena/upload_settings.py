@@ -1,0 +1,47 @@
+"""What a bot's folder says about it: its name, and its games."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardpit.archives.messages import Notes
+from cardpit.cli.common.console import fail
+from cardpit.packing.manifest import MANIFEST, MAX_MANIFEST
+from cardpit.packing.text import tidy_text
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    games: list[str]
+
+
+def label_of(path: Path) -> Label:
+    """From `name` and `games` in cardpit.toml. Failing that, a bot is named as its folder is."""
+    path = path.resolve()
+    if path.is_file():
+        if path.stem.lower() != "bot":
+            return Label(Path(path.name.removesuffix(".gz")).stem, [])
+        path = path.parent
+    settings = _settings(path)
+    name, games = settings.get("name", path.name), settings.get("games", [])
+    games = [games] if isinstance(games, str) else games
+    if not isinstance(name, str):
+        fail(f'`name` in {MANIFEST} goes in quotes, like `name = "shark"`')
+    if not (isinstance(games, list) and all(isinstance(game, str) for game in games)):
+        fail(f'`games` in {MANIFEST} is a list of ids in quotes, like `games = ["hearts"]`')
+    return Label(name.strip() or path.name, games)
+
+
+def _settings(folder: Path) -> dict[str, object]:
+    try:
+        for path in sorted(folder.iterdir(), reverse=True):  # lower case first
+            if path.name.lower() == MANIFEST and path.is_file():
+                with path.open("rb") as file:
+                    text = tidy_text(file.read(MAX_MANIFEST), MANIFEST, Notes())
+                return tomllib.loads(text.decode())
+    except OSError as why:
+        fail(f"cannot read {why.filename}: {why.strerror}")
+    except (ValueError, RecursionError) as why:
+        fail(f"{folder / MANIFEST} is not valid TOML: {why}")
+    return {}

@@ -1,0 +1,1 @@
+"""What several groups of commands use: output, errors and arguments."""

@@ -1,0 +1,59 @@
+"""Turns the bots named on a command line into entrants."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from cardpit.cli.common.console import fail
+from cardpit.packing import BadUpload, pack_path, read_manifest, unpack
+from cardpit.referee.match import Entrant
+from cardpit.referee.processes import Program
+from cardpit.runtimes.launching import CannotStart
+from cardpit_engine.catalog import HOUSE_BOTS
+
+ME = "me"
+
+
+def entrants_from(arguments: Sequence[str], scratch: Path) -> list[Entrant]:
+    """Archives are unpacked under `scratch`. A bot that is named again is numbered."""
+    seen: Counter[str] = Counter()
+    entrants = []
+    for position, argument in enumerate(arguments):
+        house = argument in HOUSE_BOTS
+        bot = argument if house else _program(Path(argument), scratch / str(position))
+        seen[argument] += 1
+        name = argument.encode(errors="replace").decode()
+        entrants.append(Entrant(f"{name} ({seen[argument]})" if seen[argument] > 1 else name, bot))
+    return entrants
+
+
+def _program(path: Path, scratch: Path) -> Program:
+    """A bot runs where it is, so that tracebacks point at what is being edited.
+
+    One that needs unpacking or tidying gets what an upload would.
+    """
+    try:
+        if not path.exists():
+            house = ", ".join(HOUSE_BOTS)
+            fail(f"there is no {path}. A bot is a file, folder or zip, or one of {house}")
+        if path.is_file() and path.suffix == ".py" and _is_utf8(path):
+            return Program(path.resolve().parent, path.resolve().name)
+        if (path / "bot.py").is_file() or (path / "cardpit.toml").is_file():
+            folder, manifest = path, read_manifest(path)
+        else:
+            scratch.mkdir()
+            folder, manifest = scratch, unpack(pack_path(path).data, scratch)
+        program = Program(folder.resolve(), manifest.entry, manifest.bot_class, manifest.runtime)
+        program.check()
+    except (BadUpload, CannotStart) as why:
+        fail(f"{path}: {why}")
+    except OSError as why:
+        fail(f"{path}: {why.strerror}")
+    return program
+
+
+def _is_utf8(path: Path) -> bool:
+    try:
+        return "\0" not in path.read_text(encoding="utf-8")
+    except UnicodeDecodeError:
+        return False

@@ -1,0 +1,1 @@
+"""Commands that write and play bots on this machine."""

@@ -1,0 +1,157 @@
+"""`cardpit compare`."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from cardpit.cli.common import console, reports
+from cardpit.cli.common.console import AsJson, GameId, counted, err, fail, out
+from cardpit.cli.common.entrants import entrants_from
+from cardpit.referee.comparison import Comparison, Finding
+from cardpit.referee.output import printable
+from cardpit.referee.parallel import RefereeFailed
+from cardpit_engine.catalog import rules_for
+from cardpit_engine.matches.setups import MAX_DEALS, Setup
+from cardpit_engine.stats.margins import unit_of
+
+USUAL_LIMIT = 100  # ladder matches' worth of deal sets
+INTERRUPTED = 130
+
+
+def compare(
+    game: GameId,
+    new: Annotated[str, typer.Argument(metavar="NEW", help="A file, folder, zip or house bot.")],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The bot to beat.")],
+    max_deals: Annotated[
+        int | None,
+        typer.Option(min=1, max=MAX_DEALS, help="Give up after so many deal sets."),
+    ] = None,
+    seats: Annotated[int | None, typer.Option(help="Seats at each table.")] = None,
+    seed: Annotated[str | None, typer.Option(help="The same seed repeats a comparison.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="A game option; may be repeated.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Cores to use, if not all.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say whether NEW is better than OLD, playing paired deals until that is clear.
+
+    Ctrl-C stops early and prints what is known. The exit status is 1 if a bot faulted.
+    """
+    if seed is not None and not seed.isprintable():
+        fail("--seed takes printable text")
+    options = console.game_options(option or [])
+    with console.checking_setup():
+        deals = max_deals or USUAL_LIMIT * rules_for(game).ladder.deals
+        setup = Setup.from_ladder(game, 2, seats=seats, options=options, deals=deals, seed=seed)
+    with TemporaryDirectory(prefix="cardpit-") as scratch:
+        entrants = entrants_from([new, old], Path(scratch))
+        comparison, interrupted = Comparison(setup, entrants), False
+        try:
+            _run(comparison, setup, jobs or _cores())
+        except KeyboardInterrupt:
+            interrupted = True
+        except RefereeFailed as why:
+            fail(f"{why}, so the comparison cannot go on", console.FAILED)
+
+    finding = comparison.finding
+    if as_json:
+        console.print_json(_as_json(setup, finding, interrupted))
+    else:
+        _report(setup, finding, [printable(one.name) for one in entrants], interrupted)
+    if finding.faulty:
+        batch, outcome = finding.faulty
+        for one, log in zip(outcome.result.entrants, outcome.logs, strict=True):
+            reports.print_output(one.name, log if one.fault else "")
+        again = [game, new, old, f"--deals={batch.deals}", f"--seed={batch.seed}"]
+        again += [f"--seats={seats}"] if seats else []
+        again += [f"--option={pair}" for pair in option or []]
+        err.print(f"\nTo see it again: cardpit play {printable(shlex.join(again))}")
+        raise typer.Exit(console.FAILED)
+    if interrupted:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+def _run(comparison: Comparison, setup: Setup, jobs: int) -> None:
+    if not err.is_terminal:
+        comparison.run(jobs)
+        return
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    so_far = TextColumn("{task.fields[lead]}", markup=False)
+    columns = "Deal sets", BarColumn(10), MofNCompleteColumn(), so_far
+    with Progress(*columns, console=err, transient=True) as bar:
+        task = bar.add_task("", total=setup.deals, lead="")
+
+        def show(tables: int) -> None:
+            lead = comparison.finding.margin
+            bar.update(task, completed=tables // 2, lead=lead.interval if lead else "")
+
+        comparison.run(jobs, show)
+
+
+def _as_json(setup: Setup, finding: Finding, interrupted: bool) -> dict[str, object]:
+    lead = finding.margin
+    entrants = finding.faulty[1].result.entrants if finding.faulty else ()
+    return {
+        "verdict": finding.verdict,
+        "margin": lead and lead.value,
+        "low": lead and lead.low,
+        "high": lead and lead.high,
+        "deals": lead.deals if lead else 0,
+        "unit": unit_of(setup).name,
+        "game": setup.game,
+        "seed": setup.seed,
+        "interrupted": interrupted,
+        "faults": [
+            {"entrant": number, "name": one.name, **asdict(one.fault)}
+            for number, one in enumerate(entrants)
+            if one.fault
+        ],
+    }
+
+
+def _report(setup: Setup, finding: Finding, names: Sequence[str], interrupted: bool) -> None:
+    new, old = names
+    lead = finding.margin
+    played = counted(lead.deals if lead else 0, "deal set")
+    out.print(f"{setup.rules.name}: {played}, seed {setup.seed}\n", soft_wrap=True)
+    if finding.verdict == "unclear":
+        out.print(
+            f"It is unclear whether {new} is better than {old}.", style="bold", soft_wrap=True
+        )
+    else:
+        style = "bold green" if finding.verdict == "better" else "bold red"
+        out.print(f"{new} is {finding.verdict} than {old}.", style=style, soft_wrap=True)
+    if lead:
+        out.print(f"Margin: {lead}", soft_wrap=True)
+    if finding.verdict == "unclear":
+        out.print(_why_unclear(setup, finding, interrupted), soft_wrap=True)
+    for one in finding.faulty[1].result.entrants if finding.faulty else ():
+        if one.fault:
+            reports.print_fault(one.name, one.fault)
+
+
+def _why_unclear(setup: Setup, finding: Finding, interrupted: bool) -> str:
+    if finding.faulty:
+        return "A fault ended the comparison."
+    if setup.rules.luck:
+        return f"No choice matters in {setup.rules.name}, so no bot is better than another."
+    if finding.alike:
+        return "They scored the same in every deal set, so they may be making the same moves."
+    if interrupted:
+        return "You stopped it early."
+    return "A larger --max-deals would narrow the interval."

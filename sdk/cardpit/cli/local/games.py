@@ -1,0 +1,34 @@
+"""`cardpit games` and `cardpit rules`."""
+
+from cardpit.cli.common.console import AsJson, GameId, checking_setup, out, plain_table, print_json
+from cardpit_engine import catalog
+from cardpit_engine.games import descriptions
+
+
+def games(as_json: AsJson = False) -> None:
+    """List the games."""
+    if as_json:
+        print_json([descriptions.describe(game) for game in catalog.game_ids()])
+        return
+    table = plain_table("Game", "Family", "Seats", "About")
+    for column in table.columns[:3]:
+        column.no_wrap = True
+    for rules in map(catalog.rules_for, catalog.game_ids()):
+        table.add_row(rules.id, rules.family, catalog.seats_text(rules), rules.summary)
+    if not out.is_terminal:
+        out.width = 200  # a line a game, for grep and wc
+    out.print(table)
+
+
+def rules(game: GameId, as_json: AsJson = False) -> None:
+    """Print a game's rules, options and moves, and what a bot sees."""
+    with checking_setup():
+        page = descriptions.page(game)
+    if as_json:
+        print_json({**descriptions.describe(game), "rules": page})
+    elif out.is_terminal:
+        from rich.markdown import Markdown  # slow to import
+
+        out.print(Markdown(page))
+    else:
+        print(page, end="")

@@ -1,0 +1,133 @@
+"""A person at the terminal, in the place of a bot."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from rich.columns import Columns
+
+from cardpit.cli.common import table_view
+from cardpit.cli.common.console import out, plain_table
+from cardpit.cli.local import games, move_input
+from cardpit.referee.limits import Clock, Limits
+from cardpit_engine.bots import Result, Turn
+from cardpit_engine.errors import IllegalMove
+from cardpit_engine.formats.played import one_line
+from cardpit_engine.game import Game, View
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.rules import Rules
+
+MOST_LISTED = 60
+HELP = """\
+Type a move. Its verb can be shortened, or left out where that is clear.
+Enter alone makes a forced move. Also: moves, look, rules, help, quit."""
+
+
+class Leaving(Exception):
+    """The person has got up from the table."""
+
+
+class Person:
+    """A player for one table, who is shown a bot's turns and is asked again after a mistake."""
+
+    in_house = False
+
+    def __init__(self, rules: type[Rules], names: Sequence[str], game: Callable[[], Game]) -> None:
+        """`game` gives the table in play. It is used only to learn why a move is illegal."""
+        self.clock = Clock(Limits())
+        self._rules, self._names, self._game = rules, names, game
+        self._turns: dict[int, Turn] = {}
+
+    def greet(self) -> None:
+        if sys.stdin.isatty():
+            with suppress(ImportError):
+                import readline  # noqa: F401 (importing it gives input() arrow keys and history)
+        out.print(HELP, style="dim")
+
+    def start(self, table: int, seat: int, rng_seed: str) -> None:
+        pass
+
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
+
+    def end(self, table: int, result: Result) -> None:
+        table_view.print_events(self._names, result.events)
+
+    def send(self, *, last: bool = False) -> None:
+        pass
+
+    def collect(self) -> dict[int, str]:
+        turns, self._turns = self._turns, {}
+        return {table: self._decide(turn) for table, turn in turns.items()}
+
+    def police(self) -> None:
+        pass
+
+    def close(self) -> str:
+        return ""
+
+    def _decide(self, turn: Turn) -> str:
+        table_view.print_events(self._names, turn.events)
+        self._look(turn)
+        while True:
+            match (line := _read_line()).strip().lower():
+                case "quit" | "exit":
+                    raise Leaving
+                case "help" | "?":
+                    self._help()
+                case "rules":
+                    games.rules(turn.game)
+                case "look":
+                    self._look(turn)
+                case "moves":
+                    _print_moves(turn)
+                case _:
+                    try:
+                        return self._understand(line, turn)
+                    except IllegalMove as why:
+                        out.print(one_line(str(why)), style="yellow", soft_wrap=True)
+
+    def _understand(self, line: str, turn: Turn) -> str:
+        notation = self._rules.notation
+
+        def check(move: str) -> str:
+            self._game().clone().play(turn.seat, move)
+            return notation[move].text
+
+        return move_input.understand(line, turn.moves, notation.verbs, check)
+
+    def _look(self, turn: Turn) -> None:
+        table_view.print_view(View(turn.hand, turn.zones, turn.facts), turn.seat)
+        out.print()
+        if len(turn.moves) <= MOST_LISTED:
+            _print_moves(turn)
+        else:
+            such_as = f"`{turn.moves[0]}` and `{turn.moves[-1]}`"
+            out.print(f"{len(turn.moves)} moves, such as {such_as}. `moves` lists them.")
+
+    def _help(self) -> None:
+        table = plain_table("Move", "Meaning")
+        for verb in self._rules.verbs:
+            table.add_row(verb.usage, verb.doc)
+        out.print(table)
+        out.print(HELP)
+
+
+def _print_moves(turn: Turn) -> None:
+    moves = turn.moves
+    if move_input.has_menu(moves):
+        moves = [f"{number}) {move}" for number, move in enumerate(moves, 1)]
+    out.print(Columns(moves, padding=(0, 3)))
+    for verb, amounts in turn.ranges.items():
+        if len(amounts) > 1:
+            steps = f", in steps of {amounts.step}" if amounts.step > 1 else ""
+            out.print(f"`{verb}` takes any amount from {amounts[0]} to {amounts[-1]}{steps}.")
+
+
+def _read_line() -> str:
+    try:
+        return input("> ")
+    except (EOFError, KeyboardInterrupt):
+        raise Leaving from None
+    except UnicodeDecodeError:
+        return "\N{REPLACEMENT CHARACTER}"

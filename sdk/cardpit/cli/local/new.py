@@ -1,0 +1,58 @@
+"""`cardpit new`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cardpit import starters
+from cardpit.cli.common.console import GameId, checking_setup, fail, out
+from cardpit.starters import Language
+from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.formats.played import one_line
+
+
+def new(
+    game: GameId,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write it in.")],
+    language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.PYTHON,
+) -> None:
+    """Write a working bot to start from. No file is ever overwritten."""
+    with checking_setup():
+        files = starters.files_for(game, language)
+    try:
+        _write(folder, files)
+    except OSError as why:
+        fail(f"cannot write {why.filename or folder}: {why.strerror}")
+    # A bare `basic` would mean the house's bot, and `-x` an option.
+    misread = str(folder) in (*HOUSE_BOTS, "me") or str(folder).startswith("-")
+    where = shlex.quote(f"./{folder}" if misread else str(folder))
+    for line in (
+        f"Wrote {', '.join(files)} in {folder}. The strategy is in {next(iter(files))}. Next:",
+        f"  cardpit play {game} {where} basic",
+        "  cardpit login URL --register",
+        f"  cardpit upload {where}",
+    ):
+        out.print(one_line(line), soft_wrap=True)
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    """All the files, or none."""
+    if folder.exists() and not folder.is_dir():
+        fail(f"{folder} is a file; name a folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    # Whatever its case, since an upload would take Bot.py for the entry too.
+    there = {path.name.lower() for path in folder.iterdir()}
+    if taken := [name for name in files if name.lower() in there]:
+        fail(f"{folder} already has {' and '.join(taken)}; choose another folder")
+    written = []
+    try:
+        for name, content in files.items():
+            with (folder / name).open("xb") as file:
+                written.append(folder / name)
+                file.write(content)
+    except OSError:
+        for path in written:
+            path.unlink()
+        raise

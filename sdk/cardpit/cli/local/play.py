@@ -1,0 +1,90 @@
+"""`cardpit play`."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, BinaryIO
+
+import typer
+
+from cardpit.cli.common import console, debugging, reports
+from cardpit.cli.common.console import AsJson, GameId, err, fail
+from cardpit.cli.common.entrants import ME, entrants_from
+from cardpit.referee.match import Entrant, Outcome, Referee
+from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.matches.setups import Setup
+
+BOT_HELP = f"A file, folder or zip, a house bot ({', '.join(HOUSE_BOTS)}), or `me` for yourself."
+
+
+def play(
+    context: typer.Context,
+    game: GameId,
+    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help=BOT_HELP)],
+    deals: Annotated[int | None, typer.Option(help="Deal sets to play.")] = None,
+    seats: Annotated[int | None, typer.Option(help="Seats at each table.")] = None,
+    seed: Annotated[str | None, typer.Option(help="The same seed repeats a match.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option(metavar="K=V", help="A game option; may be repeated.")
+    ] = None,
+    record: Annotated[Path | None, typer.Option(help="Write the match's record here.")] = None,
+    debug: Annotated[
+        bool,
+        typer.Option("--debug", help="Run bots in this process with no limits, for breakpoints."),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Play a match on this machine, starting from the game's ladder setup.
+
+    Bots run without a sandbox. The exit status is 1 if one of them faulted.
+    """
+    if debug:
+        debugging.hash_as_bots_do(context)
+    if seed is not None and not seed.isprintable():
+        fail("--seed takes printable text")
+    options = console.game_options(option or [])
+    if ME in bots:
+        from cardpit.cli.local import interactive
+
+        if deals is not None or record or as_json:
+            fail("`me` plays one table and not a match, so leave out --deals, --record and --json")
+        setup = interactive.table_for(game, len(bots), seats, options, seed)
+        with TemporaryDirectory(prefix="cardpit-") as scratch:
+            interactive.play_in_person(setup, bots, Path(scratch), debug)
+        return
+    with console.checking_setup():
+        setup = Setup.from_ladder(
+            game, len(bots), seats=seats, options=options, deals=deals, seed=seed
+        )
+    with TemporaryDirectory(prefix="cardpit-") as scratch:
+        entrants = entrants_from(bots, Path(scratch))
+        hosting = debugging.hosting(entrants, as_json) if debug else nullcontext()
+        with console.replacing(record) as file, hosting:
+            outcome = _referee(setup, entrants, file, debug)
+    for entrant, log in zip(entrants, outcome.logs, strict=True):
+        reports.print_output(entrant.name, log)
+    if as_json:
+        console.print_json(reports.match_json(setup, outcome))
+    else:
+        reports.print_match(setup, outcome)
+    if any(entrant.fault for entrant in outcome.result.entrants):
+        raise typer.Exit(console.FAILED)
+
+
+def _referee(
+    setup: Setup, entrants: Sequence[Entrant], record: BinaryIO | None, debug: bool
+) -> Outcome:
+    if debug or not err.is_terminal:  # a bar would draw over a debugger's prompt
+        return Referee(setup, entrants, record=record, debug=debug).play()
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=err, transient=True) as bar:
+        task = bar.add_task("Tables", total=setup.deals * len(entrants))
+        return Referee(
+            setup,
+            entrants,
+            record=record,
+            progress=lambda done, _: bar.update(task, completed=done),
+        ).play()

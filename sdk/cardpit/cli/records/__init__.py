@@ -1,0 +1,1 @@
+"""Commands that read match records, and PHH and PBN files."""

@@ -1,0 +1,145 @@
+"""`cardpit replay`."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+import typer
+
+from cardpit.cli.common.console import (
+    FAILED,
+    AsJson,
+    checking_setup,
+    err,
+    fail,
+    print_json,
+    replacing,
+)
+from cardpit.cli.common.debugging import hash_as_bots_do
+from cardpit_engine.errors import BadRecord
+from cardpit_engine.formats import narration
+from cardpit_engine.formats.files import Format, format_of, watch
+from cardpit_engine.formats.played import Played, one_line
+
+
+def replay(
+    context: typer.Context,
+    path: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A match record, or a PHH or PBN file.")
+    ],
+    table: Annotated[
+        int | None, typer.Option(min=0, help="Only this table, hand or board, counting from 0.")
+    ] = None,
+    seat: Annotated[
+        int | None, typer.Option(min=0, help="Only what this seat saw, counting from 0.")
+    ] = None,
+    bot: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="Give this bot an entrant's turns, in this process."),
+    ] = None,
+    entrant: Annotated[
+        int | None, typer.Option(min=0, help="Whose turns --bot gets, counting from 0.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="OUT", help="Write a page that plays it in a browser.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a recorded game move by move, or run a bot through it again.
+
+    With --bot, breakpoints work, and the exit status is 1 at the first move that differs.
+    """
+    if html:
+        if as_json or (seat, bot, entrant) != (None, None, None):
+            fail("--html writes a page with every seat's view, and takes no option but --table")
+        _write_page(path, html, table)
+        return
+    if bot is not None:
+        hash_as_bots_do(context)
+    elif entrant is not None:
+        fail("--entrant goes with --bot; to watch through one player's eyes, use --seat")
+    with opened(path) as file:
+        kind = format_of(file, path.name)
+        if bot is not None:
+            from cardpit.cli.records.replay_bot import retrace
+
+            if kind is not Format.RECORD:
+                fail(f"--bot needs a Cardpit match record, and {path} is {kind.name}")
+            retrace(file, path, bot, entrant=entrant, table=table, seat=seat, as_json=as_json)
+            return
+        sound = [_show(path, kind, played, seat, as_json) for played in _chosen(file, kind, table)]
+    if not all(sound):
+        raise typer.Exit(FAILED)
+
+
+def opened(path: Path) -> BinaryIO:
+    if not path.is_file():
+        fail(f"there is no file {path}")
+    try:
+        return path.open("rb")
+    except OSError as why:
+        fail(f"cannot read {path}: {why.strerror}")
+
+
+def _write_page(path: Path, html: Path, table: int | None) -> None:
+    from cardpit.viewer.page import write_page
+
+    with opened(path) as file, checking_setup():
+        if html.exists() and html.samefile(path):
+            fail("--html would replace the record itself; choose another name")
+        try:
+            with replacing(html) as page:
+                assert page is not None
+                errors = write_page(file, path.name, page, table=table)
+        except BadRecord as why:
+            fail(one_line(f"{path}: {why}"), FAILED)
+    for error in errors:
+        err.print(one_line(f"{path}: {error}"), style="red")
+    typer.echo(one_line(f"Wrote {html}. Open it in a browser; it needs no network."))
+    if errors:
+        raise typer.Exit(FAILED)
+
+
+def _chosen(file: BinaryIO, kind: Format, table: int | None) -> Iterator[Played]:
+    count = 0
+    for played in watch(file, kind):
+        count += 1
+        if table is None:
+            yield played
+        elif played.index in (table, None):
+            yield played
+            return
+    if table is not None:
+        fail(f"there is no {kind.value} {table}; the file has {count:,}, counted from 0")
+
+
+def _show(path: Path, kind: Format, played: Played, seat: int | None, as_json: bool) -> bool:
+    if seat is not None and 0 < len(played.players) <= seat:
+        seats = f"its seats are 0 to {len(played.players) - 1}"
+        fail(f"there is no seat {seat} in {kind.value} {played.index}; {seats}")
+    try:
+        if as_json:
+            print_json(_as_json(path, played, seat))
+        elif played.game and played.players:
+            heading = f"{kind.value.capitalize()} {played.index}: {played.game}"
+            typer.echo("\n".join([heading, *narration.tell(played, seat), ""]))
+    except BadRecord as why:
+        played.error = str(why)
+    if played.error:
+        where = path if played.index is None else f"{path}, {kind.value} {played.index}"
+        err.print(one_line(f"{where}: {played.error}"), style="red")
+    return not played.error
+
+
+def _as_json(path: Path, played: Played, seat: int | None) -> dict[str, object]:
+    return {
+        "file": str(path),
+        "index": played.index,
+        "error": played.error,
+        "game": played.game,
+        "players": played.players,
+        "scale": played.scale,
+        "events": [asdict(event) for event in narration.seen_by(played, seat)],
+        **played.results,
+    }

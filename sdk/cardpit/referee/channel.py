@@ -1,0 +1,65 @@
+"""The gRPC end of one bot's private socket."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any
+
+import grpc
+
+from cardpit.protocol import decoding
+
+LONGEST_MESSAGE = 2**20
+
+
+class Line:
+    """Serves one stream. It carries bytes, so that a garbled message is the referee's to judge.
+
+    `inbox` gets each of the bot's messages, and then None when the stream has ended or broken.
+    """
+
+    def __init__(self, socket: Path) -> None:
+        self.inbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._outbox: SimpleQueue[tuple[bytes, ...]] = SimpleQueue()
+        self._pool = ThreadPoolExecutor(max_workers=1)
+        play: Any = grpc.stream_stream_rpc_method_handler(self._play)
+        self._server = grpc.server(
+            self._pool,
+            handlers=[
+                grpc.method_handlers_generic_handler(decoding.SERVICE, {decoding.METHOD: play})
+            ],
+            options=[
+                ("grpc.max_receive_message_length", LONGEST_MESSAGE),
+                # Its pings would go unanswered while a bot with one thread thinks.
+                ("grpc.http2.bdp_probe", 0),
+            ],
+            maximum_concurrent_rpcs=1,
+        )
+        self._server.add_insecure_port(f"unix:{socket}")
+        self._server.start()
+
+    def send(self, *messages: bytes) -> None:
+        """Answer the bot's last message. Nothing more is read from it until then."""
+        self._outbox.put(messages)
+
+    def hang_up(self) -> None:
+        self._outbox.put(())
+
+    def close(self) -> None:
+        self.hang_up()
+        self._server.stop(grace=None).wait()
+        self._pool.shutdown()
+
+    def _play(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+        try:
+            for request in requests:
+                self.inbox.put(request)
+                if not (replies := self._outbox.get()):
+                    self.hang_up()  # for a bot that opens another stream
+                    return
+                yield from replies
+        except grpc.RpcError:
+            pass
+        finally:
+            self.inbox.put(None)

@@ -1,0 +1,100 @@
+"""A Python bot in the referee's own process, where a debugger can reach it."""
+
+import json
+from bdb import BdbQuit
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import process_time
+
+from cardpit.protocol.loading import explain, load_bot
+from cardpit.referee.import_isolation import Quarters
+from cardpit.referee.limits import Clock, Limits
+from cardpit.referee.players import Forfeit
+from cardpit.referee.processes import Program
+from cardpit_engine.bots import Bot, Result, Turn, seated
+from cardpit_engine.matches.recorded_game import Sitting
+
+
+class LocalPlayer:
+    """Gets the batches that a process would, in the same order. No limit is enforced.
+
+    Its clock still runs down, since a bot may pace its thinking by `turn.clock`.
+    """
+
+    in_house = False
+
+    def __init__(self, program: Program, limits: Limits) -> None:
+        self.clock = Clock(limits)
+        self._program = program
+        self._quarters = Quarters(program.folder, program.entry)
+        self._kind = Bot
+        self._bots: dict[int, Bot] = {}
+        self._starts: dict[int, str] = {}
+        self._turns: dict[int, Turn] = {}
+        self._ends: dict[int, Result] = {}
+        self._sent = False
+        self._table: int | None = None  # the one to name if the bot raises
+
+    def greet(self) -> None:
+        with self._running():
+            self._kind = load_bot(Path(self._program.entry), self._program.bot_class)
+
+    def start(self, table: int, seat: int, rng_seed: str) -> None:
+        self._starts[table] = rng_seed
+
+    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+        turn = sitting.turn(seat, self.clock.grant_decision(table))
+        # As they come off the wire: a bot that walks the zones meets them in this order.
+        turn.zones = dict(sorted(turn.zones.items()))
+        turn.facts = json.loads(json.dumps(turn.facts))
+        self._turns[table] = turn
+
+    def end(self, table: int, result: Result) -> None:
+        self._ends[table] = result
+
+    def send(self, *, last: bool = False) -> None:
+        self._sent = last or bool(self._turns)
+
+    def collect(self) -> dict[int, str]:
+        if not self._sent:
+            return {}
+        starts, turns, ends = self._starts, self._turns, self._ends
+        self._starts, self._turns, self._ends, self._sent = {}, {}, {}, False
+        moves, seconds = {}, {}
+        with self._running():
+            for table, rng_seed in starts.items():
+                self._table = table
+                self._bots[table] = seated(self._kind, rng_seed)
+            for table, turn in turns.items():
+                self._table, began = table, process_time()
+                move = self._bots[table].act(turn)
+                moves[table] = move if isinstance(move, str) else repr(move)
+                seconds[table] = process_time() - began
+            for table, result in ends.items():
+                self._table = table
+                self._bots.pop(table).end(result)
+        self.clock.charge(sum(seconds.values()), seconds)
+        return moves
+
+    def police(self) -> None:
+        pass
+
+    def close(self) -> str:
+        return ""
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        # Explained outside, since the traceback module imports others that a bot may shadow.
+        try:
+            with self._quarters.inside():
+                yield
+        except BdbQuit:
+            raise KeyboardInterrupt from None
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit() in a bot deserves its traceback too
+            detail = explain(error).encode(errors="replace").decode()
+            if isinstance(error, MemoryError):
+                raise Forfeit("memory", detail, self._table) from error
+            raise Forfeit("crash", detail, self._table) from error

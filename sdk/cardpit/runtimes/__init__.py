@@ -1,0 +1,1 @@
+"""The languages that a bot can be written in."""

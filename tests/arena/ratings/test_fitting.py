@@ -1,0 +1,197 @@
+from datetime import timedelta
+from functools import partial
+from io import StringIO
+from random import Random
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db.models import F
+from django.utils import timezone
+
+from cardpit_arena.bots.services import update_bot
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.matches.models import Entrant
+from cardpit_arena.ratings import fitting, ledger
+from cardpit_arena.ratings.fitting import refit, refit_stale
+from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
+from cardpit_arena.ratings.queries import count_ranked, leaderboard, standing_of
+from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_engine.stats.tallies import Tallies
+from tests.arena.factories import finish, ladder_match, play, ready_version
+from tests.arena.histories import eventful_history
+from tests.arena.lifecycle.test_races import at_once
+
+
+@pytest.fixture(autouse=True)
+def _no_rest(monkeypatch):
+    monkeypatch.setattr(fitting, "REST", 0)
+
+
+def beat(winner, loser, times=1):
+    return [play(ladder_match(winner, loser), [1, 0]) for _ in range(times)]
+
+
+def figures():
+    return list(Rating.objects.order_by("version").values_list("elo", "matches", "fitted", "low"))
+
+
+def rebuild_ratings(*arguments):
+    call_command("rebuild_ratings", *arguments, stdout=(printed := StringIO()))
+    return printed.getvalue()
+
+
+def test_rank_follows_the_fit_and_close_neighbours_are_marked(owner, other, house):
+    early, late = ready_version(owner, "early"), ready_version(other, "late")
+    beat(early, house["random"], 8)
+    beat(late, house["random"], 8)
+    beat(early, late, 7)
+    beat(late, early, 6)
+    assert [row.bot.name for row in leaderboard("hearts")] == ["late", "early", "random"]
+
+    assert refit_stale() == ["hearts"]
+    rows = leaderboard("hearts")
+    shown = [(row.rank, row.bot.name, row.too_close) for row in rows]
+    assert shown == [(1, "early", False), (2, "late", True), (3, "random", False)]
+    assert all(row.low < row.fitted < row.high for row in rows)
+    assert rows[2].fitted == 1000
+    assert [leaderboard("hearts", start, start + 1) for start in range(4)] == [
+        *([row] for row in rows),
+        [],
+    ]
+    assert [standing_of(row.bot, "hearts") for row in rows] == rows
+    assert (count_ranked("hearts"), standing_of(house["basic"].bot, "hearts")) == (3, None)
+
+
+def test_a_newcomer_is_listed_before_its_first_fit(owner, house):
+    beat(house["basic"], house["random"])
+    refit_stale()
+    beat(ready_version(owner), house["basic"])
+    last = leaderboard("hearts")[-1]
+    assert (last.rank, last.bot.name, last.fitted, last.too_close) == (3, "first", None, False)
+    refit_stale()
+    assert leaderboard("hearts")[0].bot.name == "first"
+
+
+def test_only_a_new_line_or_a_change_of_field_calls_for_a_refit(owner, house):
+    version = ready_version(owner)
+    first, _ = beat(version, house["basic"], 2)
+    for change in (lambda: steps.void(first.pk), lambda: update_bot(version.bot, retired=True)):
+        assert (refit_stale(), refit_stale()) == (["hearts"], [])
+        change()
+    assert refit_stale() == ["hearts"]
+    assert version.ratings.get().fitted is None
+
+
+def test_a_voided_match_leaves_no_trace_in_the_fit(owner, house):
+    version = ready_version(owner)
+    beat(version, house["random"], 2)
+    refit("hearts")
+    before = [row[2:] for row in figures()]
+    [upset] = beat(house["random"], version)
+    refit("hearts")
+    assert [row[2:] for row in figures()] != before
+    steps.void(upset.pk)
+    refit("hearts")
+    assert [row[2:] for row in figures()] == before
+
+
+def test_a_refit_reads_only_the_lines_since_the_tallies_were_saved(house, monkeypatch):
+    monkeypatch.setattr(fitting, "SAVE_EVERY", 3)
+    read, lines = [], ledger.lines
+    monkeypatch.setattr(ledger, "lines", lambda *span: read.append(span[1:]) or lines(*span))
+    for _ in range(4):
+        beat(house["basic"], house["random"], 2)
+        refit("hearts")
+    assert read == [(0, 2), (0, 4), (4, 6), (4, 8)]
+    assert "agrees" in rebuild_ratings("--check")
+
+
+def test_one_scheduler_refits_at_a_time_and_another_takes_over_if_it_dies(house, monkeypatch):
+    beat(house["basic"], house["random"])
+    meanwhile = []
+
+    def die(game):
+        meanwhile.append(refit_stale())
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fitting, "refit", die)
+        assert (refit_stale(), meanwhile) == ([], [[]])
+    assert refit_stale() == []
+    Fit.objects.update(not_before=timezone.now() - timedelta(seconds=1))
+    assert refit_stale() == ["hearts"]
+
+
+def test_a_slow_fit_does_not_replace_a_later_one(house):
+    beat(house["basic"], house["random"], 2)
+    refit("hearts")
+    before = figures()
+    fitting.publish("hearts", Tallies(), through=1, save=False)
+    assert figures() == before
+
+
+def test_a_rebuild_finds_and_mends_every_kind_of_damage(owner, house, monkeypatch):
+    monkeypatch.setattr(ledger, "BATCH", 7)
+    monkeypatch.setattr(fitting, "SAVE_EVERY", 1)
+    eventful_history(house, Random(3))
+    refit("hearts")
+    sound, basic = figures(), Rating.objects.filter(version=house["basic"])
+    voided = Entrant.objects.filter(match__status="void", elo_after__isnull=False)
+    never_played = ready_version(owner)
+    for damage in (
+        lambda: basic.update(elo=F("elo") + 1e-9),
+        lambda: basic.update(matches=0),
+        lambda: basic.update(low=0),
+        lambda: basic.delete(),
+        lambda: voided.update(elo_after=0),
+        lambda: Fit.objects.update(tallies=b"torn"),
+        lambda: Fit.objects.update(tallies=Tallies().save()),
+        lambda: Rating.objects.create(game="hearts", version=never_played, elo=1),
+    ):
+        assert rebuild_ratings("--check") == "hearts: agrees with the ledger\n"
+        damage()
+        damaged = figures()
+        with pytest.raises(CommandError, match="hearts are not right"):
+            rebuild_ratings("--check")
+        assert figures() == damaged
+        assert "mended" in rebuild_ratings("hearts")
+        assert figures() == sound
+    assert rebuild_ratings("--check") == "hearts: agrees with the ledger\n"
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        (lambda: LedgerLine.objects.filter(sequence=2).delete(), "line 2 is missing"),
+        (lambda: Ledger.objects.all().delete(), "past its recorded length of 0"),
+        (lambda: Entrant.objects.update(place=None), "has no places"),
+    ],
+)
+def test_nothing_is_rebuilt_from_a_damaged_ledger(house, damage, complaint):
+    beat(house["basic"], house["random"], 3)
+    damage()
+    before, printed = figures(), StringIO()
+    with pytest.raises(CommandError):
+        call_command("rebuild_ratings", stdout=printed)
+    assert complaint in printed.getvalue()
+    assert figures() == before
+
+
+def test_rebuilding_names_an_unknown_game_and_bears_an_unplayed_one(db):
+    with pytest.raises(CommandError, match="did you mean hearts"):
+        rebuild_ratings("heart")
+    assert rebuild_ratings("hearts") == "hearts: agrees with the ledger\n"
+    assert rebuild_ratings() == "No game has a rated match yet.\n"
+
+
+def test_results_refits_and_rebuilds_may_all_come_at_once(transactional_db, owner, house):
+    version = ready_version(owner)
+    [first] = beat(version, house["basic"])
+    claims = [steps.claim(ladder_match(version, house["basic"]).pk, "worker") for _ in range(4)]
+    results = [partial(finish, claim, [claim.match_id % 3, 1]) for claim in claims]
+    chores = [refit_stale, refit_stale, partial(steps.void, first.pk)]
+    done = at_once(lambda work: work(), [*results, *chores, partial(rebuild, "hearts")])
+    assert done[-1] == []
+    refit_stale()
+    assert Fit.objects.get().sequence == 6
+    assert rebuild("hearts", check_only=True) == []

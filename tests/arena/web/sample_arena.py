@@ -1,0 +1,152 @@
+"""An arena in full swing, with something on every page."""
+
+from datetime import timedelta
+from random import Random
+from urllib.parse import urlsplit
+
+from django.utils import timezone
+
+from cardpit_arena.accounts.models import User
+from cardpit_arena.accounts.services import issue_token
+from cardpit_arena.bots.house import house_versions
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.operations.models import Worker
+from cardpit_arena.ratings.fitting import refit
+from cardpit_arena.rosters.services import recover
+from cardpit_arena.tournaments import entries, services
+from cardpit_engine.matches.results import Fault
+from cardpit_engine.tournaments import KINDS
+from tests.arena.factories import (
+    finish,
+    ladder_match,
+    new_bot,
+    new_version,
+    passed,
+    play,
+    ready_version,
+    trials,
+)
+from tests.arena.tournaments.factories import organise, queued
+
+GAME = "texas_holdem"
+NAMES = ["Bluffer", "Shover", "Rock", "Trapper", "Maniac", "Caller", "River rat", "Short stack"]
+TRACEBACK = """\
+Traceback (most recent call last):
+  File "bot.py", line 14, in act
+    return f"raise {turn.ranges['raise'].start}"
+KeyError: 'raise'"""
+
+
+class Club:
+    """`owner` has the first bot. The earlier a bot's name, the better it plays."""
+
+    def __init__(self, owner, bots=4, rounds=2):
+        self.owner, self.dice = owner, Random(6)
+        users = [owner, *(User.objects.create_user(f"member{n}") for n in range(1, bots))]
+        self.versions = [
+            ready_version(user, name, [GAME, "hearts"])
+            for user, name in zip(users, NAMES, strict=False)
+        ]
+        self.field = [version.bot for version in self.versions] + [house_versions()["random"].bot]
+        self.bot = self.field[0]
+        for _ in range(2):
+            for _ in range(rounds):
+                self.ladder_round()
+            passed(new_version(self.bot))
+        self.finished = self.ladder_round()
+        crash = Fault("crash", TRACEBACK, table=3, turn=17)
+        self.faulted = play(self.match(self.field[:2]), [crash, 0], ["pot odds 0.31\n", ""])
+        self.four = self.settle(self.match(self.field[:4], "hearts"))
+        self.cups = {kind: self.cup(kind) for kind in KINDS}
+        self.open = organise(owner, 2, name="Spring open", game=GAME)
+        self.rejected = new_bot(owner, "Sketch", [GAME])
+        play(trials(self.rejected.versions.get())[0], [crash, 0])
+        self.checking = new_bot(owner, "Newcomer", [GAME, "hearts", "gin_rummy"])
+        play(trials(self.checking.versions.get())[0], [1, 0])
+        self.paused = ready_version(owner, "Glass jaw", [GAME]).bot
+        self.paused.paused, self.paused.paused_reason = True, "It crashed in five matches."
+        self.paused.save()
+        self.running = self.match(self.field[1:3])
+        steps.renew(steps.claim(self.running.pk, "attic:41"), 3, 8)
+        lasting = timezone.now() + timedelta(hours=1)
+        Worker.objects.create(
+            name="attic:41", slots=2, runtimes={"python": "3.11.2"}, seen_at=lasting
+        )
+        issue_token(owner)
+        for game in GAME, "hearts":
+            refit(game)
+
+    def match(self, bots, game=GAME):
+        for bot in bots:
+            bot.refresh_from_db()
+        return ladder_match(*(bot.active_version for bot in bots), game=game)
+
+    def ladder_round(self):
+        """The first bot meets each of the others, and two of those meet each other."""
+        for rival in self.field[1:]:
+            self.settle(self.match(self.dice.sample(self.field[1:], 2)))
+            last = self.settle(self.match([self.bot, rival]))
+        return last
+
+    def settle(self, match):
+        entrants = list(match.entrants.all())
+        ranks = [self.field.index(one.version.bot) for one in entrants]
+        deals = [[round(self.dice.gauss(-25 * rank, 400)) for _ in range(16)] for rank in ranks]
+        if len(deals) == 2:
+            deals[0] = [ours - theirs for ours, theirs in zip(*deals, strict=True)]
+            deals[1] = [-score for score in deals[0]]
+        finish(steps.claim(match.pk, "worker"), list(map(sum, deals)))
+        for entrant, scores in zip(entrants, deals, strict=True):
+            entrant.deal_scores = scores
+            entrant.save(update_fields=["deal_scores"])
+        return match
+
+    def cup(self, kind):
+        """Started, and played for a few matches."""
+        organiser = User.objects.create_user(kind)
+        cup = organise(organiser, format=kind, game=GAME, name=f"Club {kind.split('_')[0]}")
+        for version in self.versions:
+            entries.enter(version.bot.owner, cup, version.bot_id)
+        services.start(organiser, cup)
+        for _ in range(len(self.versions) - 1):
+            for match in queued(cup)[:1]:
+                self.settle(match)
+            services.attend_to_all()
+        return cup
+
+    def pages(self):
+        """Every kind of page by name, as the owner sees it. A staff owner sees the roster too."""
+        bot = f"/bots/{self.bot.pk}/"
+        return {
+            "home": "/",
+            "games": "/games/",
+            "no-games": "/games/?q=chess",
+            "game": f"/games/{GAME}/",
+            "empty-game": "/games/klondike/",
+            "bots": "/bots/",
+            "bot": bot,
+            "logs": f"{bot}logs/",
+            "house-bot": f"/bots/{self.field[-1].pk}/",
+            "checking": f"/bots/{self.checking.pk}/",
+            "rejected": f"/bots/{self.rejected.pk}/",
+            "paused": f"/bots/{self.paused.pk}/",
+            "matches": "/matches/",
+            **{
+                name: f"/matches/{getattr(self, name).pk}/"
+                for name in ("finished", "faulted", "four", "running")
+            },
+            "queue": "/queue/",
+            "upload": "/upload/",
+            "account": "/account/",
+            "password": "/account/password/",
+            "login": "/login/",
+            "signup": "/signup/",
+            "roster": "/roster/",
+            "welcome": urlsplit(recover("member1", "http://arena/").link).path,
+            "old-link": "/welcome/MQ/spent/",
+            "tournaments": "/tournaments/",
+            "new-tournament": "/tournaments/new/",
+            "join": "/tournaments/join/",
+            "open": f"/tournaments/{self.open.pk}/",
+            **{kind: f"/tournaments/{cup.pk}/" for kind, cup in self.cups.items()},
+        }

@@ -1,0 +1,142 @@
+"""Entering and running a tournament from its page, and who may."""
+
+import pytest
+
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.tournaments import entries, services
+from cardpit_arena.tournaments.reports import entries_of
+from tests.arena.factories import ready_version
+from tests.arena.tournaments.factories import organise, play_out, queued, report, started
+from tests.arena.web.client import a_minute_passes, visitor, words
+
+
+def act(user, cup, action, **sent):
+    return visitor(user).post(f"/tournaments/{cup.pk}/{action}/", sent, follow=True)
+
+
+def page(user, cup):
+    return visitor(user).get(f"/tournaments/{cup.pk}/")
+
+
+def match_page(match, user=None):
+    return words(visitor(user).get(f"/matches/{match.pk}/"))
+
+
+def test_a_user_enters_and_withdraws_their_bot(owner, other):
+    cup, bot = organise(owner), ready_version(other, "mine").bot
+    ready_version(other, "spade", ["spades"])
+    assert "Log in to enter" in words(page(None, cup))
+    assert "Your bot mine Enter" in words(page(other, cup))
+    assert "Withdraw mine" in words(act(other, cup, "enter", bot=bot.pk))
+    assert "has already entered" in words(act(other, cup, "enter", bot=bot.pk))
+    assert "Nobody has entered" in words(act(other, cup, "withdraw", bot=bot.pk))
+    assert "Nothing was changed" in words(act(other, cup, "enter", bot="x"))
+
+
+def test_the_organiser_adds_a_house_bot_seeds_and_starts(owner, house):
+    cup, basic = organise(owner, 1, seeding="elo"), house["basic"].bot_id
+    assert "at least 2 entrants" in words(act(owner, cup, "start"))
+    assert "2 entrants play 1 match" in words(act(owner, cup, "enter", bot=basic))
+    assert "Nothing was changed. Seed" in words(act(owner, cup, "seed", **{f"seed-{basic}": "x"}))
+    act(owner, cup, "seed", **{f"seed-{basic}": 5})
+    assert "has started" in words(act(owner, cup, "start"))
+    assert [entry.bot.name for entry in entries_of(cup)] == ["basic", "bot0"]
+    assert "already started" in words(act(owner, cup, "start"))
+
+
+@pytest.mark.parametrize("action", ["seed", "start", "cancel", "disqualify", "void", "withdraw"])
+def test_only_the_organiser_and_staff_direct(owner, other, action):
+    cup = started(owner, 2)
+    entrant, target = (entry.bot for entry in entries_of(cup))
+    sent, revision = {"bot": target.pk, "match": queued(cup)[0].pk}, cup.revision
+    assert act(None, cup, action, **sent).request["PATH_INFO"] == "/login/"
+    for user in (other, entrant.owner):
+        assert act(user, cup, action, **sent).status_code == 403
+        assert "Organising" not in words(page(user, cup))
+    visitor(owner).get(f"/tournaments/{cup.pk}/{action}/", sent)
+    cup.refresh_from_db()
+    assert cup.revision == revision
+
+
+def test_staff_disqualify_in_one_action_and_the_trail_says_so(owner, staff):
+    cup = started(owner, 2)
+    seen = words(act(staff, cup, "disqualify", bot=entries_of(cup)[0].bot_id, reason="Peeked"))
+    assert "bot0 was disqualified. Reason: Peeked staff" in seen
+    assert "Champion bot1" in seen
+    assert "A walkover." in seen
+
+
+def test_a_private_tournament_shows_nowhere_until_its_code_is_given(owner, other, staff):
+    cup = started(owner, 4, name="Hush", private=True)
+    match, entrant = report(cup, queued(cup)[0]), entries_of(cup)[0].bot
+    lists = ["/", "/tournaments/", "/matches/", "/games/hearts/", f"/bots/{entrant.pk}/"]
+    for user in (None, other):
+        client = visitor(user)
+        assert page(user, cup).status_code == 404
+        assert client.get(f"/matches/{match.pk}/").status_code == 404
+        for text in (client.get(address).text for address in lists):
+            assert "Hush" not in text
+            assert f"/matches/{match.pk}/" not in text
+        assert "queued" not in words(client.get("/"))
+    assert act(other, cup, "cancel").status_code == 404
+
+    link, client = f"/tournaments/join/?code={cup.join_code}", visitor(other)
+    assert all(link in page(user, cup).text for user in (owner, staff))
+    assert cup.join_code not in page(entrant.owner, cup).text
+    assert cup.join_code in visitor().get(link).url
+    assert f'value="{cup.join_code}"' in client.get(link).text
+    assert "No tournament has that" in words(client.post(link, {"code": "wrong"}))
+    assert "Hush" in words(client.post(link, {"code": cup.join_code}, follow=True))
+
+
+def test_a_void_match_says_whose_doing_it_was(owner):
+    cup = started(owner, 4)
+    level = report(cup, queued(cup)[0], [0, 0])
+    report(cup, queued(cup)[0])
+    extra = report(cup, queued(cup)[0])
+    final = report(cup, queued(cup)[0])
+    assert "Void and replay this match" in match_page(level, owner)
+    assert "Void and replay" not in match_page(level)
+    assert "is not one of this tournament's" in words(act(owner, cup, "void", match=999))
+
+    act(owner, cup, "void", match=level.pk, reason="Wrong deck")
+    report(cup, queued(cup)[0], [0, 1])
+    (unplayed,) = queued(cup)
+    assert "is cancelled" in words(act(owner, cup, "cancel"))
+    assert "Part of Cup" in match_page(level)
+    assert "owner voided this match: Wrong deck." in match_page(level)
+    assert "extra deal sets for a match that has been voided" in match_page(extra)
+    assert "no longer fits the bracket" in match_page(final)
+    assert "cancelled before this match ended" in match_page(unplayed)
+
+
+def test_a_match_that_the_arena_failed_blames_nobody_else(owner):
+    cup = started(owner, 2)
+    failed = []
+    while matches := queued(cup):
+        failed += matches
+        for _ in range(steps.MAX_FAILURES):
+            steps.abandon(steps.claim(matches[0].pk, "worker"), "disk full")
+        services.attend_to_all()
+    assert "could not play this match. It counts for nothing" in match_page(failed[0])
+    assert "counts as a fault for every entrant" in match_page(failed[-1])
+
+
+def test_a_pause_between_rounds_is_not_taken_for_a_missing_worker(owner):
+    cup = started(owner, 3, pause_seconds=600)
+    report(cup, queued(cup)[0])
+    a_minute_passes()
+    assert "No worker" not in words(page(None, cup))
+    assert "pause between rounds" in match_page(queued(cup)[0])
+
+
+def test_a_disqualified_bot_is_never_called_champion(owner):
+    cup = play_out(started(owner, 2))
+    for entry in entries_of(cup):
+        entries.disqualify(owner, cup, entry.bot_id)
+    assert "champion" not in words(page(None, cup)).lower()
+
+
+def test_only_staff_are_offered_the_roster(owner, staff):
+    assert 'href="/roster/"' in visitor(staff).get("/account/").text
+    assert "/roster/" not in visitor(owner).get("/account/").text

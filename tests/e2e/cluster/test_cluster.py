@@ -1,0 +1,88 @@
+"""Web, scheduler and worker as processes of their own, each twice over, with a folder each."""
+
+import json
+import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import psycopg
+
+from tests import bots
+from tests.arena.monitoring.test_monitoring import figures
+from tests.e2e.arenas import User
+from tests.e2e.servers import free_port
+from tests.waiting import eventually
+
+# It takes its time over a match, without using any CPU.
+PONDERER = bots.source("time.sleep(2); return 'resign'")
+
+
+def log_lines(process):
+    return [json.loads(line) for line in process.log.read_text().splitlines()]
+
+
+def metrics(address):
+    return figures(httpx.get(f"{address}metrics", trust_env=False).text)
+
+
+def test_two_of_everything_start_together_and_a_worker_drains(services, postgres):
+    database = postgres.new_database()
+    redis = services.redis(port := free_port())
+    services.env |= {"DATABASE_URL": database, "CARDPIT_FILE_STORE": "store"}
+    starts = {
+        "web1": services.web,
+        "web2": services.web,
+        "scheduler1": services.scheduler,
+        "scheduler2": services.scheduler,
+        "one": lambda **env: services.worker("--slots", "1", "--name", "one", **env),
+        "two": lambda **env: services.worker("--slots", "1", "--name", "two", **env),
+    }
+    with ThreadPoolExecutor(len(starts)) as pool:
+        started = pool.map(lambda name: starts[name](CARDPIT_DATA_DIR=name), starts)
+        (_, first), (_, second), *others = started
+    schedulers, workers = others[:2], dict(zip(["one", "two"], others[2:], strict=True))
+    eventually(lambda: metrics(second)["cardpit_workers", "ready"] == 2)
+
+    user = User(first)
+    bot = user.upload(PONDERER, ["klondike"])
+    with psycopg.connect(database, autocommit=True) as db:
+        running = "select id, worker from matches_match where status = 'running'"
+        match, name = eventually(lambda: db.execute(running).fetchone())
+        drained = workers.pop(name)
+        drained.send_signal(signal.SIGTERM)
+        assert drained.wait(timeout=120) == 0
+        played = "select id, status, attempt from matches_match where worker = %s"
+        assert db.execute(played, [name]).fetchall() == [(match, "finished", 1)]
+        assert user.verdict(bot)["status"] == "ready"
+        assert sorted("on duty" in one.log.read_text() for one in schedulers) == [False, True]
+        assert metrics(second)["cardpit_scheduler_up",] == 1
+        for process in services.started[1:]:
+            assert not any("traceback" in line for line in log_lines(process))
+
+        # A match that ends while Redis is down must still free its slot for the next.
+        eventually(lambda: db.execute(running).fetchone())
+        redis.kill()
+        ((_, other),) = workers.items()
+        eventually(lambda: "has finished" in other.log.read_text())
+        eventually(lambda: not db.execute(running).fetchone())
+        time.sleep(2)  # Celery acknowledges a message a moment after its task has ended
+        services.redis(port)
+
+        # Ctrl-C does not wait, and hands the match back as good as new.
+        ladder, _ = eventually(lambda: db.execute(running).fetchone())
+        other.send_signal(signal.SIGINT)
+        assert other.wait(timeout=120) == 0
+        handed_back = "select status, outages, failures from matches_match where id = %s"
+        assert db.execute(handed_back, [ladder]).fetchone() == ("queued", 0, 0)
+
+    about_it = [line for line in log_lines(drained) if line.get("match") == match]
+    assert [(line["message"], line["worker"], line["attempt"]) for line in about_it] == [
+        ("The match has started.", name, 1),
+        ("The match has finished.", name, 1),
+    ]
+    assert len(list((services.folder / name / "bot-cache").iterdir())) == 1
+    assert httpx.get(f"{second}api/v1/matches/{match}/record/", trust_env=False).is_success
+    now = metrics(second)
+    assert (now["cardpit_workers", "ready"], now["cardpit_workers", "silent"]) == (0, 0)
+    assert now["cardpit_matches", "trial", "finished"] == 1

@@ -1,0 +1,171 @@
+"""The commands that talk to an arena, and the tutorial, against a real one."""
+
+import io
+import json
+import os
+import re
+import stat
+import subprocess
+import time
+import zipfile
+from pathlib import Path
+
+import httpx
+import pytest
+
+from cardpit.cli.arena import credentials
+from tests import bots
+from tests.e2e.arenas import BIN, Services
+from tests.sdk.cli.commands import Terminal, complaint, run
+from tests.waiting import eventually
+
+TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
+# What the tutorial says will happen, for each of its commands in order.
+PROMISES = [
+    ("new", "Wrote bot.py"),
+    ("login", "Registered at"),
+    ("upload", "shark v1 passed its trial, and is playing"),
+    ("ratings", r"shark v1 +dealer +\d+ +-?\d+ to \d+"),
+    ("me basic", r"your hand[\s\S]*You left the table"),
+    ("cp", ""),
+    ("compare", "shark is better than old"),
+    ("upload", "shark v2 passed its trial"),
+    ("curl", ""),
+    ("--html", "Wrote loss.html"),
+    ("--bot old", r"old made the same moves as shark v1 for [\d,]{3,} turns"),
+    ("--bot shark", "the record has `play ..`, and the bot plays `play ..`"),
+    ("thinker.py", "thinker.py over random|random over thinker.py"),
+]
+
+
+@pytest.fixture(scope="module")
+def arena(tmp_path_factory):
+    services = Services(tmp_path_factory.mktemp("arena"))
+    try:
+        yield services.up("--workers", "1")[1].rstrip("/")
+    finally:
+        services.stop()
+
+
+@pytest.fixture(autouse=True)
+def _at_home(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    for name in ("CARDPIT_ARENA", "CARDPIT_USERNAME", "CARDPIT_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def register(arena, name):
+    flags = "--register", "--username", name, "--password-stdin"
+    run("login", arena, *flags, typed="nine of hearts\r\n")
+    return {"Authorization": f"Bearer {credentials.login_at(arena).token}"}
+
+
+def api(arena, route, headers=None, method="GET", **given):
+    url = f"{arena}/api/v1/{route}"
+    return httpx.request(method, url, headers=headers, trust_env=False, timeout=60, **given)
+
+
+def test_logging_in_at_a_terminal_and_out_again(arena, monkeypatch):
+    with Terminal("login", f"{arena}/games/hearts/", "--register") as terminal:
+        for prompt, answer in [
+            ("Username: ", "grace"),
+            ("Password: ", "nine of hearts"),
+            ("confirmation: ", "nine of hearts"),
+        ]:
+            terminal.expect(prompt)
+            terminal.type(f"{answer}\n")
+        assert terminal.status() == 0
+        assert "nine of hearts" not in terminal.shown
+    assert stat.S_IMODE(Path("config/cardpit/logins.json").stat().st_mode) == 0o600
+    kept = credentials.login_at(arena)
+
+    monkeypatch.setenv("CARDPIT_USERNAME", "grace")
+    monkeypatch.setenv("CARDPIT_PASSWORD", "ten of hearts")
+    assert "password is wrong. New here?" in complaint("login", arena, status=1)
+    assert "username: " in complaint("login", arena, "--register", status=1)
+    assert credentials.login_at(arena) == kept
+
+    run("logout")
+    assert kept.token not in Path("config/cardpit/logins.json").read_text()
+    credentials.store(arena, kept)
+    run("new", "war", "shark")
+    assert f"run `cardpit login {arena}`" in complaint("upload", "shark", status=1)
+
+
+@pytest.mark.slow
+def test_a_bot_is_created_rejected_and_mended(arena):
+    token = register(arena, "ada")
+    run("new", "golf", "shark")
+    for clutter in (".git/config", "env/pyvenv.cfg", "env/lib/big.py", "__pycache__/bot.pyc"):
+        bots.write(Path("shark", clutter).parent, "", Path(clutter).name)
+    assert "did you mean golf?" in complaint("upload", "shark", "--game", "gulf", status=1)
+    assert "--name sets it" in complaint("upload", "shark", "--name", "basic", status=1)
+    bot = json.loads(run("upload", "shark", "--json").stdout)
+    assert (bot["name"], bot["games"]) == ("shark", ["golf"])
+    assert bot["active_version"] == bot["latest_version"]["id"]
+    route = f"bots/{bot['id']}/"
+    api(arena, route, token, "PATCH", json={"retired": True}).raise_for_status()  # rests the ladder
+    packed = api(arena, f"{route}versions/{bot['active_version']}/file/", token).content
+    assert sorted(zipfile.ZipFile(io.BytesIO(packed)).namelist()) == ["bot.py", "cardpit.toml"]
+
+    bots.write(Path("shark"), bots.source("1 / 0"))
+    shown = run("upload", "shark", "--game", "pyramid", status=1).stdout
+    assert "shark v2 was rejected. The last good version plays on." in shown
+    assert "ZeroDivisionError" in shown
+    assert api(arena, route).json()["games"] == ["golf"]
+
+    bots.write(Path("shark"), bots.source())
+    shown = run("upload", "shark", "--name", "Shark", "--game", "pyramid").stdout
+    assert "Uploaded shark v3 for golf, pyramid" in shown
+    assert "shark v3 passed its trial, but the bot is retired" in shown
+    assert "did you mean golf?" in complaint("ratings", "gulf", status=1)
+
+
+def tutorial_commands():
+    """Each line of its shell blocks. A Python block is saved where its first line says."""
+    for language, block in re.findall(r"```(\w*)\n(.*?)```", TUTORIAL.read_text(), re.DOTALL):
+        if language == "python":
+            Path(block.splitlines()[0].removeprefix("# ")).write_text(block)
+        else:
+            yield from block.splitlines()
+
+
+def first_ladder_match(arena):
+    def fitted():
+        time.sleep(0.5)
+        rows = api(arena, "games/hearts/ratings/").json()["results"]
+        return any(row["name"] == "shark" and row["fitted"] is not None for row in rows)
+
+    eventually(fitted, 300)
+    match = api(arena, "matches/?game=hearts&status=finished").json()["results"][-1]
+    token = {"Authorization": f"Bearer {credentials.login_at(arena).token}"}
+    entrant = [one["name"] for one in match["entrants"]].index("shark")
+    route = f"bots/{match['entrants'][entrant]['bot']}/"
+    return match["id"], entrant, lambda: api(arena, route, token, "PATCH", json={"retired": True})
+
+
+@pytest.mark.slow
+def test_the_tutorial_does_what_it_says(arena):
+    environment = os.environ | {
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        "CARDPIT_USERNAME": "dealer",
+        "CARDPIT_PASSWORD": "seven of diamonds",
+        "no_proxy": "127.0.0.1",
+    }
+    ours = {"http://127.0.0.1:8000": arena}
+    for command, (part, promise) in zip(tutorial_commands(), PROMISES, strict=True):
+        assert part in command
+        if part == "ratings":
+            match, entrant, retire = first_ladder_match(arena)
+            ours |= {"/matches/7/": f"/matches/{match}/", "--entrant 0": f"--entrant {entrant}"}
+        for example, actual in ours.items():
+            command = command.replace(example, actual)
+        done = subprocess.run(
+            command, shell=True, env=environment, input="", capture_output=True, text=True
+        )
+        assert done.returncode == (1 if part == "--bot shark" else 0), done
+        assert re.search(promise, done.stdout), done
+        print(f"$ {command}\n{done.stdout}")
+        if part == "ratings":
+            retire().raise_for_status()  # the ladder's other matches would only slow the test

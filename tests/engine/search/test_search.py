@@ -1,0 +1,84 @@
+"""The house bot `search`."""
+
+from itertools import count, islice
+
+import pytest
+
+from cardpit_engine.bots import seated
+from cardpit_engine.catalog import game_ids, house_bot
+from cardpit_engine.game import new_table
+from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.search import bot as search
+from tests.engine.conformance.matrix import cases
+from tests.engine.driving import house_game, play
+from tests.engine.sampling.tables import turns
+
+NO_HURRY = 1000.0
+
+
+def choice(sitting, seed="0", clock=NO_HURRY):
+    bot = seated(house_bot("search", sitting.id), seed)
+    return bot.act(sitting.turn(sitting.to_act[0], clock))
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_it_moves_legally_and_leaves_the_turn_alone(game, thorough):
+    for case in cases(game, thorough)[: None if thorough else 1]:
+        for _, turn in islice(turns(case, "a"), 0, 20, 9):
+            before = repr(turn)
+            assert seated(search.Search, "0").act(turn) in turn.moves
+            assert repr(turn) == before
+
+
+@pytest.mark.parametrize("seed", "012")
+def test_it_finds_a_plainly_best_move(seed):
+    royal = Sitting(new_table("video_poker", cards="As Ks Qs Js Ts"))
+    assert choice(play(royal, "bet 5"), seed) == "hold Ts Js Qs Ks As"
+    grid = Sitting(new_table("memory", options={"ranks": 4}, cards="2c 3c 2d", dealer=1))
+    assert choice(play(grid, "flip 0", "flip 1", "flip 2"), seed) == "flip 0"
+
+
+def test_the_same_seed_gives_the_same_table():
+    def table(seed):
+        sitting = Sitting(new_table("euchre", seed=1, options={"max_deals": 1}))
+        bots = [seated(search.Search, f"{seed}{seat}") for seat in range(4)]
+        while not sitting.over:
+            (seat,) = sitting.to_act
+            sitting.play(seat, bots[seat].act(sitting.turn(seat, NO_HURRY + seat)))
+        return sitting.record()
+
+    assert table("a") == table("a") != table("b")
+
+
+def test_on_a_slow_machine_it_stays_within_its_clock_and_goes_on_searching(monkeypatch):
+    """Each sample takes 30 ms of a pretended clock, three times what a decision is given."""
+    samples, real = count(1), search.Contest._try_on_a_sample
+    used = 0.0
+
+    def slowly(contest):
+        nonlocal used
+        used = 0.03 * next(samples)
+        real(contest)
+
+    monkeypatch.setattr(search, "thread_time", lambda: used)
+    monkeypatch.setattr(search.Contest, "_try_on_a_sample", slowly)
+    bot, granted = seated(search.Search, "0"), 1.0
+    sitting = Sitting(new_table("video_poker", seed=1))
+    while not sitting.over:
+        granted += 0.01
+        sitting.play(0, bot.act(sitting.turn(0, granted - used)))
+        assert used < granted
+    assert used > 0.8 * granted
+
+
+def test_with_no_time_it_still_moves():
+    sitting = Sitting(new_table("hearts", seed=1))
+    assert choice(sitting, clock=0.0) in sitting.moves(0)
+
+
+def test_it_resigns_only_after_getting_nowhere(monkeypatch):
+    monkeypatch.setattr(search, "PATIENCE", 5)
+    sitting = house_game("klondike", ["search"], "1")
+    moves = [event.move for event in sitting.events(0) if event.move]
+    assert moves[-1] == "resign"
+    assert len(moves) > 5

@@ -1,0 +1,138 @@
+"""`cardpit play GAME me ...`."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardpit
+from cardpit.cli.local import human_player
+from cardpit.cli.local.move_input import understand
+from cardpit_engine import catalog
+from cardpit_engine.matches.setups import Setup
+from tests import bots
+from tests.sdk.cli.commands import Terminal, complaint, run
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def meant(game, typed):
+    seat, notation = game.to_act[0], catalog.rules_for(game.id).notation
+
+    def check(move):
+        game.clone().play(seat, move)
+        return notation[move].text
+
+    try:
+        return understand(typed, game.moves(seat), notation.verbs, check)
+    except cardpit.IllegalMove as why:
+        return f"! {why}"
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "move"),
+    [
+        ("texas_holdem", " RAISE   61 ", "raise 61"),
+        ("texas_holdem", "r 61", "raise 61"),
+        ("texas_holdem", "61", "raise 61"),
+        ("texas_holdem", "c", "call"),
+        ("texas_holdem", "2", "! `raise 2` is illegal: the amount must be from 20 to 1000"),
+        ("texas_holdem", "", "! Type a move, or `help`."),
+        ("oh_hell", "1", "bid 1"),
+        ("bridge", "1nt", "bid 1nt"),
+        ("bridge", "P", "pass"),
+        ("klondike", "1", "draw"),
+        ("klondike", "99", "! The moves are numbered 1 to "),
+        ("war", "", "flip"),
+    ],
+)
+def test_a_move_is_read_as_people_type_it(game, typed, move):
+    read = meant(cardpit.new_game(game, seed=1), typed)
+    assert read.startswith(move) if move.startswith("!") else read == move
+
+
+def test_cards_are_read_with_symbols_commas_and_tens():
+    game = cardpit.new_game("video_poker", seed=1, cards="Td Qs 2h")
+    game.play(0, game.moves(0)[0])
+    assert meant(game, "10♦, Q♠️,2H") == "hold 2h Td Qs"
+
+
+def test_a_doubtful_move_is_never_guessed():
+    game = cardpit.new_game("blackjack", seed=1, cards="8c 6d 8h 9s")
+    game.play(0, game.moves(0)[0])
+    assert meant(game, "s").startswith("! Do you mean `stand` or ")
+
+
+@pytest.mark.parametrize("game", cardpit.games())
+def test_every_game_can_be_played_by_typing_its_moves(game, monkeypatch, thorough):
+    answered, understood = [], human_player.Person._understand
+
+    def type_a_move(self, line, turn):
+        if len(answered) == (60 if thorough else 4):
+            raise human_player.Leaving
+        answered.append(move := turn.moves[len(answered) % len(turn.moves)])
+        assert understood(self, move.upper(), turn) == move
+        return move
+
+    monkeypatch.setattr(human_player.Person, "_understand", type_a_move)
+    shown = run("play", game, "me", "--seed", "1", typed="help\nmoves\n" + "\n" * 60).stdout
+    assert answered
+    assert "You left the table." in shown or "Score (" in shown
+
+
+def test_a_person_sees_no_hidden_card():
+    setup = Setup.from_ladder("hearts", 2, seed="1")
+    table = setup.sit(next(setup.leg(0, 2)))
+    shown = run("play", "hearts", "basic", "me", "--seed", "1", typed="moves\nlook\n").stdout
+    assert "Seats: basic (0), me (1), basic (2), basic (3)" in shown
+    assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", shown)) == set(table.view(1).hand)
+
+
+def test_a_lone_game_is_dealt_to_each_player_in_turn():
+    shown = run("play", "golf", "me", "basic", "--seed", "1", typed="resign\n").stdout
+    assert [line.split()[:2] for line in shown.splitlines()[-2:]] == [["1", "basic"], ["2", "me"]]
+
+
+def test_a_bot_that_crashes_ends_the_table():
+    bots.write(Path(), bots.source("1 / 0"))
+    shown = run("play", "texas_holdem", "me", "bot.py", status=1, typed="c\n" * 9).stdout
+    assert "bot.py (1): crash" in shown
+    assert "ZeroDivisionError" in shown
+
+
+def test_a_hand_is_played_to_its_end_at_a_terminal():
+    bots.write(Path(), bots.source("return 'call' if turn.facts['pot'] < 20 else 'fold'"))
+    table = "--option", "hands=1", "--seed", "2"
+    with Terminal("play", "texas_holdem", "me", "bot.py", *table) as terminal:
+        terminal.expect(r"your hand +\w\w \w\w[\s\S]*> ")
+        terminal.type("raise 3\n")
+        terminal.expect(r"the amount must be from 20 to 1000\s+> ")
+        terminal.type("r 60\n")
+        terminal.expect(r"bot.py \(1\): fold[\s\S]*1 +me \(0\) +10")
+        assert terminal.status() == 0
+
+
+@pytest.mark.parametrize("keys", ["\x04", "\x03", "quit\n"])
+def test_leaving_is_clean(keys):
+    with Terminal("play", "hearts", "me", "basic") as terminal:
+        terminal.expect(r"\n> ")
+        terminal.type(keys)
+        assert terminal.status() == 0
+        assert terminal.shown.endswith("You left the table.\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("hearts me me", "only one player can be `me`"),
+        ("hearts me basic --deals 2", "plays one table"),
+        ("hearts me basic basic basic basic", "5 players will not fit at 4 seats"),
+        ("hearts me --seats 0", "it takes 4"),
+        ("heart me", "did you mean hearts?"),
+    ],
+)
+def test_bad_usage_gets_one_clear_line(arguments, message):
+    assert message in complaint("play", *arguments.split())

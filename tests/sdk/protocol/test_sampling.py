@@ -1,0 +1,72 @@
+"""Samples over the wire."""
+
+import copy
+import pickle
+import re
+from itertools import islice
+from pathlib import Path
+
+import pytest
+
+from cardpit import Turn
+from cardpit.protocol import decoding
+from cardpit.protocol.encoding import add_turn
+from cardpit.v1 import bot_pb2 as pb
+from cardpit_engine.catalog import game_ids, rules_for
+from tests.engine.conformance.matrix import Case
+from tests.engine.sampling.tables import faces, turns
+from tests.refereeing import faults, match
+
+ROOT = Path(__file__).parents[3]
+SEARCHER = (ROOT / "examples/searcher.py").read_text()
+
+
+def received(case, count):
+    """Each turn, and the same after crossing the wire."""
+    histories, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
+    told = [0] * case.seats
+    for sitting, turn in islice(turns(case, "a"), count):
+        sitting._told = told  # so that the same news is told again
+        add_turn(batch := pb.Batch(), 1, sitting, turn.seat, turn.clock)
+        sitting._told = told.copy()
+        (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
+        history = histories.setdefault(turn.seat, decoding.History(sitting.rng_seeds[turn.seat]))
+        bookmark = history.add(message)
+        yield turn, decoding.ReceivedTurn(message, welcome, turn.options, turn.seat, bookmark)
+
+
+@pytest.mark.parametrize("game", game_ids())
+def test_a_turn_gives_the_same_samples_on_both_sides_of_the_wire(game):
+    for sent, got in islice(received(Case(game, rules_for(game).default_seats), 80), 0, None, 13):
+        here, there = sent.sample(), got.sample()
+        assert (faces(here), here._table.seed) == (faces(there), there._table.seed)
+
+
+def test_copies_of_a_received_turn_are_plain_and_can_sample():
+    *_, (sent, got) = received(Case("hearts", 4), 30)
+    expected = faces(sent.sample())
+    for one in (pickle.loads(pickle.dumps(got)), copy.deepcopy(got), copy.copy(got)):
+        assert (type(one), one, faces(one.sample())) == (Turn, sent, expected)
+
+
+def test_earlier_deals_are_forgotten():
+    kept = [vars(got)["_bookmark"].mark for _, got in received(Case("blackjack", 1), 200)]
+    assert kept != sorted(kept)
+
+
+def test_a_long_deal_keeps_only_the_events_of_its_later_turns(monkeypatch):
+    *_, (_, whole) = received(Case("memory", 2), 60)
+    monkeypatch.setattr(decoding, "_ROOM_FOR_WHOLE_TURNS", 5000)
+    *_, (_, lean) = received(Case("memory", 2), 60)
+    assert vars(lean)["_bookmark"].mark < vars(whole)["_bookmark"].mark / 2
+    assert faces(lean.sample()) == faces(whole.sample())
+
+
+def test_the_guide_has_a_bot_that_plays(tmp_path):
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/search.md").read_text(), re.DOTALL)
+    assert faults(match(tmp_path, code, "random")) == [None, None]
+
+
+def test_the_example_plays_a_match_against_the_house_bot(tmp_path):
+    outcome = match(tmp_path, SEARCHER, "search", game="euchre", options={"max_deals": 1})
+    assert faults(outcome) == [None, None]

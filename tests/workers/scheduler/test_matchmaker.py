@@ -1,0 +1,63 @@
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.utils import timezone
+
+from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings.fitting import refit
+from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_workers.scheduler.matchmaker import Ladder
+from cardpit_workers.scheduler.opponents import FEWEST, SETTLED
+from tests.arena.factories import play, ready_version
+
+
+def test_the_ladder_rests_early_once_the_fit_is_precise_and_replaces_voided_matches(owner):
+    ready_version(owner)
+    rng, ladder, played = Random(1), Ladder(Random(1)), []
+    while match := ladder.queue_next():
+        played.append(play(match, [rng.randrange(100) for _ in range(4)]))
+        if len(played) % 10 == 0:
+            refit("hearts")
+    assert FEWEST <= len(played) < SETTLED
+    for match in played[FEWEST - 1 :]:
+        steps.void(match.pk)
+    assert ladder.queue_next()
+
+
+def test_a_game_that_the_arena_cannot_run_is_left_for_an_hour(owner):
+    ready_version(owner)
+    ladder = Ladder()
+    for _ in range(SETTLED):
+        steps.void(ladder.queue_next().pk)
+    assert ladder.queue_next() is None
+    Match.objects.update(ended_at=timezone.now() - timedelta(minutes=61))
+    assert ladder.queue_next()
+
+
+@pytest.mark.parametrize(
+    "bench",
+    [
+        lambda version: Bot.objects.filter(pk=version.bot_id).update(paused=True),
+        lambda version: BotVersion.objects.filter(pk=version.pk).update(runtime="java"),
+    ],
+    ids=["paused", "no worker has its runtime"],
+)
+def test_a_bot_that_cannot_play_neither_asks_nor_is_asked(owner, other, bench):
+    benched, ladder = ready_version(owner), Ladder(Random(1))
+    bench(benched)
+    assert ladder.queue_next() is None
+    ready_version(other)
+    assert benched not in {
+        one.version for _ in range(5) for one in ladder.queue_next().entrants.all()
+    }
+
+
+def test_the_slow_house_bot_is_never_seated(owner):
+    ready_version(owner)
+    matches = iter(Ladder(Random(1)).queue_next, None)
+    seated = {one.version.bot.house for match in matches for one in match.entrants.all()}
+    assert "search" in HOUSE_BOTS
+    assert seated == {"", "random", "basic"}

@@ -1,0 +1,148 @@
+"""What `cardpit doctor` looks at. Django must be set up before this is imported."""
+
+import secrets
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import Error, connection
+from kombu import Connection
+
+from cardpit_arena.common import environment
+from cardpit_arena.common.database import is_migrated
+from cardpit_arena.common.outages import describe
+from cardpit_arena.maintenance import tables
+from cardpit_arena.monitoring import checks as checkups
+from cardpit_arena.operations import workers as roll
+from cardpit_arena.operations.models import Worker
+from cardpit_workers.celery import app
+from cardpit_workers.worker.selftest import check_runtimes, sandbox_problem
+
+
+class Finding(NamedTuple):
+    """A warning is for what may be meant, such as an arena that has not been started."""
+
+    status: Literal["ok", "warning", "failed", "skipped"]
+    detail: str
+
+
+def examine(checks: Collection[str]) -> Iterator[tuple[str, Finding]]:
+    doctor = Doctor()
+    for name in checks:
+        try:
+            yield name, getattr(doctor, name)
+        except Exception as error:  # one check's surprise must not cost the others' findings
+            yield name, Finding("failed", f"The check itself broke down. {describe(error)}")
+
+
+class Doctor:
+    """A check is made when it is first asked for, by the operator or by another check."""
+
+    @cached_property
+    def database(self) -> Finding:
+        place = connection.settings_dict
+        where = f"{connection.display_name}, {place['NAME']}"
+        if place["HOST"]:
+            where += f" on {place['HOST']}"
+        try:
+            later, current = tables.unknown(tables.applied()), is_migrated()
+        except Error as error:
+            connection.close()
+            advice = "Start its server, or correct DATABASE_URL."
+            if connection.vendor == "sqlite":
+                advice = "Check its permissions and its disk, or restore a backup."
+            return Finding("failed", f"{where}, cannot be used. {describe(error)}\n{advice}")
+        if later:
+            return Finding("failed", f"A later release has migrated it ({later[0]}). Upgrade.")
+        if not current:
+            advice = "Starting the arena makes them, as does `cardpit manage migrate`."
+            return Finding("warning", f"{where}, lacks this release's tables. {advice}")
+        return Finding("ok", where)
+
+    @cached_property
+    def broker(self) -> Finding:
+        if not settings.REDIS_URL:
+            return Finding("ok", "In the arena's own process, since REDIS_URL is not set.")
+        broker: Connection = app.connection_for_write()
+        try:
+            with broker:
+                broker.ensure_connection(max_retries=0)
+                # A replica, or a server out of memory, answers but takes no message.
+                broker.default_channel.client.set("cardpit-doctor", "", ex=1)  # type: ignore[attr-defined]
+        except Exception as error:
+            advice = "Start Redis, or correct REDIS_URL and its password."
+            return Finding("failed", f"Redis takes no messages. {describe(error)}\n{advice}")
+        return Finding("ok", f"Redis on {broker.host}")
+
+    @cached_property
+    def store(self) -> Finding:
+        where = environment.text("CARDPIT_FILE_STORE", str(settings.MEDIA_ROOT))
+        try:
+            _try_the_store()
+        except Exception as error:
+            advice = "Check CARDPIT_FILE_STORE, and that we may list, read, write and delete there."
+            return Finding("failed", f"{where} cannot be used. {describe(error)}\n{advice}")
+        problem = self.database.status == "ok" and checkups.store_problem()
+        return Finding("failed", problem) if problem else Finding("ok", where)
+
+    @cached_property
+    def scratch(self) -> Finding:
+        problem = checkups.scratch_problem()
+        return Finding("failed", problem) if problem else Finding("ok", "There is room for bots.")
+
+    @cached_property
+    def sandbox(self) -> Finding:
+        if settings.TRUST_BOTS:
+            advice = "Unset CARDPIT_TRUST_BOTS, unless you trust everyone who can upload."
+            return Finding("warning", f"Uploads run with no sandbox. {advice}")
+        if problem := sandbox_problem(settings.DATA_DIR):
+            return Finding("failed", problem)
+        return Finding("ok", "A probe played in it, and could not get out.")
+
+    @cached_property
+    def runtimes(self) -> Finding:
+        if self.sandbox.status == "failed":
+            return Finding("skipped", "It needs the sandbox.")
+        versions, problems = check_runtimes(settings.DATA_DIR, trust_bots=settings.TRUST_BOTS)
+        lines = [", ".join(f"{name} {version}" for name, version in versions.items())]
+        lines += [
+            f"{name} is installed, but does not start. {why}" for name, why in problems.items()
+        ]
+        if problems:
+            lines.append("Reinstall it where every user can read it, and let TMPDIR run programs.")
+        return Finding("warning" if problems else "ok", "\n".join(lines).strip())
+
+    @cached_property
+    def scheduler(self) -> Finding:
+        if self.database.status != "ok":
+            return Finding("skipped", "It needs the database.")
+        if roll.is_held(roll.SCHEDULING):
+            return Finding("ok", "One is on duty.")
+        return Finding("warning", "None is on duty. Start `cardpit scheduler`, or `cardpit up`.")
+
+    @cached_property
+    def workers(self) -> Finding:
+        if self.database.status != "ok":
+            return Finding("skipped", "It needs the database.")
+        live = Worker.objects.live().order_by("name")
+        lines = [f"{worker} is {worker.state}. {worker.problem}".strip() for worker in live]
+        states = {worker.state for worker in live}
+        if "ready" not in states:
+            lines.append("None is ready. Start `cardpit worker`, or `cardpit up`.")
+        sound = "ready" in states and "unfit" not in states
+        return Finding("ok" if sound else "warning", "\n".join(lines))
+
+
+def _try_the_store() -> None:
+    """Does all that the arena will, which a bucket's policy may allow only in part."""
+    name = secrets.token_hex(8)
+    probe = default_storage.save(f"probes/{name}", ContentFile(name.encode()))
+    try:
+        with default_storage.open(probe, "rb") as file:
+            if file.read() != name.encode() or name not in default_storage.listdir("probes")[1]:
+                raise OSError("a file that was just written did not come back")
+    finally:
+        default_storage.delete(probe)

@@ -1,0 +1,88 @@
+"""The server's part of the `cardpit` command. Django loads only once one of these runs."""
+
+import os
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from cardpit.cli.common.console import FAILED, fail
+from cardpit_workers.commands.arguments import DataDir, Host, Port, use_data_dir
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(up)
+    for service in (web, scheduler, worker):
+        app.command(rich_help_panel="A cluster's services")(service)
+    passed_on = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+    app.command(context_settings=passed_on)(manage)
+
+
+def up(
+    port: Port = 8000,
+    host: Host = "127.0.0.1",
+    data_dir: DataDir = None,
+    workers: Annotated[
+        int | None, typer.Option(min=0, help="Matches at once. Default: one a core.")
+    ] = None,
+    trust_bots: Annotated[
+        bool, typer.Option("--trust-bots", help="Run uploads with no sandbox, as this user.")
+    ] = False,
+    demo: Annotated[
+        bool, typer.Option("--demo", help="On a new arena, start a tournament of example bots.")
+    ] = False,
+) -> None:
+    """Run the whole arena on this machine: site, API, scheduler and workers."""
+    from cardpit_workers.commands.startup import run_arena
+
+    use_data_dir(data_dir)
+    if trust_bots:
+        os.environ["CARDPIT_TRUST_BOTS"] = "true"
+    run_arena(host, port, workers, demo)
+
+
+def web(port: Port = 8000, host: Host = "127.0.0.1", data_dir: DataDir = None) -> None:
+    """Run only the site and the API."""
+    from cardpit_workers.commands.startup import run_web
+
+    use_data_dir(data_dir)
+    run_web(host, port)
+
+
+def scheduler(data_dir: DataDir = None) -> None:
+    """Run only the scheduler, which sends matches to Celery workers through $REDIS_URL."""
+    from cardpit_workers.commands.startup import run_scheduler
+
+    use_data_dir(data_dir)
+    run_scheduler()
+
+
+def worker(
+    slots: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Matches at once. Default: one a core.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Kept with each match that it plays. Default: HOST:PID.")
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Run only a worker. SIGTERM lets it finish its matches first."""
+    from cardpit_workers.commands.startup import run_worker
+
+    if name is not None and not (0 < len(name) <= 255 and name.isprintable()):
+        raise typer.BadParameter("a name is one line of 1 to 255 characters", param_hint="--name")
+    use_data_dir(data_dir)
+    run_worker(slots, name)
+
+
+def manage(context: typer.Context, data_dir: DataDir = None) -> None:
+    """Run one of Django's management commands, such as `createsuperuser`."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    use_data_dir(data_dir)
+    try:
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])
+    except ImproperlyConfigured as why:
+        fail(str(why), FAILED)
+    execute_from_command_line(["cardpit manage", *context.args])

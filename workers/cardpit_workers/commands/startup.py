@@ -1,0 +1,147 @@
+"""From settings to running services: all in one process, or web, scheduler and worker apart."""
+
+import logging
+import os
+import time
+from contextlib import suppress
+from threading import Event
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+
+from cardpit.cli.common.console import FAILED, err, fail, out
+from cardpit_arena.common import environment
+from cardpit_arena.common.database import limit_idle_transactions
+from cardpit_arena.common.outages import DATABASE_DOWN, describe
+from cardpit_workers.commands import web_server
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2
+IDLE_TRANSACTION_SECONDS = 60  # an upload goes to the store within its transaction
+SHORTEST_KEY = 50  # as `check --deploy` has it
+
+
+def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
+    listener = web_server.listen(host, port)
+    _answer_to_own_names(host)
+    _set_up_django()
+    try:
+        call_command("migrate", verbosity=0, skip_checks=True)
+    except (DatabaseError, OSError) as why:
+        fail(f"cannot use the database: {why}", FAILED)
+    limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
+
+    from cardpit_workers.commands.demo import start_demo
+    from cardpit_workers.commands.embedded import background
+
+    workers = _usable(workers)
+    if demo:
+        start_demo()
+    server = web_server.server()
+    with suppress(KeyboardInterrupt), background(workers):
+        address = web_server.address_of(listener, host)
+        out.print(f"Cardpit is running at {address}", style="bold", soft_wrap=True)
+        out.print(
+            f"Workers: {workers}. Data: {settings.DATA_DIR}. Ctrl-C stops it.", soft_wrap=True
+        )
+        server.run([listener])
+
+
+def run_web(host: str, port: int) -> None:
+    if len(environment.text("CARDPIT_SECRET_KEY")) < SHORTEST_KEY:
+        fail(
+            f"every web process needs the same CARDPIT_SECRET_KEY, of {SHORTEST_KEY} characters "
+            "or more. `openssl rand -hex 32` makes one",
+            FAILED,
+        )
+    listener = web_server.listen(host, port)
+    _answer_to_own_names(host)
+    _set_up_a_service()
+    with suppress(KeyboardInterrupt):
+        _migrate_when_possible()
+        server = web_server.server()
+        log.info("The site is ready at %s", web_server.address_of(listener, host))
+        server.run([listener])
+
+
+def run_scheduler() -> None:
+    _set_up_a_service()
+    if not settings.REDIS_URL:
+        fail("a separate scheduler needs REDIS_URL. Without it, `cardpit up` runs its own")
+
+    from cardpit_workers.scheduler.loop import Scheduler
+    from cardpit_workers.tasks import send
+
+    stop = Event()
+    with suppress(KeyboardInterrupt):
+        _migrate_when_possible()
+        log.info("The scheduler is ready.")
+        Scheduler(send).run(stop)
+    stop.set()
+
+
+def run_worker(slots: int | None, name: str | None) -> None:
+    _set_up_a_service()
+
+    from cardpit_workers.celery import cores
+    from cardpit_workers.worker import service
+
+    with suppress(KeyboardInterrupt):
+        if problem := service.prepare_apart():
+            fail(problem, FAILED)
+        service.shift.name = name or service.shift.name
+        if not service.work_until_told(slots or cores()):
+            fail("Celery has stopped. The log above says why", FAILED)
+
+
+def _set_up_a_service() -> None:
+    """A service writes for a log collector, and not for a terminal."""
+    for name, default in {"CARDPIT_LOG_FORMAT": "json", "CARDPIT_LOG_LEVEL": "info"}.items():
+        os.environ[name] = environment.text(name, default)
+    _set_up_django()
+    logging.captureWarnings(True)
+
+
+def _set_up_django() -> None:
+    try:
+        django.setup()
+    except ImproperlyConfigured as why:
+        fail(str(why), FAILED)
+
+
+def _migrate_when_possible() -> None:
+    """Services start in any order, so the database may not be up yet."""
+    while True:
+        try:
+            call_command("migrate", verbosity=0, skip_checks=True)
+            break
+        except DATABASE_DOWN as error:
+            log.warning("Waiting for the database. %s", describe(error))
+            connection.close()
+            time.sleep(RETRY_SECONDS)
+    limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
+
+
+def _answer_to_own_names(host: str) -> None:
+    told = environment.text("CARDPIT_ALLOWED_HOSTS") or environment.text("CARDPIT_SITE_URL")
+    if not told and host not in ("127.0.0.1", "::1", "localhost"):
+        os.environ["CARDPIT_ALLOWED_HOSTS"] = ",".join(web_server.own_names(host))
+
+
+def _usable(workers: int | None) -> int:
+    """How many workers to start: none where uploads cannot be run safely."""
+    from cardpit_workers.celery import cores
+    from cardpit_workers.worker import service
+
+    if workers == 0:
+        return 0
+    if settings.TRUST_BOTS:
+        err.print("Uploads run with no sandbox, and with all this user's rights.", style="yellow")
+    if problem := service.prepare():
+        err.print(f"{problem}\nUntil then, uploads wait and no match is played.", style="red")
+        return 0
+    return workers or cores()

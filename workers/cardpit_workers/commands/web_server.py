@@ -1,0 +1,74 @@
+"""The web server."""
+
+import gc
+import socket
+from importlib import import_module
+from ipaddress import ip_address
+
+import psutil
+import uvicorn
+from django.conf import settings
+
+from cardpit.cli.common.console import FAILED, fail
+
+YOUNG_OBJECTS = 20_000  # about what one long list makes
+
+
+class Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from cardpit_arena.tournaments import stream
+
+        stream.closing.set()
+        await super().shutdown(sockets)
+
+
+def server() -> Server:
+    from cardpit_arena.asgi import application
+
+    # Now and then, a request would otherwise wait while the collector goes through all of Django.
+    import_module(settings.ROOT_URLCONF)
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+    # The application reads a proxy's headers itself, so that it does so under any server.
+    return Server(
+        uvicorn.Config(
+            application,
+            lifespan="off",
+            log_config=None,
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+        )
+    )
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as why:
+        fail(f"cannot listen on {host}:{port} ({why}). Choose another --host or --port", FAILED)
+    # Connections inherit this. Without it, a body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket, host: str) -> str:
+    address, port = listener.getsockname()[:2]
+    return f"http://{'127.0.0.1' if ip_address(address).is_unspecified else _in_url(host)}:{port}/"
+
+
+def own_names(host: str) -> list[str]:
+    """What other machines may call this one."""
+    addresses = [
+        _in_url(entry.address.partition("%")[0])
+        for entries in psutil.net_if_addrs().values()
+        for entry in entries
+        if entry.family in (socket.AF_INET, socket.AF_INET6)
+    ]
+    name = socket.gethostname()
+    return [_in_url(host), "localhost", name, f"{name}.local", *addresses]
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

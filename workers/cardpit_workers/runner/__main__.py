@@ -1,0 +1,120 @@
+"""The process that referees one match. It reads a job, and writes progress and the result.
+
+It leaves as soon as its input closes, so a worker that is killed orphans nothing.
+"""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from threading import Thread
+from typing import NoReturn
+
+from cardpit.referee.limits import Limits
+from cardpit.referee.match import Entrant, Outcome, Referee
+from cardpit.referee.processes import Launcher, Program, launch_trusted
+from cardpit.runtimes.launching import CannotStart
+from cardpit_engine.matches.setups import Setup
+from cardpit_workers.runner.process import WATCH_SECONDS, Job, JobEntrant
+
+GRACE_SECONDS = 5
+YOUNG_OBJECTS = 50_000
+
+
+def main() -> None:
+    # Open tables hold many small objects and make no cycles, so looking for garbage seldom pays.
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
+    fields = json.loads(sys.stdin.buffer.readline())
+    job = Job(**fields | {"entrants": [JobEntrant(**one) for one in fields["entrants"]]})
+    signal.signal(signal.SIGTERM, lambda *_: _give_up("the runner was told to stop"))
+    tempfile.tempdir = job.scratch  # so that its sockets go with the job, however the runner ends
+    Thread(target=_leave_when_dismissed, daemon=True).start()
+    try:
+        outcome = _referee(job)
+    except (SystemExit, BrokenPipeError):
+        shutil.rmtree(job.scratch, ignore_errors=True)
+        raise
+    except (OSError, MemoryError, CannotStart):
+        _give_up(traceback.format_exc())
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    _tell(result=asdict(outcome.result), logs=outcome.logs, deal_scores=outcome.deal_scores)
+    os._exit(0)  # the worker is waiting, and there is nothing left to tidy
+
+
+def _give_up(why: str) -> NoReturn:
+    """The status tells the worker that another attempt, or another host, may do better."""
+    with suppress(OSError):  # the disk may be full
+        os.write(2, why.encode(errors="replace"))
+    sys.exit(os.EX_TEMPFAIL)
+
+
+def _referee(job: Job) -> Outcome:
+    setup = Setup.from_ladder(
+        job.game,
+        len(job.entrants),
+        seats=job.seats,
+        options=job.options,
+        deals=job.deals,
+        seed=job.seed,
+    )
+    entrants = [Entrant(one.name, one.house or _program(one)) for one in job.entrants]
+    pulse = _Pulse()
+    with job.record.open("wb") as record:
+        referee: Referee = Referee(
+            setup,
+            entrants,
+            launch=_launcher(job),
+            limits=Limits(job.table_seconds, job.decision_seconds),
+            record=record,
+            progress=lambda done, total: pulse.beat(done, total, referee),
+        )
+        return referee.play()
+
+
+def _program(entrant: JobEntrant) -> Program:
+    return Program(Path(entrant.folder), entrant.entry, entrant.bot_class, entrant.runtime)
+
+
+def _launcher(job: Job) -> Launcher:
+    if job.trust_bots or all(entrant.house for entrant in job.entrants):
+        return launch_trusted
+    from cardpit_workers.sandbox.bubblewrap import Sandbox  # needs Linux and libseccomp
+
+    return Sandbox(map(Path, job.hidden))
+
+
+class _Pulse:
+    """Tells the worker of the progress now and then, which also shows that the referee lives."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def beat(self, done: int, total: int, referee: Referee) -> None:
+        if (now := time.monotonic()) >= self._due:
+            self._due = now + WATCH_SECONDS
+            _tell(progress=[done, total, referee.glimpse()])
+
+
+def _tell(**message: object) -> None:
+    print(json.dumps(message), flush=True)
+
+
+def _leave_when_dismissed() -> None:
+    with suppress(OSError):
+        os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

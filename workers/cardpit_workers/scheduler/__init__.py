@@ -1,0 +1,1 @@
+"""The scheduler: chooses the next matches, and sends them to the workers."""

@@ -1,0 +1,110 @@
+"""Queues rated matches, in the games that users have entered."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import count
+from random import Random
+from statistics import fmean
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from cardpit_arena.bots.house import regulars
+from cardpit_arena.bots.models import BotGame, BotVersion
+from cardpit_arena.bots.runtimes import runnable_now
+from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.services import create_match
+from cardpit_arena.ratings.queries import ranked
+from cardpit_engine.catalog import game_ids, rules_for
+from cardpit_engine.stats import elo
+from cardpit_workers.scheduler.opponents import Contender, line_up, next_up
+
+# Recent voids count as matches, or a game that the arena cannot run would be retried without pause.
+VOIDS_COUNTED, VOIDS_COUNT_FOR = 1000, timedelta(hours=1)
+
+Key = tuple[int, str]  # a version in a game
+
+
+class Ladder:
+    def __init__(self, rng: Random | None = None) -> None:
+        self._rng, self._turns = rng or Random(), count()
+        self._served: dict[int, int] = {}
+
+    def queue_next(self) -> Match | None:
+        """Queue the most useful match, or none if every rating has settled."""
+        return next(self.matches(), None)
+
+    def matches(self) -> Iterator[Match]:
+        """Queues each as it is asked for. It reads the field only once, so ask without delay."""
+        field = _field()
+        while (first := next_up(field, self._served)) and first.owner is not None:
+            self._served[first.owner] = next(self._turns)
+            rules = rules_for(first.game)
+            entrants = 2 if rules.teams else max(rules.ladder.seats, 2)
+            chosen = [one.version for one in line_up(first, field, entrants, self._rng)]
+            versions = BotVersion.objects.select_related("bot").in_bulk(chosen)
+            yield create_match(
+                first.game, [versions[pk] for pk in chosen], kind=Match.Kind.LADDER, rated=True
+            )
+            for at, one in enumerate(field):
+                if one.version in chosen and one.game == first.game:
+                    field[at] = one.with_another_match()
+
+
+def _entered() -> QuerySet[BotGame]:
+    """The users' bots that the ladder may seat, game by game."""
+    return BotGame.objects.filter(
+        Exists(runnable_now().filter(pk=OuterRef("bot__active_version"))),
+        game__in=game_ids(),
+        bot__retired=False,
+        bot__paused=False,
+        bot__owner__is_active=True,
+    )
+
+
+def _field() -> list[Contender]:
+    """It reads the bots that are playing now, and nothing that grows with the arena's history."""
+    entries: list[tuple[int, str, int | None]] = list(
+        _entered().values_list("bot__active_version", "game", "bot__owner")
+    )
+    games = sorted({game for _, game, _ in entries})
+    entries += [(house.pk, game, None) for house in regulars() for game in games]
+
+    # In this order, a match that finishes meanwhile is counted twice rather than not at all.
+    under_way = Match.objects.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
+    pending, spoilt = _ladder_matches(under_way), _ladder_matches(_recent_voids())
+    played: Counter[Key] = Counter()
+    fits: defaultdict[str, dict[int, tuple[float, float]]] = defaultdict(dict)
+    for version, game, matches, fitted, high in ranked().values_list(
+        "version", "game", "matches", "fitted", "high"
+    ):
+        played[version, game] = matches
+        if fitted is not None and high is not None:
+            fits[game][version] = fitted, high - fitted
+    usual = {game: fmean([one for one, _ in fits[game].values()] or [elo.START]) for game in games}
+
+    field = []
+    for version, game, owner in entries:
+        key = version, game
+        rating, reach = fits[game].get(version) or (usual[game], None)
+        matches = played[key] + pending[key] + spoilt[key]
+        unfitted = pending[key] + (played[key] if reach is None else 0)
+        field.append(Contender(version, game, owner, rating, matches, reach, unfitted))
+    return field
+
+
+def _recent_voids() -> QuerySet[Match]:
+    latest = Match.objects.filter(status=Match.Status.VOID).order_by("-pk")[:VOIDS_COUNTED]
+    return Match.objects.filter(pk__in=latest, ended_at__gt=timezone.now() - VOIDS_COUNT_FOR)
+
+
+def _ladder_matches(matches: QuerySet[Match]) -> Counter[Key]:
+    """How many of these each version is in, counting only the ladder's that have no result."""
+    # Sifted here: given the choice, SQLite would start from the index of every ladder match.
+    rows = matches.order_by().values_list("pk", "entrants__version", "game", "kind", "sequence")
+    return Counter(
+        (version, game)
+        for _, version, game, kind, sequence in set(rows)
+        if kind == Match.Kind.LADDER and sequence is None
+    )
