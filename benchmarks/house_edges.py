@@ -22,10 +22,11 @@ from statistics import fmean, stdev
 from rich.console import Console
 from rich.progress import track
 
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot, rules_for
+from cardpit_engine.bots import new_bot
+from cardpit_engine.catalog import rules_for
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.options import Value
 
 ROUNDS = 200_000
@@ -56,8 +57,8 @@ def losses(figure: Published, seed: str) -> Iterator[float]:
     game = figure.game
     options = {**rules_for(game).ladder.options, **figure.options}
     for number in count():
-        table = Sitting(new_table(game, 1, f"{seed}/{game}/{number}", options))
-        bot = seated(house_bot("basic", game), seed)
+        table = RecordedGame(new_table(game, 1, f"{seed}/{game}/{number}", options))
+        bot = new_bot(house_bot("basic", game), seed)
         stake = int(table.moves(0)[0].removeprefix("bet "))
         while not table.over:
             table.play(0, bot.act(table.turn(0, 1.0)))

@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardpit_engine import catalog
-from cardpit_engine.bots import seated
+from cardpit_engine.bots import new_bot
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.matches import lineups
+from cardpit_engine.matches.house_bots import house_bot
 from cardpit_engine.matches.setups import Setup
 
 CHANGED = 1  # the entrant that slips
@@ -28,9 +29,9 @@ RESAMPLES = 1000
 
 def lead_at(setup: Setup, seating: lineups.Seating, slips: float) -> int:
     """What one table adds to the lead of `basic` over its changed copy."""
-    rng, sitting = Random(f"{seating.seed}/{seating.leg}"), setup.sit(seating)
-    basic = catalog.house_bot("basic", setup.game)
-    bots = [seated(basic, str(rng.random())) for _ in range(setup.seats)]
+    rng, sitting = Random(f"{seating.seed}/{seating.leg}"), setup.new_game(seating)
+    basic = house_bot("basic", setup.game)
+    bots = [new_bot(basic, str(rng.random())) for _ in range(setup.seats)]
     while not sitting.over:
         for seat, turn in [(seat, sitting.turn(seat, clock=1)) for seat in sitting.to_act]:
             move = bots[seat].act(turn)

@@ -17,7 +17,7 @@ from statistics import fmean, median
 from cardpit_engine.stats.elo import PER_LOG_ODDS, START
 from cardpit_engine.stats.fits import Fitted, fit
 from cardpit_engine.stats.tallies import Tallies
-from cardpit_workers.scheduler.opponents import Contender, line_up, next_up
+from cardpit_workers.scheduler.opponents import Contender, line_up, next_contender
 
 RANDOM, BASIC = 0, 1
 WAVES = 3
@@ -65,14 +65,14 @@ class Simulation:
     def intervals(self) -> Iterator[tuple[bool, float]]:
         """For each bot but `random`: whether its interval covers the truth, and half its width."""
         fits = {bot: self._fits[bot] for bot in self._truth if bot in self._fits}
-        shift = fmean(one.rating - self._truth[bot] for bot, one in fits.items())
+        this_worker = fmean(one.rating - self._truth[bot] for bot, one in fits.items())
         for bot, one in fits.items():
-            yield one.low <= self._truth[bot] + shift <= one.high, (one.high - one.low) / 2
+            yield one.low <= self._truth[bot] + this_worker <= one.high, (one.high - one.low) / 2
 
     def _play_one(self, joined: range) -> bool:
         usual = fmean([one.rating for one in self._fits.values()] or [START])
         field = [self._contender(bot, usual) for bot in joined]
-        first = next_up(field, self._served)
+        first = next_contender(field, self._served)
         if first is None or first.owner is None:
             return False
         self._served[first.owner] = next(self._turns)

@@ -2,7 +2,7 @@
 
 from cardpit.referee.match import Entrant, Referee
 from cardpit.referee.processes import Program
-from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 from cardpit_engine.matches.setups import Setup
 from tests import bots
 

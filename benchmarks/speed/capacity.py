@@ -12,8 +12,9 @@ from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, until_done
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings.services import void_match
 from cardpit_engine.game import new_game
-from cardpit_workers.scheduler.matchmaker import Ladder
+from cardpit_workers.scheduler.matchmaker import Matchmaker
 
 SLOTS, WARM_SECONDS, SECONDS = 16, 5, 30
 RENEWALS = 1000
@@ -49,12 +50,12 @@ def overheads(servers: Servers) -> Iterator[Row]:
 
 
 def _renewal(servers: Servers) -> float:
-    match = Ladder().queue_next()
+    match = Matchmaker().queue_next()
     if not (claim := match and steps.claim(match.pk, "worker")):
         raise RuntimeError("there was no match to claim")
     view, before = new_game(GAME).view(None), cpu_seconds(servers.postgres.pid)
     for done in range(RENEWALS):
         steps.renew(claim, done, RENEWALS, {"zones": view.zones, "facts": view.facts})
     spent = cpu_seconds(servers.postgres.pid) - before
-    steps.void(claim.match_id)
+    void_match(claim.match_id)
     return spent / RENEWALS

@@ -14,11 +14,12 @@ from benchmarks import made_up
 from benchmarks.made_up import GAME
 from benchmarks.speed.servers import EMPTY, Servers
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import services as bots
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle.claims import Claim
+from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import drop_queued_trials
+from cardpit_arena.matches.trials import accept_if_all_passed, delete_queued
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments import services as tournaments
@@ -46,9 +47,9 @@ def arenas(servers: Servers) -> dict[int, str]:
 def sign_up(name: str, game: str, source: bytes) -> BotVersion:
     """A user with a bot that has skipped its trial."""
     owner = User.objects.create(username=name)
-    version = bots.create_bot(owner, name, [game], BytesIO(source), "bot.py").versions.get()
-    drop_queued_trials(version)
-    bots.pass_trial(version)
+    version = upload_bot(owner, name, [game], BytesIO(source), "bot.py").versions.get()
+    delete_queued(version)
+    accept_if_all_passed(version)
     return version
 
 
@@ -57,7 +58,7 @@ def made_up_result(entrants: int) -> MatchResult:
     return MatchResult(tuple(placed), decisions=1, tables=1, capped=0)
 
 
-def record_a_result(claim: steps.Claim | None, entrants: int) -> None:
+def record_a_result(claim: Claim | None, entrants: int) -> None:
     with NamedTemporaryFile() as record:
         Path(record.name).write_bytes(RECORD)
         result, logs = made_up_result(entrants), [""] * entrants
@@ -83,7 +84,7 @@ def _hold_a_cup(versions: Sequence[int]) -> None:
     while queued := list(Match.objects.filter(status=Match.Status.QUEUED)):
         for match in queued:
             record_a_result(steps.claim(match.pk, "worker"), 2)
-        tournaments.attend_to_all()
+        steps.advance_tournaments()
 
 
 def _grow(versions: Sequence[int], total: int, rng: np.random.Generator) -> None:

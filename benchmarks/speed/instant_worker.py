@@ -6,10 +6,11 @@ from unittest.mock import patch
 import django
 
 from cardpit.cli import main
-from cardpit_workers.runner.process import Job, Report, Watch
+from cardpit_workers.runner.job import Job, Report
+from cardpit_workers.runner.process import OnProgress
 
 
-def play(job: Job, watch: Watch) -> Report:
+def play(job: Job, on_progress: OnProgress) -> Report:
     from benchmarks.speed import history
 
     job.record.write_bytes(history.RECORD)

@@ -20,7 +20,8 @@ from benchmarks.speed.report import Row
 from benchmarks.speed.slices import Ratio, Work
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
-from cardpit_workers.runner.process import Job, JobEntrant, run_job
+from cardpit_workers.runner.job import Job, JobEntrant
+from cardpit_workers.runner.process import run_job
 
 HOLDEM_BOT = JobEntrant("bot", folder=str(Path(__file__).parent), entry="holdem_bot.py")
 ANY_BOT = JobEntrant("bot", folder=str(Path(__file__).parents[2] / "examples"), entry="cautious.py")

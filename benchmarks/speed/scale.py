@@ -20,7 +20,7 @@ from benchmarks.speed.servers import Servers, until_done
 from benchmarks.speed.slices import Ratio, alternate
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.fitting import refit
-from cardpit_workers.scheduler.matchmaker import Ladder
+from cardpit_workers.scheduler.matchmaker import Matchmaker
 
 PAGES = {
     "Leaderboard": f"/games/{GAME}/",
@@ -65,7 +65,7 @@ def pages(servers: Servers) -> Iterator[Row]:
 
 
 def ratings(servers: Servers) -> Iterator[Row]:
-    databases, ladder = history.arenas(servers), Ladder()
+    databases, ladder = history.arenas(servers), Matchmaker()
     picked: dict[int, list[int]] = {size: [] for size in databases}
 
     def pick(size: int) -> None:

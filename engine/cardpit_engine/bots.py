@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from cardpit_engine.chance import new_seed
 from cardpit_engine.events import Event
+from cardpit_engine.game import Game
 from cardpit_engine.options import Value
-from cardpit_engine.sampling.history import Bookmark, written_out
+from cardpit_engine.sampling.history import Cursor, written_out
 
 if TYPE_CHECKING:
-    from cardpit_engine.game import Game
     from cardpit_engine.sampling.sampler import Sampler
 
 
@@ -36,30 +36,28 @@ class Turn:
     clock: float
     """This table's remaining CPU seconds."""
     # Not a field, so that it stays out of `==`, `repr` and `asdict`.
-    _bookmark: InitVar[Bookmark | None] = None
+    _cursor: InitVar[Cursor | None] = None
 
-    def __post_init__(self, _bookmark: Bookmark | None) -> None:
-        vars(self)["_bookmark"] = _bookmark
+    def __post_init__(self, _cursor: Cursor | None) -> None:
+        vars(self)["_cursor"] = _cursor
 
-    def sample(self) -> "Game":
+    def sample(self) -> Game:
         """A game that this seat cannot tell from the real one, with the unknown cards guessed.
 
         Each call guesses anew, and the table's rng seed repeats the guesses.
         """
-        from cardpit_engine.game import Game  # which imports this module, through the catalog
-
         return Game(self._sampler.table())
 
     @cached_property
     def _sampler(self) -> "Sampler":
         from cardpit_engine.sampling.sampler import Sampler
 
-        return Sampler(self, vars(self)["_bookmark"] or written_out(self.events, new_seed()))
+        return Sampler(self, vars(self)["_cursor"] or written_out(self.events, new_seed()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Copies and pickles are plain turns, whatever kind the original was."""
         state = {field.name: getattr(self, field.name) for field in fields(self)}
-        return object.__new__, (Turn,), state | {"_bookmark": vars(self)["_bookmark"]}
+        return object.__new__, (Turn,), state | {"_cursor": vars(self)["_cursor"]}
 
 
 @dataclass(kw_only=True)
@@ -97,7 +95,7 @@ class RandomBot(Bot):
         return self.rng.choice(turn.moves)
 
 
-def seated(kind: type[Bot], seed: str) -> Bot:
+def new_bot(kind: type[Bot], seed: str) -> Bot:
     """A bot for one table, whose generator is seeded before its `__init__` runs."""
     bot: Bot = kind.__new__(kind)
     bot.rng.seed(seed)

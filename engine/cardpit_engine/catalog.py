@@ -9,13 +9,10 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from cardpit_engine.bots import Bot, RandomBot
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.rules import Rules
-from cardpit_engine.search.bot import Search
 
 FAMILIES = ("poker", "tricks", "shedding", "rummy", "solitaire", "casino", "party")
-HOUSE_BOTS = ("random", "basic", "search")
 
 
 def game_ids() -> list[str]:
@@ -34,23 +31,12 @@ def page_path(game: str) -> Path:
 
 @cache
 def rules_for(game: str) -> type[Rules]:
-    module = import_module(f"{_package(game)}.{game}")
+    module = import_module(f"{family_package(game)}.{game}")
     return next(
         value
         for value in vars(module).values()
         if isinstance(value, type) and issubclass(value, Rules) and vars(value).get("id") == game
     )
-
-
-def house_bot(name: str, game: str) -> type[Bot]:
-    if name not in HOUSE_BOTS:
-        raise BadSetup(f"there is no house bot {name!r}; there are {', '.join(HOUSE_BOTS)}")
-    if name == "random":
-        return RandomBot
-    if name == "search":
-        return Search
-    basic: type[Bot] = import_module(f"{_package(game)}.basic.{game}").Basic
-    return basic
 
 
 def seats_text(rules: type[Rules]) -> str:
@@ -59,7 +45,7 @@ def seats_text(rules: type[Rules]) -> str:
     return str(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
 
 
-def _package(game: str) -> str:
+def family_package(game: str) -> str:
     return f"cardpit_engine.games.{page_path(game).parent.name}"
 
 

@@ -10,7 +10,7 @@ KINDS = ("deal", "move", "cards", "flip", "cover", "expose", "show", "shuffle")
 
 # One line of a table's log, with nothing hidden. A plain tuple, since every move writes several:
 # kind, who learns of it, who sees its cards, seat, move, cards, source, target, amount, how.
-Entry = tuple[str, int, int, int | None, str, tuple[Card, ...], str, str, int | None, str]
+LogEntry = tuple[str, int, int, int | None, str, tuple[Card, ...], str, str, int | None, str]
 
 
 @dataclass(slots=True)
@@ -27,7 +27,7 @@ class Event:
     how: str | None = None
 
 
-def witnessed(log: Iterable[Entry], viewer: int) -> list[Event]:
+def redact(log: Iterable[LogEntry], viewer: int) -> list[Event]:
     """The log as one viewer saw it. This is the only place where events are redacted."""
     events = []
     for kind, audience, seen, seat, move, cards, source, target, amount, how in log:

@@ -8,7 +8,7 @@ from cardpit_engine import catalog
 from cardpit_engine.cards import cards as read_cards
 from cardpit_engine.chance import new_seed
 from cardpit_engine.errors import BadSetup, IllegalMove
-from cardpit_engine.events import Entry, Event, witnessed
+from cardpit_engine.events import Event, LogEntry, redact
 from cardpit_engine.moves import Move
 from cardpit_engine.options import Value, read_options
 from cardpit_engine.rules import Rules
@@ -17,7 +17,7 @@ from cardpit_engine.zones import viewer
 LONGEST_MOVE = 200
 
 # A clone's earlier events, shared and not copied: (still earlier ones, a log, its length then).
-_Past = tuple["_Past", list[Entry], int] | None
+_Past = tuple["_Past", list[LogEntry], int] | None
 
 
 @dataclass(slots=True)
@@ -45,7 +45,7 @@ class Game:
         self._pending: dict[int, str] = {}
         self._past: _Past = None
         # For each viewer: how much of the log has been sifted, and the entries meant for it.
-        self._audible: dict[int | None, tuple[int, list[Entry]]] = {}
+        self._audible: dict[int | None, tuple[int, list[LogEntry]]] = {}
 
     @property
     def id(self) -> str:
@@ -126,7 +126,7 @@ class Game:
         read, entries = self._audible.get(seat) or (0, self._inherited(bit))
         entries += [entry for entry in log[read:] if entry[1] & bit]
         self._audible[seat] = len(log), entries
-        return witnessed(entries[since:], bit)
+        return redact(entries[since:], bit)
 
     def clone(self) -> "Game":
         """An independent copy. It keeps the seed, so it will deal the same cards."""
@@ -185,7 +185,7 @@ class Game:
         more = f" and {len(legal) - 12} more" if len(legal) > 12 else ""
         return f"the legal moves are {', '.join(legal[:12])}{more}"
 
-    def _inherited(self, bit: int) -> list[Entry]:
+    def _inherited(self, bit: int) -> list[LogEntry]:
         parts, past = [], self._past
         while past:
             past, log, length = past

@@ -8,14 +8,14 @@ from operator import call
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardpit_engine import cards
-from cardpit_engine.events import Entry
+from cardpit_engine.events import LogEntry
 from cardpit_engine.zones import EVERYBODY, MOST_SEATS, NOBODY
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 # All that it takes to make a move: its line in the log, the rules' method, and its arguments.
-Step = tuple[Entry, Callable[..., None], tuple[Any, ...]]
+Step = tuple[LogEntry, Callable[..., None], tuple[Any, ...]]
 
 _CACHE_LIMIT = 4096
 _ASCII = bytes(range(128))
@@ -129,7 +129,7 @@ class Move(NamedTuple):
     args: tuple[Any, ...]
     text: str
 
-    def entry(self, seat: int) -> Entry:
+    def entry(self, seat: int) -> LogEntry:
         """Its line in the table's log."""
         verb, own = self.verb, 1 << seat
         return "move", verb.audience | own, verb.seen | own, seat, self.text, (), "", "", None, ""

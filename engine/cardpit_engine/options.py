@@ -12,7 +12,7 @@ T = TypeVar("T", bound=Value)
 
 
 @dataclass(frozen=True)
-class Form:
+class TextPattern:
     """Text of a certain shape, such as blinds. `read` tidies it or raises ValueError."""
 
     description: str
@@ -24,14 +24,14 @@ class Form:
 class Option:
     default: Value
     doc: str
-    allowed: range | Form | Sequence[Value]
+    allowed: range | TextPattern | Sequence[Value]
 
     def read(self, value: object) -> Value:
         """Accept a value, or its text as typed on a command line. Raises ValueError."""
         typed = spell(value).strip().lower()
         if typed == spell(self.default).lower():
             return self.default
-        if isinstance(self.allowed, Form):
+        if isinstance(self.allowed, TextPattern):
             return self.allowed.read(typed)
         if isinstance(self.allowed, range):
             if re.fullmatch(r"-?[0-9]{1,12}", typed) and int(typed) in self.allowed:
@@ -45,7 +45,7 @@ class Option:
     @property
     def values(self) -> str:
         """What is allowed, in words."""
-        if isinstance(self.allowed, Form):
+        if isinstance(self.allowed, TextPattern):
             return self.allowed.description
         if isinstance(self.allowed, range):
             steps = f" in steps of {self.allowed.step}" if self.allowed.step != 1 else ""
@@ -54,7 +54,9 @@ class Option:
         return ", ".join(map(spell, self.allowed))
 
 
-def option(default: T, doc: str, allowed: range | Form | Sequence[Value] = (True, False)) -> T:
+def option(
+    default: T, doc: str, allowed: range | TextPattern | Sequence[Value] = (True, False)
+) -> T:
     """Declare an option on a rules class. A table has its value under the same name."""
     return cast(T, Option(default, doc, allowed))
 

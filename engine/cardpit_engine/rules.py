@@ -7,7 +7,7 @@ written once for all games.
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from cardpit_engine import chance
 from cardpit_engine.cards import PACK, TEXT, Card
@@ -17,9 +17,11 @@ from cardpit_engine.events import Event
 from cardpit_engine.facts import fact
 from cardpit_engine.moves import PICK, Move, Notation, Verb
 from cardpit_engine.options import Value
-from cardpit_engine.sampling.tracker import Tracker
 from cardpit_engine.table import CORE_STATE, Table
-from cardpit_engine.zones import MOST_SEATS, Zone, twins, zone
+from cardpit_engine.zones import MOST_SEATS, Zone, copy_zones, zone
+
+if TYPE_CHECKING:
+    from cardpit_engine.sampling.tracker import Tracker
 
 # By the number of seats, and then by the first of them: every seat in playing order.
 CLOCKWISE = [
@@ -102,7 +104,7 @@ class Rules(Table):
         """One a seat, higher is better; from public facts, so that it can be read at any time."""
         raise NotImplementedError
 
-    def deduce(self, event: Event, known: Tracker) -> None:
+    def deduce(self, event: Event, known: "Tracker") -> None:
         """For samples: tell `known` what the event, by the rules, gives away about hidden cards.
 
         This table has the facts of a later point in the same deal, and no cards.
@@ -213,7 +215,7 @@ class Rules(Table):
         other.seats, other.seed, other.options = self.seats, self.seed, self.options
         other.draws, other.stacked, other.picked = self.draws, self.stacked, self.picked
         other.capped, other._audiences, other._groups = self.capped, self._audiences, self._groups
-        other.log, other.zones = [], twins(self.zones)
+        other.log, other.zones = [], copy_zones(self.zones)
         for name in self.options:
             setattr(other, name, getattr(self, name))
         for name in self.declared.facts:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cardpit_engine import chance
 from cardpit_engine.cards import JOKER, Card
-from cardpit_engine.events import Entry
+from cardpit_engine.events import LogEntry
 from cardpit_engine.zones import EVERYBODY, NOBODY, Zone
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Table:
     __slots__ = (*CORE_STATE, "asked", "deal_count", "dealer", "stock", "tick")
 
     seed: str
-    log: list[Entry]
+    log: list[LogEntry]
     zones: list[Zone]
     stock: Zone
     deal_count: int

@@ -41,11 +41,11 @@ class Zone(list[Card]):
             faces.append(TEXT[card])
         return faces
 
-    def twin(self) -> "Zone":
-        return twins([self])[0]
+    def copy(self) -> "Zone":
+        return copy_zones([self])[0]
 
 
-def twins(places: Iterable[Zone]) -> list[Zone]:
+def copy_zones(places: Iterable[Zone]) -> list[Zone]:
     """An independent copy of each."""
     copies = []
     for place in places:

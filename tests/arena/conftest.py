@@ -1,7 +1,7 @@
 import pytest
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots.house import regulars
+from cardpit_arena.bots.house import ladder_house_versions
 from tests.arena.factories import PASSWORD
 
 
@@ -27,4 +27,4 @@ def staff(db):
 
 @pytest.fixture
 def house(db):
-    return {version.bot.house: version for version in regulars()}
+    return {version.bot.house: version for version in ladder_house_versions()}

@@ -4,8 +4,8 @@ from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from cardpit_arena.bots import services as bots
 from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_engine.matches.results import EntrantResult, Fault, MatchResult, places
@@ -24,11 +24,11 @@ CRASH = Fault("crash", "Traceback: secret_plan() failed", table=0, turn=3)
 
 def new_bot(owner, name="first", games=("hearts",)):
     """A bot whose trials are still queued."""
-    return bots.create_bot(owner, name, games, BytesIO(SOURCE), "bot.py")
+    return upload_bot(owner, name, games, BytesIO(SOURCE), "bot.py")
 
 
 def new_version(bot):
-    return bots.add_version(bot, BytesIO(SOURCE), "bot.py")
+    return upload_version(bot, BytesIO(SOURCE), "bot.py")
 
 
 def trials(version):

@@ -1,8 +1,8 @@
 """A ledger with something of everything in it."""
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.models import LedgerLine
+from cardpit_arena.ratings.services import void_match
 from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
 
 
@@ -19,5 +19,5 @@ def eventful_history(house, rng, matches=30):
         outcomes = [rng.choice([0, 1, 2, 3 if one.bot.house else CRASH]) for one in line_up]
         standing.append(play(ladder_match(*line_up), outcomes))
         if rng.random() < 0.2:
-            steps.void(standing.pop(rng.randrange(len(standing))).pk)
+            void_match(standing.pop(rng.randrange(len(standing))).pk)
     assert set(LedgerLine.objects.values_list("kind", flat=True)) == set(LedgerLine.Kind.values)

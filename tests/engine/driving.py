@@ -3,10 +3,10 @@
 from itertools import chain, zip_longest
 from random import Random
 
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot
+from cardpit_engine.bots import new_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 
 def dealt(*hands):
@@ -33,9 +33,9 @@ def random_move(game, seat, rng):
 
 def house_game(game, names, seed, options=None):
     """A whole table between house bots, one name a seat."""
-    sitting = Sitting(new_table(game, len(names), seed, options))
+    sitting = RecordedGame(new_table(game, len(names), seed, options))
     rng = Random(seed)
-    bots = [seated(house_bot(name, game), str(rng.random())) for name in names]
+    bots = [new_bot(house_bot(name, game), str(rng.random())) for name in names]
     while not sitting.over:
         for seat in sitting.to_act:
             sitting.play(seat, bots[seat].act(sitting.turn(seat, 1.0)))

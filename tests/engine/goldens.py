@@ -9,11 +9,12 @@ from hashlib import sha256
 from pathlib import Path
 from random import Random
 
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot, rules_for
+from cardpit_engine.bots import new_bot
+from cardpit_engine.catalog import rules_for
 from cardpit_engine.game import new_table
 from cardpit_engine.games import descriptions
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 FOLDER = Path(__file__).parent / "golden"
 LONGEST = 1000
@@ -31,7 +32,7 @@ def vocabulary(game):
 
 
 def outcome(game, moves):
-    sitting = Sitting(new_table(game, seed="golden"))
+    sitting = RecordedGame(new_table(game, seed="golden"))
     for line in moves:
         seat, move = line.split(" ", 1)
         sitting.play(int(seat), move)
@@ -41,8 +42,8 @@ def outcome(game, moves):
 
 def playthrough(game):
     """Mostly `basic`, which reaches the endings, and now and then a random move."""
-    sitting, rng, moves = Sitting(new_table(game, seed="golden")), Random(game), []
-    bots = [seated(house_bot("basic", game), str(seat)) for seat in range(sitting.seats)]
+    sitting, rng, moves = RecordedGame(new_table(game, seed="golden")), Random(game), []
+    bots = [new_bot(house_bot("basic", game), str(seat)) for seat in range(sitting.seats)]
     while not sitting.over and len(moves) < LONGEST:
         seat = sitting.to_act[0]
         turn = sitting.turn(seat, 1.0)

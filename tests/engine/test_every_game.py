@@ -25,7 +25,7 @@ def test_the_vocabulary_that_bots_rely_on_is_unchanged(game):
 
 
 def test_the_rules_page_explains_play_and_scoring(game):
-    page = descriptions.page(game)
+    page = descriptions.rules_page(game)
     for heading in ("Play", "Scoring", "Moves", "Zones", "Facts", "On the ladder"):
         assert f"\n## {heading}\n" in page
 

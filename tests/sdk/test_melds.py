@@ -1,10 +1,10 @@
 import pytest
 
 from cardpit.melds import Arrangement, Solver
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot
+from cardpit_engine.bots import new_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from tests.test_docs import run_examples
 
 
@@ -50,8 +50,8 @@ def test_twins_are_not_both_laid_off_in_one_place():
     ],
 )
 def test_for_turn_finds_the_endings_that_the_table_offers(game, verb, options):
-    sitting, endings = Sitting(new_table(game, 2, 1, options)), 0
-    bot = seated(house_bot("basic", game), "1")
+    sitting, endings = RecordedGame(new_table(game, 2, 1, options)), 0
+    bot = new_bot(house_bot("basic", game), "1")
     while not sitting.over:
         turn = sitting.turn(sitting.to_act[0], 1.0)
         if turn.facts["phase"] == "discard":
@@ -81,7 +81,7 @@ def test_for_turn_finds_the_endings_that_the_table_offers(game, verb, options):
         (lambda: Solver(ace_value=0), "from 1 up"),
         (lambda: Solver(patterns=[3, 3, 4]), "lists of lengths from 3 to 5"),
         (lambda: Solver(patterns=[[3, 7]]), "lists of lengths from 3 to 5"),
-        (lambda: Solver.for_turn(Sitting(new_table("hearts")).turn(0, 1.0)), "not hearts"),
+        (lambda: Solver.for_turn(RecordedGame(new_table("hearts")).turn(0, 1.0)), "not hearts"),
     ],
 )
 def test_a_mistake_says_what_is_wrong(mistake, message):
@@ -90,8 +90,8 @@ def test_a_mistake_says_what_is_wrong(mistake, message):
 
 
 def test_the_manuals_examples_hold_and_its_bot_knocks():
-    bot = seated(run_examples("docs/melds.md")["Tidy"], "1")
-    sitting = Sitting(new_table("gin_rummy", seed=1, options={"target": 1}))
+    bot = new_bot(run_examples("docs/melds.md")["Tidy"], "1")
+    sitting = RecordedGame(new_table("gin_rummy", seed=1, options={"target": 1}))
     while not sitting.over:
         (seat,) = sitting.to_act
         sitting.play(seat, bot.act(sitting.turn(seat, 1.0)))

@@ -9,15 +9,16 @@ from django.utils import timezone
 
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import services as bots
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.maintenance import retention
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.playing import services as playing
 from cardpit_arena.ratings.rebuilding import rated_games, rebuild
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments import services as tournaments
 from cardpit_arena.tournaments.plans import Plan
@@ -42,13 +43,13 @@ def play_a_season():
     _ladder("hearts", first, house["random"])
     retention.expire_records(timezone.now())
     _ladder("hearts", first, second, house["basic"], house["basic"])
-    steps.void(_ladder("hearts", second, house["basic"]).pk)
-    heir = bots.add_version(first.bot, BytesIO(f"{TALKER}# 2\n".encode()), "bot.py")
+    void_match(_ladder("hearts", second, house["basic"]).pk)
+    heir = upload_version(first.bot, BytesIO(f"{TALKER}# 2\n".encode()), "bot.py")
     _play_the_queue()
     _ladder("hearts", heir, second)
     _ladder("golf", heir, second, house["basic"])
     _match("hearts", [heir, second], kind=Match.Kind.CHALLENGE, rated=False, requested_by=south)
-    steps.void(_match("golf", [second, house["random"]], kind=Match.Kind.LADDER, rated=True).pk)
+    void_match(_match("golf", [second, house["random"]], kind=Match.Kind.LADDER, rated=True).pk)
 
     _tournament(admin, [heir, second], format="single_elimination", rated=True)
     _play_the_queue()
@@ -69,7 +70,7 @@ def play_a_season():
 
 
 def _upload(owner, name, text):
-    bot = bots.create_bot(owner, name, list(SHORT), BytesIO(text.encode()), "bot.py")
+    bot = upload_bot(owner, name, list(SHORT), BytesIO(text.encode()), "bot.py")
     _play_the_queue()
     return bot.versions.get()
 
@@ -98,7 +99,7 @@ def _play_the_queue():
     while match := Match.objects.filter(status="queued").order_by("pk").first():
         Match.objects.filter(pk=match.pk).update(options=SHORT[match.game])  # keeps trials small
         tasks.play_match(match.pk)
-        tournaments.attend_to_all()
+        steps.advance_tournaments()
 
 
 def _what_it_says(tokens, pages):

@@ -9,14 +9,15 @@ from pathlib import Path
 import pytest
 from django.db import OperationalError
 
-from cardpit_arena.bots.services import create_bot
 from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_workers import tasks
-from cardpit_workers.runner.process import Job, JobEntrant, RunnerFailed, RunnerLost, run_job
+from cardpit_workers.runner.job import Job, JobEntrant
+from cardpit_workers.runner.process import RunnerFailed, RunnerLost, run_job
 from cardpit_workers.worker import health
-from cardpit_workers.worker.state import shift
+from cardpit_workers.worker.state import this_worker
 from tests.arena.factories import trials
 from tests.languages import node_files, uploaded
 from tests.sdk.packing.uploads import zip_of
@@ -32,7 +33,7 @@ def match(house, settings):
     return create_match("klondike", [house["random"]], **setup)
 
 
-def tally(match):
+def attempts(match):
     return Match.objects.values_list("status", "outages", "failures").get(pk=match.pk)
 
 
@@ -57,19 +58,19 @@ def fail_with(error):
 def test_on_a_sound_worker_only_a_failure_counts(match, monkeypatch, error, outages, failures):
     monkeypatch.setattr(tasks, "run_job", fail_with(error))
     tasks.play_match.run(match.pk)
-    assert tally(match) == ("queued", outages, failures)
-    assert shift.fitness.problem is None
+    assert attempts(match) == ("queued", outages, failures)
+    assert this_worker.health.problem is None
 
 
 def test_an_unfit_worker_blames_no_match_and_takes_none_until_it_is_mended(
     match, settings, monkeypatch
 ):
-    monkeypatch.setattr(tasks, "PERSIST_SECONDS", 0)
+    monkeypatch.setattr("cardpit_workers.worker.failures.OUTAGE_TIMEOUT_SECONDS", 0)
     settings.MEDIA_ROOT.touch()
     try:
         tasks.play_match.run(match.pk)
-        assert tally(match) == ("queued", 1, 0)
-        assert "CARDPIT_FILE_STORE" in shift.fitness.problem
+        assert attempts(match) == ("queued", 1, 0)
+        assert "CARDPIT_FILE_STORE" in this_worker.health.problem
         with ThreadPoolExecutor() as pool:
             again = pool.submit(tasks.play_match.run, match.pk)
             try:
@@ -81,15 +82,15 @@ def test_an_unfit_worker_blames_no_match_and_takes_none_until_it_is_mended(
     finally:
         if settings.MEDIA_ROOT.is_file():
             settings.MEDIA_ROOT.unlink()
-        eventually(lambda: not shift.fitness.problem)
-    assert tally(match) == ("finished", 1, 0)
+        eventually(lambda: not this_worker.health.problem)
+    assert attempts(match) == ("finished", 1, 0)
 
 
 def test_a_result_waits_for_a_database_that_is_restarting(match, monkeypatch):
     tries = iter([fail_with(OperationalError("the database is starting up")), steps.finish])
     monkeypatch.setattr(steps, "finish", lambda *result: next(tries)(*result))
     tasks.play_match.run(match.pk)
-    assert tally(match) == ("finished", 0, 0)
+    assert attempts(match) == ("finished", 0, 0)
 
 
 @pytest.mark.parametrize("breakage", ["exits", "removed"])
@@ -97,10 +98,10 @@ def test_a_runtime_that_breaks_is_withdrawn_and_no_bot_is_blamed(
     owner, settings, monkeypatch, tmp_path, breakage
 ):
     settings.TRUST_BOTS = True
-    monkeypatch.setattr(shift, "fitness", health.Fitness())
+    monkeypatch.setattr(this_worker, "health", health.WorkerHealth())
     monkeypatch.setattr(health, "PROBE_SECONDS", 0.2)
-    shift.fitness.runtimes = {"node": "20.0.0"}
-    bot = create_bot(owner, "js", ["klondike"], BytesIO(zip_of(node_files(""))), "b.zip")
+    this_worker.health.runtimes = {"node": "20.0.0"}
+    bot = upload_bot(owner, "js", ["klondike"], BytesIO(zip_of(node_files(""))), "b.zip")
     (trial,) = trials(bot.versions.get())
     node, real = tmp_path / "node", shutil.which("node")
     if breakage == "exits":
@@ -110,12 +111,12 @@ def test_a_runtime_that_breaks_is_withdrawn_and_no_bot_is_blamed(
     try:
         for _ in range(2):
             tasks.play_match.run(trial.pk)
-            assert tally(trial) == ("queued", 1, 0)
-            assert "node" not in shift.fitness.runtimes
+            assert attempts(trial) == ("queued", 1, 0)
+            assert "node" not in this_worker.health.runtimes
     finally:
         node.unlink(missing_ok=True)
         node.symlink_to(real)
-        eventually(lambda: "node" in shift.fitness.runtimes)
+        eventually(lambda: "node" in this_worker.health.runtimes)
 
 
 def test_a_trusted_executable_that_cannot_be_loaded_has_crashed(tmp_path):

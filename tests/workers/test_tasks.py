@@ -11,12 +11,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cardpit_arena.bots.services import create_bot
+from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import LedgerLine, Rating
 from cardpit_engine.chance import seed_hash
 from cardpit_engine.matches.records import read_record
-from cardpit_workers.runner.process import Job, JobEntrant
+from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.tasks import play_match
 from tests import bots
 from tests.arena.factories import ladder_match, passed, ready_version, trials
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def upload(owner, text):
-    return create_bot(owner, "mine", ["klondike"], BytesIO(text.encode()), "bot.py").versions.get()
+    return upload_bot(owner, "mine", ["klondike"], BytesIO(text.encode()), "bot.py").versions.get()
 
 
 def short(match):

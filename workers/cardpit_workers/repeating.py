@@ -1,4 +1,4 @@
-"""Work that is done again and again, and has to outlast whatever goes wrong with it."""
+"""Calls a function at intervals. Errors are logged, and never end the loop."""
 
 import logging
 from collections.abc import Callable
@@ -12,11 +12,11 @@ from cardpit_arena.common.outages import describe, is_outage
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 1
-COMPLAIN_SECONDS = 30  # between log lines about one spell of trouble
+LOG_INTERVAL_SECONDS = 30  # between log lines, while a function keeps failing
 
 
 def repeat(name: str, work: Callable[[], object], seconds: float, stop: Event) -> None:
-    """Does `work` at once, and again `seconds` after each time, until `stop` is set."""
+    """Calls `work` at once, and again `seconds` after each time, until `stop` is set."""
     quiet_until = 0.0
     while not stop.is_set():
         pause = seconds
@@ -26,14 +26,15 @@ def repeat(name: str, work: Callable[[], object], seconds: float, stop: Event) -
             connection.close()
             pause = RETRY_SECONDS if is_outage(error) else max(seconds, RETRY_SECONDS)
             if monotonic() >= quiet_until:
-                quiet_until = monotonic() + COMPLAIN_SECONDS
+                quiet_until = monotonic() + LOG_INTERVAL_SECONDS
                 message = "%s failed, and will be tried again. %s"
                 log.error(message, name, describe(error), exc_info=not is_outage(error))
         stop.wait(pause)
     connection.close()
 
 
-def in_background(name: str, work: Callable[[], object], seconds: float, stop: Event) -> Thread:
+def repeat_in_thread(name: str, work: Callable[[], object], seconds: float, stop: Event) -> Thread:
+    """Runs `repeat` in a daemon thread."""
     thread = Thread(target=repeat, args=[name, work, seconds, stop], name=name, daemon=True)
     thread.start()
     return thread

@@ -12,16 +12,16 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cardpit_arena.accounts import services
-from cardpit_arena.api.base import Shape, read
+from cardpit_arena.api.base import Serializer, read
 from cardpit_arena.api.parsers import BearerToken
 
 
-class CredentialsSerializer(Shape):
+class CredentialsSerializer(Serializer):
     username = serializers.CharField(max_length=150)
     password = serializers.CharField(max_length=1024, trim_whitespace=False)
 
 
-class TokenSerializer(Shape):
+class TokenSerializer(Serializer):
     token = serializers.CharField()
 
 

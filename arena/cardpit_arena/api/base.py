@@ -20,10 +20,10 @@ log = logging.getLogger(__name__)
 
 MAX_ID = 2**63 - 1
 
-Shape = serializers.Serializer[Any]
+Serializer = serializers.Serializer[Any]
 
 
-class Routes(viewsets.GenericViewSet[Any]):
+class BaseViewSet(viewsets.GenericViewSet[Any]):
     lookup_url_kwarg = "id"
     lookup_value_converter = "int"
 
@@ -40,7 +40,7 @@ class Routes(viewsets.GenericViewSet[Any]):
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
-def read(shape: type[Shape], request: Request, *, partial: bool = False) -> Any:
+def read(shape: type[Serializer], request: Request, *, partial: bool = False) -> Any:
     """The request's body, checked against a shape."""
     body = shape(data=request.data, partial=partial)
     body.is_valid(raise_exception=True)

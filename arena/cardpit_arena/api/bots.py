@@ -10,15 +10,15 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api.base import Routes, Shape, download, game_filter, id_field, read
-from cardpit_arena.bots import queries, services
+from cardpit_arena.api.base import BaseViewSet, Serializer, download, game_filter, id_field, read
+from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.common.refusals import blame
+from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.ratings.queries import rating_history
 from cardpit_engine.catalog import rules_for
 
@@ -32,7 +32,7 @@ class VersionSerializer(serializers.ModelSerializer[BotVersion]):
         fields = ["id", "number", "runtime", "status", "notes", "error", "created_at"]
 
     def get_error(self, version: BotVersion) -> str | None:
-        return queries.error_shown(self.context["request"].user, version)
+        return permissions.error_shown(self.context["request"].user, version)
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
@@ -56,7 +56,7 @@ class BotSerializer(serializers.ModelSerializer[Bot]):
         return VersionSerializer(queries.latest_version(bot), context=self.context).data
 
 
-class RatingStepSerializer(Shape):
+class RatingStepSerializer(Serializer):
     game = serializers.CharField(source="match.game")
     sequence = serializers.IntegerField(source="match.sequence")
     match = serializers.IntegerField(source="match_id")
@@ -67,7 +67,7 @@ class RatingStepSerializer(Shape):
     elo_after = serializers.FloatField()
 
 
-class UploadSerializer(Shape):
+class UploadSerializer(Serializer):
     file = serializers.FileField(
         allow_empty_file=True,
         help_text="A .py, .js or .jar file, a Linux executable, a zip or a tar.gz.",
@@ -79,7 +79,7 @@ class NewBotSerializer(UploadSerializer):
     games = serializers.ListField(child=serializers.CharField())
 
 
-class BotChangeSerializer(Shape):
+class BotChangeSerializer(Serializer):
     games = serializers.ListField(child=serializers.CharField())
     active_version = id_field(help_text="The id of one of its versions that is ready.")
     retired = serializers.BooleanField()
@@ -98,7 +98,7 @@ class BotFilter(filters.FilterSet):  # type: ignore[misc]
     game = game_filter(method=lambda bots, _, game: bots.filter(queries.plays(game)))
 
 
-class BotViewSet(Routes):
+class BotViewSet(BaseViewSet):
     queryset = queries.bots().order_by("id")
     serializer_class = BotSerializer
     filterset_class = BotFilter
@@ -116,13 +116,14 @@ class BotViewSet(Routes):
         """Uploads a new bot, and queues a trial in each of its games."""
         new = read(NewBotSerializer, request)
         file = new["file"]
-        bot = services.create_bot(self.user, new["name"], new["games"], file, file.name)
+        bot = upload_bot(self.user, new["name"], new["games"], file, file.name)
         return self.show(bot, status=201)
 
     @extend_schema(request=BotChangeSerializer)
     def partial_update(self, request: Request, id: int) -> Response:
         """Changes one of the caller's bots."""
-        bot = _own(request, self.get_object())
+        bot = self.get_object()
+        permissions.require_owner(request.user, bot)
         changes = read(BotChangeSerializer, request, partial=True)
         return self.show(services.update_bot(bot, **changes))
 
@@ -136,7 +137,7 @@ class BotViewSet(Routes):
         return self.page(rating_history(self.get_object(), game or None))
 
 
-class VersionViewSet(Routes):
+class VersionViewSet(BaseViewSet):
     queryset = BotVersion.objects.select_related("bot").order_by("-number")
     serializer_class = VersionSerializer
 
@@ -157,21 +158,16 @@ class VersionViewSet(Routes):
     @extend_schema(request={"multipart/form-data": UploadSerializer})
     def create(self, request: Request, bot: int) -> Response:
         """Adds a version. It takes over once it has passed its trials."""
-        own = _own(request, self.bot())
+        own = self.bot()
+        permissions.require_owner(request.user, own)
         file = read(UploadSerializer, request)["file"]
-        return self.show(services.add_version(own, file, file.name), status=201)
+        return self.show(upload_version(own, file, file.name), status=201)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True, permission_classes=[IsAuthenticated])
     def file(self, request: Request, bot: int, id: int) -> FileResponse:
         """The version's files as a zip, for its owner."""
         version = self.get_object()
-        _own(request, version.bot)
+        permissions.require_owner(request.user, version.bot)
         name = f"{slugify(version.bot.name) or 'bot'}-v{version.number}.zip"
         return download(version.file, name)
-
-
-def _own(request: Request, bot: Bot) -> Bot:
-    if not queries.owns(request.user, bot):
-        raise PermissionDenied(f"Only the owner of bot {bot.pk} may do that.")
-    return bot

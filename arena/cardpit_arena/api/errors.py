@@ -55,5 +55,5 @@ def _problems(detail: Any, field: str | None = None) -> Iterator[Problem]:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    hint = "/api/docs/ lists them." if request.path.endswith("/") else "Routes end in a slash."
+    hint = "/api/docs/ lists them." if request.path.endswith("/") else "BaseViewSet end in a slash."
     return refuse(request.path, 404, "not_found", f"There is no such route. {hint}")

@@ -14,7 +14,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from cardpit_arena.api.base import MAX_ID, Shape
+from cardpit_arena.api.base import MAX_ID, Serializer
 from cardpit_arena.api.matches import MatchSerializer
 from cardpit_arena.matches.queries import matches
 from cardpit_arena.ratings import ledger
@@ -25,7 +25,7 @@ NDJSON = "application/x-ndjson"
 BATCH = 200  # lines
 
 
-class ExportQuery(Shape):
+class ExportQuery(Serializer):
     game = serializers.ChoiceField(
         game_ids(),
         error_messages={"invalid_choice": "There is no such game. /api/v1/games/ lists them."},

@@ -7,7 +7,7 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api.base import Routes, Shape
+from cardpit_arena.api.base import BaseViewSet, Serializer
 from cardpit_arena.ratings.queries import Rows
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
@@ -16,7 +16,7 @@ from cardpit_engine.games import descriptions
 GAME_ID = OpenApiParameter("id", str, OpenApiParameter.PATH)
 
 
-class GameSerializer(Shape):
+class GameSerializer(Serializer):
     """As the engine describes a game. There may be more keys than these."""
 
     id = serializers.CharField()
@@ -39,7 +39,7 @@ class GameWithRulesSerializer(GameSerializer):
     rules = serializers.CharField(help_text="The rules page, in Markdown.")
 
 
-class StandingSerializer(Shape):
+class StandingSerializer(Serializer):
     rank = serializers.IntegerField()
     bot = serializers.IntegerField(source="bot.pk")
     name = serializers.CharField(source="bot.name")
@@ -54,7 +54,7 @@ class StandingSerializer(Shape):
     too_close = serializers.BooleanField(help_text="Too close to call against the row above.")
 
 
-class GameViewSet(Routes):
+class GameViewSet(BaseViewSet):
     lookup_value_converter = "str"
     serializer_class = GameSerializer
     filter_backends = []
@@ -67,7 +67,7 @@ class GameViewSet(Routes):
     @extend_schema(parameters=[GAME_ID], responses=GameWithRulesSerializer)
     def retrieve(self, request: Request, id: str) -> Response:
         """One game, with its rules."""
-        return Response({**descriptions.describe(_known(id)), "rules": descriptions.page(id)})
+        return Response({**descriptions.describe(_known(id)), "rules": descriptions.rules_page(id)})
 
     @extend_schema(parameters=[GAME_ID], responses=StandingSerializer(many=True))
     @action(detail=True, serializer_class=StandingSerializer)

@@ -14,16 +14,27 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api.base import Routes, Shape, download, game_filter, id_field, id_filter, read
+from cardpit_arena.api.base import (
+    BaseViewSet,
+    Serializer,
+    download,
+    game_filter,
+    id_field,
+    id_filter,
+    read,
+)
 from cardpit_arena.api.errors import Expired, NotEnded
-from cardpit_arena.bots.queries import may_inspect
-from cardpit_arena.matches import queries, services
+from cardpit_arena.bots.permissions import may_inspect
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.matches import queries
+from cardpit_arena.matches.challenges import MAX_CHALLENGERS
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.tournaments.queries import visible_matches
 
 TIMES = "created_at", "started_at", "ended_at"
 
 
-class FaultSerializer(Shape):
+class FaultSerializer(Serializer):
     kind = serializers.CharField(source="fault_kind")
     table = serializers.IntegerField(source="fault_table", allow_null=True)
     turn = serializers.IntegerField(source="fault_turn", allow_null=True)
@@ -33,7 +44,7 @@ class FaultSerializer(Shape):
         return queries.fault_detail_shown(self.context["request"].user, entrant)
 
 
-class EntrantSerializer(Shape):
+class EntrantSerializer(Serializer):
     bot = serializers.IntegerField()
     name = serializers.CharField()
     version = serializers.IntegerField()
@@ -64,7 +75,7 @@ class EntrantSerializer(Shape):
         return FaultSerializer(entrant, context=self.context).data if entrant.fault_kind else None
 
 
-class ProgressSerializer(Shape):
+class ProgressSerializer(Serializer):
     done = serializers.IntegerField(source="progress_done")
     total = serializers.IntegerField(source="progress_total")
 
@@ -90,16 +101,16 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         return match.seed_hash or None
 
 
-class LogSerializer(Shape):
+class LogSerializer(Serializer):
     position = serializers.IntegerField(source="entrant.position")
     bot = serializers.IntegerField(source="entrant.version.bot_id")
     version = serializers.IntegerField(source="entrant.version_id")
     log = serializers.CharField()
 
 
-class ChallengeSerializer(Shape):
+class ChallengeSerializer(Serializer):
     game = serializers.CharField()
-    bots = serializers.ListField(child=id_field(), max_length=services.MAX_CHALLENGERS)
+    bots = serializers.ListField(child=id_field(), max_length=MAX_CHALLENGERS)
 
 
 class MatchFilter(filters.FilterSet):  # type: ignore[misc]
@@ -110,13 +121,13 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
     kind = filters.ChoiceFilter(choices=Match.Kind.choices)
 
 
-class MatchViewSet(Routes):
+class MatchViewSet(BaseViewSet):
     queryset = queries.matches()
     serializer_class = MatchSerializer
     filterset_class = MatchFilter
 
     def get_queryset(self) -> QuerySet[Match]:
-        return queries.visible_to(self.request.user)
+        return visible_matches(self.request.user)
 
     def listed(self) -> QuerySet[Match]:
         if self.request.query_params.get("tournament"):
@@ -137,7 +148,7 @@ class MatchViewSet(Routes):
     def create(self, request: Request) -> Response:
         """Queues an unrated challenge between the active versions of any bots."""
         wanted = read(ChallengeSerializer, request)
-        match = services.challenge(self.user, wanted["game"], wanted["bots"])
+        match = steps.queue_challenge(self.user, wanted["game"], wanted["bots"])
         return self.show(queries.matches().get(pk=match.pk), status=201)
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})

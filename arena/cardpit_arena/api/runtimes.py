@@ -8,13 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit.packing import MAX_FILES, MAX_PACKED, MAX_UNPACKED
-from cardpit.referee.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
 from cardpit.runtimes.launching import heap_bytes
-from cardpit_arena.api.base import Routes, Shape
+from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
+from cardpit_arena.api.base import BaseViewSet, Serializer
 from cardpit_arena.bots.runtimes import Offer, offered
 
 
-class LimitsSerializer(Shape):
+class LimitsSerializer(Serializer):
     start_seconds = serializers.FloatField(help_text="CPU time for loading.")
     table_seconds = serializers.FloatField(help_text="CPU time for each table, on the ladder.")
     decision_seconds = serializers.FloatField(help_text="More CPU time for each decision.")
@@ -28,7 +28,7 @@ class LimitsSerializer(Shape):
     files = serializers.IntegerField()
 
 
-class RuntimeSerializer(Shape):
+class RuntimeSerializer(Serializer):
     name = serializers.CharField(help_text="As `runtime` in cardpit.toml.")
     version = serializers.CharField(source="oldest", help_text="The one to write for.")
     versions = serializers.ListField(
@@ -55,7 +55,7 @@ class RuntimeSerializer(Shape):
         }
 
 
-class RuntimeViewSet(Routes):
+class RuntimeViewSet(BaseViewSet):
     serializer_class = RuntimeSerializer
     filter_backends = []
 

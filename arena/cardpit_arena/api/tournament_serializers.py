@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from cardpit_arena.api.base import Shape, id_field
+from cardpit_arena.api.base import Serializer, id_field
 from cardpit_arena.tournaments import queries
 from cardpit_arena.tournaments.entries import MOST_ENTRIES
 from cardpit_arena.tournaments.models import AuditLine, Entry, Tournament
@@ -21,7 +21,7 @@ class Flag(serializers.BooleanField):
     default_empty_html = serializers.empty
 
 
-class PlanSerializer(Shape):
+class PlanSerializer(Serializer):
     name = serializers.CharField()
     game = serializers.CharField()
     format = serializers.ChoiceField(list(KINDS))
@@ -70,7 +70,7 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         return tournament.join_code if directs else None
 
 
-class EstimateSerializer(Shape):
+class EstimateSerializer(Serializer):
     matches = serializers.IntegerField()
     seconds = serializers.IntegerField()
 
@@ -95,7 +95,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         fields = ["bot", "name", "owner", "version", "seed", "status"]
 
 
-class SideSerializer(Shape):
+class SideSerializer(Serializer):
     bot = serializers.IntegerField(source="entry.bot_id", allow_null=True)
     name = serializers.CharField(source="entry.bot.name", allow_null=True)
     seed = serializers.IntegerField(source="entry.seed", allow_null=True)
@@ -105,7 +105,7 @@ class SideSerializer(Shape):
     won = serializers.BooleanField()
 
 
-class PairingSerializer(Shape):
+class PairingSerializer(Serializer):
     key = serializers.CharField()
     section = serializers.CharField()
     round = serializers.IntegerField()
@@ -117,7 +117,7 @@ class PairingSerializer(Shape):
     matches = serializers.ListField(child=serializers.IntegerField())
 
 
-class PlaceSerializer(Shape):
+class PlaceSerializer(Serializer):
     place = serializers.IntegerField()
     bot = serializers.IntegerField(source="entry.bot_id")
     name = serializers.CharField(source="entry.bot.name")
@@ -137,15 +137,15 @@ class AuditLineSerializer(serializers.ModelSerializer[AuditLine]):
         fields = ["at", "actor", "action", "text"]
 
 
-class JoinSerializer(Shape):
+class JoinSerializer(Serializer):
     code = serializers.CharField(max_length=100)
 
 
-class BotChoiceSerializer(Shape):
+class BotChoiceSerializer(Serializer):
     bot = id_field()
 
 
-class SeedsSerializer(Shape):
+class SeedsSerializer(Serializer):
     bots = serializers.ListField(child=id_field(), max_length=MOST_ENTRIES, help_text="Best first.")
 
 
@@ -153,6 +153,6 @@ class DisqualificationSerializer(BotChoiceSerializer):
     reason = serializers.CharField(default="", allow_blank=True)
 
 
-class VoidSerializer(Shape):
+class VoidSerializer(Serializer):
     match = id_field()
     reason = serializers.CharField(default="", allow_blank=True)

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit_arena.api import tournament_serializers as shapes
-from cardpit_arena.api.base import Routes, game_filter, read
+from cardpit_arena.api.base import BaseViewSet, game_filter, read
 from cardpit_arena.tournaments import entries, queries, reports, services, stream
 from cardpit_arena.tournaments.export import standings_csv
 from cardpit_arena.tournaments.models import Tournament
@@ -49,7 +49,7 @@ def command(shape: Any, *, detail: bool = True) -> Callable[[View], View]:
     return lambda view: extend_schema(request=shape)(route(view))
 
 
-class TournamentViewSet(Routes):
+class TournamentViewSet(BaseViewSet):
     queryset = Tournament.objects.none()  # for the schema
     serializer_class = shapes.TournamentDetailSerializer
     filterset_class = TournamentFilter

@@ -3,28 +3,28 @@
 from django.db import transaction
 
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 RESERVED_NAMES = HOUSE_BOTS
 # `search` takes hundreds of times as long as these, so it plays only when somebody asks for it.
-REGULARS = ("random", "basic")
+ON_THE_LADDER = ("random", "basic")
 
 
 def house_versions() -> dict[str, BotVersion]:
     """Each house bot's one version, by name. Makes whichever rows are missing."""
     versions = BotVersion.objects.filter(bot__house__in=HOUSE_BOTS).select_related("bot")
     found = {version.bot.house: version for version in versions}
-    return {name: found.get(name) or _seat_house_bot(name) for name in HOUSE_BOTS}
+    return {name: found.get(name) or _create_house_bot(name) for name in HOUSE_BOTS}
 
 
-def regulars() -> list[BotVersion]:
+def ladder_house_versions() -> list[BotVersion]:
     """The house bots that the arena seats of its own accord."""
     versions = house_versions()
-    return [versions[name] for name in REGULARS]
+    return [versions[name] for name in ON_THE_LADDER]
 
 
 @transaction.atomic
-def _seat_house_bot(name: str) -> BotVersion:
+def _create_house_bot(name: str) -> BotVersion:
     bot, _ = Bot.objects.get_or_create(house=name, defaults={"name": name})
     version, _ = bot.versions.get_or_create(number=1, defaults={"status": BotVersion.Status.READY})
     bot.active_version = version

@@ -9,12 +9,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from cardpit.packing import RUNTIMES, Package
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.common.refusals import refusal
-from cardpit_arena.matches.models import Entrant
 from cardpit_arena.operations.models import Worker
 
 # Counted back from the last sign of any worker, so that an outage changes nothing.
@@ -69,18 +68,12 @@ def check_offered(package: Package) -> None:
     raise refusal("file", why, "runtime")
 
 
-def playable_by(runtimes: Mapping[str, str]) -> Q:
-    """A filter for the matches in which a worker with these runtimes can run every entrant."""
-    beyond_it = Entrant.objects.exclude(_runs_on([runtimes], "version__"))
-    return ~Q(Exists(beyond_it.filter(match=OuterRef("pk"))))
-
-
 def runnable_now() -> QuerySet[BotVersion]:
     """The versions that some worker which is up can run."""
-    return BotVersion.objects.filter(_runs_on(_live()))
+    return BotVersion.objects.filter(runs_on(_live()))
 
 
-def _runs_on(workers: Iterable[Mapping[str, str]], path: str = "") -> Q:
+def runs_on(workers: Iterable[Mapping[str, str]], path: str = "") -> Q:
     able = Q((f"{path}runtime__in", EVERYWHERE))
     for name, version in {pair for runtimes in workers for pair in runtimes.items()}:
         able |= Q((f"{path}runtime", name), (f"{path}needs__in", _needs_met(name, version)))

@@ -1,4 +1,4 @@
-"""Making and changing bots.
+"""Storing and changing bots. An upload starts in `lifecycle.uploads`, which calls these.
 
 Bad input raises ValidationError, keyed by `name`, `games`, `file`, `active_version` or `paused`,
 and stores nothing. Callers check that the user may manage the bot.
@@ -17,38 +17,36 @@ from cardpit.packing import BadUpload, Package, pack_upload
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import validation
-from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion
 from cardpit_arena.bots.runtimes import check_offered
 from cardpit_arena.common.refusals import blame, refusal
-from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import create_match, drop_queued_trials
 
 
-def create_bot(
-    owner: User, name: str, games: Collection[str], file: BinaryIO, filename: str
-) -> Bot:
-    """A new bot, with its first version's trials queued."""
-    validation.check_games(games)
-    package = _packed(file, filename)
-    with transaction.atomic():
-        accounts.lock(owner)
-        validation.check_room_for_a_bot(owner)
-        bot = Bot(owner=owner, name=unicodedata.normalize("NFC", name.strip()))
-        validation.check_name(bot)
-        bot.save()
-        _enter(bot, games)
-        _add_version(bot, package)
-    return bot
+def pack(file: BinaryIO, filename: str) -> Package:
+    """Reads an upload, and refuses one that no worker could run."""
+    with blame("file", BadUpload):
+        package = pack_upload(file, filename)
+    check_offered(package)
+    return package
 
 
-def add_version(bot: Bot, file: BinaryIO, filename: str) -> BotVersion:
-    """A new version, with its trials queued. The active one plays on until they pass."""
-    owner = _owner_of(bot)
-    package = _packed(file, filename)
-    with transaction.atomic():
-        accounts.lock(owner)
-        return _add_version(_locked(bot.pk), package)
+@transaction.atomic
+def create_bot(owner: User, name: str, games: Collection[str], package: Package) -> BotVersion:
+    """Stores a new bot, and returns its first version. The games must have been checked."""
+    accounts.lock(owner)
+    validation.check_room_for_a_bot(owner)
+    bot = Bot(owner=owner, name=unicodedata.normalize("NFC", name.strip()))
+    validation.check_name(bot)
+    bot.save()
+    _enter(bot, games)
+    return _add_version(bot, package)
+
+
+@transaction.atomic
+def add_version(bot: Bot, package: Package) -> BotVersion:
+    """Stores the bot's next version. It does not play until it is marked ready."""
+    accounts.lock(_owner_of(bot))
+    return _add_version(lock(bot.pk), package)
 
 
 @transaction.atomic
@@ -60,10 +58,10 @@ def update_bot(
     retired: bool | None = None,
     paused: bool | None = None,
 ) -> Bot:
-    """Changes whatever is given, and returns the bot afresh. `active_version` is a version's id."""
+    """Changes whatever is given, and returns the saved bot. `active_version` is a version's id."""
     owner = _owner_of(bot)
     accounts.lock(owner)
-    bot = _locked(bot.pk)
+    bot = lock(bot.pk)
     if games is not None:
         validation.check_games(games)
         _enter(bot, games)
@@ -81,30 +79,24 @@ def update_bot(
     return bot
 
 
-@transaction.atomic
-def pass_trial(version: BotVersion) -> None:
-    """One trial has passed. After the last, the version is ready and takes over from older ones."""
-    bot = _locked(version.bot_id)
-    version.refresh_from_db()
-    waiting = Match.objects.trials_of(version).exclude(status=Match.Status.FINISHED)
-    if version.status != BotVersion.Status.CHECKING or waiting.exists():
-        return
+def lock(bot_id: int) -> Bot:
+    """Reloads the bot, and holds its row until the transaction ends."""
+    return Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
+
+
+def mark_ready(bot: Bot, version: BotVersion) -> None:
+    """Marks the version ready, and activates it unless a later one is active. Needs `lock`."""
     version.status = BotVersion.Status.READY
     version.save(update_fields=["status"])
     if bot.active_version is None or bot.active_version.number < version.number:
         _activate(bot, version)
 
 
-@transaction.atomic
-def reject(version: BotVersion, error: str, fault_kind: str = "") -> None:
-    """A trial has failed. The first failure is the one that the owner is shown."""
-    _locked(version.bot_id)
-    version.refresh_from_db()
-    if version.status == BotVersion.Status.CHECKING:
-        version.status = BotVersion.Status.REJECTED
-        version.fault_kind, version.error = fault_kind, error
-        version.save(update_fields=BotVersion.VERDICT)
-        drop_queued_trials(version)
+def mark_rejected(version: BotVersion, error: str, fault_kind: str) -> None:
+    """Marks the version rejected, and saves why. Needs `lock`."""
+    version.status = BotVersion.Status.REJECTED
+    version.fault_kind, version.error = fault_kind, error
+    version.save(update_fields=BotVersion.VERDICT)
 
 
 def _activate(bot: Bot, version: BotVersion) -> None:
@@ -121,17 +113,6 @@ def _resume(bot: Bot) -> None:
         bot.save(update_fields=["paused", "paused_reason", "resumed_at"])
 
 
-def _packed(file: BinaryIO, filename: str) -> Package:
-    with blame("file", BadUpload):
-        package = pack_upload(file, filename)
-    check_offered(package)
-    return package
-
-
-def _locked(bot_id: int) -> Bot:
-    return Bot.objects.select_for_update(no_key=True).get(pk=bot_id)
-
-
 def _owner_of(bot: Bot) -> User:
     if bot.owner is None:
         raise refusal("__all__", f"{bot} is a house bot, and cannot be changed.", "house")
@@ -140,7 +121,7 @@ def _owner_of(bot: Bot) -> User:
 
 def _add_version(bot: Bot, package: Package) -> BotVersion:
     validation.check_room_for_a_version(_owner_of(bot))
-    version = bot.versions.create(
+    return bot.versions.create(
         number=bot.versions.count() + 1,
         file=_store(package),
         sha256=package.sha256,
@@ -149,10 +130,6 @@ def _add_version(bot: Bot, package: Package) -> BotVersion:
         needs=package.needs,
         notes=list(package.notes),
     )
-    opponent = house_versions()["random"]
-    for game in bot.games:
-        create_match(game, [version, opponent], kind=Match.Kind.TRIAL, rated=False)
-    return version
 
 
 def _store(package: Package) -> str:

@@ -44,3 +44,14 @@ def limit_idle_transactions(seconds: int) -> None:
         limit = f"-c idle_in_transaction_session_timeout={seconds}s"
         options["options"] = f"{options.get('options', '')} {limit}".strip()
         connection.close()
+
+
+def close_db_connection() -> None:
+    """Closes this thread's connection, unless a transaction is open. The next query reconnects."""
+    if not connection.in_atomic_block:
+        connection.close()
+
+
+def storable(text: str) -> str:
+    """Bots print anything, but PostgreSQL refuses NUL, and UTF-8 a lone surrogate."""
+    return text.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()

@@ -12,7 +12,7 @@ _subject: ContextVar[Mapping[str, object]] = ContextVar("subject", default=Mappi
 
 
 @contextmanager
-def about(**fields: object) -> Iterator[None]:
+def log_context(**fields: object) -> Iterator[None]:
     """Adds these fields to every line that this thread logs meanwhile."""
     token = _subject.set({**_subject.get(), **fields})
     try:

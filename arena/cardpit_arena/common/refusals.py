@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from django import forms
 from django.core.exceptions import ValidationError
 
 from cardpit_engine.errors import BadSetup
@@ -26,3 +27,13 @@ def blame(field: str, cause: type[Exception] = BadSetup) -> Iterator[None]:
         yield
     except cause as error:
         raise refusal(field, str(error)) from error
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """Shows a service's refusal on the form, and carries on after the block."""
+    try:
+        yield
+    except ValidationError as error:
+        for field, errors in error.update_error_dict({}).items():
+            form.add_error(field if field in form.fields else None, ValidationError(errors))

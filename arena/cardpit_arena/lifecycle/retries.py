@@ -1,55 +1,124 @@
-"""What becomes of a match whose attempt brought no result. Callers hold the match's lock.
+"""What happens to a match when an attempt brings no result. None of it costs a bot anything.
 
 An outage says nothing about the match, so it is played again however often that takes. A failure
-happened on a sound worker and will probably happen again, so the third one voids the match.
+happened on a healthy worker and will probably happen again, so the third one voids the match.
 """
 
+import logging
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 
-from cardpit_arena.bots import services as bots
+from cardpit_arena.common.database import storable
+from cardpit_arena.common.logs import log_context
+from cardpit_arena.lifecycle import dispatch
+from cardpit_arena.lifecycle.claims import Claim
+from cardpit_arena.matches import trials
 from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.services import end_match
+from cardpit_arena.operations.models import Worker
 
-# Before the second and third tries, so that one bad moment cannot use up all three.
-PAUSES = (timedelta(seconds=5), timedelta(seconds=30))
-MAX_FAILURES = len(PAUSES) + 1
-PROMPT_RESTARTS = 4
-LONGEST_PAUSE = timedelta(minutes=5)
+log = logging.getLogger(__name__)
 
-
-def outage(match: Match, reason: str) -> None:
-    """A match that keeps taking its worker down gets longer and longer pauses."""
-    outages = match.outages + 1
-    pause = None
-    if outages > PROMPT_RESTARTS:
-        pause = min(timedelta(seconds=2 ** min(outages - PROMPT_RESTARTS, 16)), LONGEST_PAUSE)
-    _try_again(match, reason, pause, outages=outages)
+# Before the second and third attempts, so that one bad moment cannot use up all three.
+FAILURE_DELAYS = (timedelta(seconds=5), timedelta(seconds=30))
+MAX_FAILURES = len(FAILURE_DELAYS) + 1
+OUTAGES_WITHOUT_DELAY = 4
+MAX_OUTAGE_DELAY = timedelta(minutes=5)
+UNPLAYABLE_TIMEOUT = timedelta(minutes=10)
 
 
-def failure(match: Match, reason: str) -> None:
+def release(claim: Claim) -> None:
+    """Queues the match again without counting a failure, as on a clean shutdown."""
+    _requeue(claim.current())
+
+
+@transaction.atomic
+def after_outage(claim: Claim, reason: str) -> None:
+    """Queues the match again. No number of outages voids a match."""
+    if match := claim.lock():
+        _count_outage(match, reason)
+
+
+@transaction.atomic
+def after_failure(claim: Claim, reason: str) -> None:
+    """Queues the match again after a delay, or voids it at the third failure."""
+    if (match := claim.lock()) is None:
+        return
     match.failures += 1
     if match.failures < MAX_FAILURES:
-        _try_again(match, reason, PAUSES[match.failures - 1], failures=match.failures)
+        _retry(match, reason, FAILURE_DELAYS[match.failures - 1], failures=match.failures)
     else:
-        give_up(match, reason, f"The arena failed {MAX_FAILURES} times to run")
+        _give_up(match, reason, f"The arena failed {MAX_FAILURES} times to run")
 
 
-def give_up(match: Match, reason: str, apology: str) -> None:
-    """`reason` is for staff. `apology` opens what the owner of a bot on trial is told."""
+def requeue_expired() -> int:
+    """Counts an outage for each attempt whose lease has run out. Returns how many there were."""
+    expired = Match.objects.filter(status=Match.Status.RUNNING, lease_until__lt=Now())
+    count = 0
+    for match_id in list(expired.values_list("pk", flat=True)):
+        with transaction.atomic(), log_context(match=match_id):
+            # Asked again under the lock: its worker may have renewed or finished it since.
+            locked = expired.filter(pk=match_id).select_for_update(no_key=True, skip_locked=True)
+            if match := locked.first():
+                reason = f"The worker {match.worker} stopped renewing its lease."
+                log.warning("%s The match will be played again.", reason)
+                _count_outage(match, reason)
+                count += 1
+    return count
+
+
+def void_unplayable() -> None:
+    """Voids the old queued matches that need runtimes which no one worker has.
+
+    A worker that is down stays listed for a day, and its matches wait for it.
+    """
+    if not Worker.objects.live().exists():
+        return
+    queued = Match.objects.queued()
+    unplayable = queued.filter(
+        ~dispatch.playable_by_any(list(Worker.objects.all())),
+        created_at__lt=timezone.now() - UNPLAYABLE_TIMEOUT,
+    )
+    for match_id in list(unplayable.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if match := queued.filter(pk=match_id).select_for_update(no_key=True).first():
+                reason = "No one worker has the runtimes of all its entrants."
+                _give_up(match, reason, "No worker has the runtime for")
+
+
+def _count_outage(match: Match, reason: str) -> None:
+    """Retries with exponential backoff, in case the match itself takes its workers down."""
+    outages = match.outages + 1
+    delay = None
+    if outages > OUTAGES_WITHOUT_DELAY:
+        seconds = 2 ** min(outages - OUTAGES_WITHOUT_DELAY, 16)
+        delay = min(timedelta(seconds=seconds), MAX_OUTAGE_DELAY)
+    _retry(match, reason, delay, outages=outages)
+
+
+def _give_up(match: Match, reason: str, cause: str) -> None:
+    """Voids the match. `reason` is for staff. `cause` begins the message to a trial's owner."""
     match.last_failure = storable(reason)
-    end(match, Match.Status.VOID)
+    end_match(match, Match.Status.VOID)
     if match.kind == Match.Kind.TRIAL:
-        bots.reject(
+        trials.reject(
             match.entrants.get(position=0).version,
-            f"{apology} the {match.game} trial. That is the arena's fault, not the bot's. "
+            f"{cause} the {match.game} trial. That is the arena's fault, not the bot's. "
             "Upload it again, or tell the arena's operator.",
         )
 
 
-def requeue(matches: QuerySet[Match], **news: Any) -> None:
+def _retry(match: Match, reason: str, delay: timedelta | None, **counts: int) -> None:
+    when = {"not_before": timezone.now() + delay} if delay else {}
+    _requeue(Match.objects.filter(pk=match.pk), last_failure=storable(reason), **when, **counts)
+
+
+def _requeue(matches: QuerySet[Match], **fields: Any) -> None:
     matches.update(
         status=Match.Status.QUEUED,
         worker="",
@@ -57,25 +126,9 @@ def requeue(matches: QuerySet[Match], **news: Any) -> None:
         seed_hash="",
         progress_done=0,
         progress_total=0,
-        glimpse=None,
+        live_view=None,
         lease_until=None,
         sent_at=None,
         started_at=None,
-        **news,
+        **fields,
     )
-
-
-def end(match: Match, status: Match.Status) -> None:
-    match.status, match.lease_until, match.glimpse = status, None, None
-    match.ended_at = match.ended_at or timezone.now()
-    match.save()
-
-
-def storable(text: str) -> str:
-    """Bots print anything, but PostgreSQL refuses NUL, and UTF-8 a lone surrogate."""
-    return text.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()
-
-
-def _try_again(match: Match, reason: str, pause: timedelta | None, **counts: int) -> None:
-    when = {"not_before": timezone.now() + pause} if pause else {}
-    requeue(Match.objects.filter(pk=match.pk), last_failure=storable(reason), **when, **counts)

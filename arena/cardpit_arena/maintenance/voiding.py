@@ -6,8 +6,8 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.tournaments import director
 from cardpit_arena.tournaments.models import Fixture, Tournament
 
@@ -45,7 +45,7 @@ def void_result(match_id: int) -> None:
     if fixture := Fixture.objects.filter(pk=match_id).first():
         _void_fixture(director.locked(fixture.tournament_id), fixture)
     else:
-        steps.void(match_id)
+        void_match(match_id)
     reason = "The operator voided its worker's matches."
     Match.objects.filter(pk=match_id).update(last_failure=reason)
 

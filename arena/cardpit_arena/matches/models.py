@@ -5,11 +5,14 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils.functional import cached_property
 
-from cardpit.referee.limits import Limits
+from cardpit.runtimes.limits import Limits
 from cardpit_arena.bots.models import BotVersion
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
+    def queued(self) -> Self:
+        return self.filter(status=Match.Status.QUEUED)
+
     def trials_of(self, version: BotVersion) -> Self:
         return self.filter(kind=Match.Kind.TRIAL, entrants__version=version)
 
@@ -54,8 +57,11 @@ class Match(models.Model):
     seed_hash = models.CharField(max_length=128, blank=True)
     progress_done = models.PositiveIntegerField(default=0)
     progress_total = models.PositiveIntegerField(default=0)
-    glimpse = models.JSONField(
-        null=True, blank=True, help_text="While it runs: a spectator's view of one table."
+    live_view = models.JSONField(
+        db_column="glimpse",
+        null=True,
+        blank=True,
+        help_text="While it runs: a spectator's view of one table.",
     )
 
     sequence = models.PositiveBigIntegerField(

@@ -3,9 +3,8 @@
 from django.db.models import Prefetch, Q, QuerySet
 
 from cardpit_arena.accounts.models import Viewer
-from cardpit_arena.bots.queries import may_inspect
+from cardpit_arena.bots.permissions import may_inspect
 from cardpit_arena.matches.models import WHO, Entrant, Log, Match
-from cardpit_arena.tournaments import queries as tournaments
 
 
 def matches() -> QuerySet[Match]:
@@ -22,13 +21,6 @@ def public_matches() -> QuerySet[Match]:
     line_up = Prefetch("entrants", Entrant.objects.annotate(**WHO), to_attr="line_up")
     listed = _newest_first().exclude(kind=Match.Kind.TRIAL).filter(private=False)
     return listed.prefetch_related(line_up)  # type: ignore[no-redef]
-
-
-def visible_to(viewer: Viewer) -> QuerySet[Match]:
-    """The matches that the viewer may open."""
-    return matches().filter(
-        Q(private=False) | Q(fixture__tournament__in=tournaments.visible_to(viewer))
-    )
 
 
 def trials_listed_for(viewer: Viewer) -> QuerySet[Match]:

@@ -1,22 +1,18 @@
-"""Queueing matches. What workers then do with them is in `jobs`."""
+"""Writing a match's rows. `lifecycle.steps` shows the order in which these are called."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
-from cardpit_arena.accounts import services as accounts
-from cardpit_arena.accounts.models import User
-from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.refusals import OverQuota, blame, refusal
-from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.common.database import storable
+from cardpit_arena.matches.models import Entrant, Log, Match
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.matches.lineups import check_entrants
-
-# Solitaire and casino games take any number of entrants, but each one costs a worker's time.
-MAX_CHALLENGERS = 16
+from cardpit_engine.matches.results import EntrantResult, MatchResult
 
 
 @transaction.atomic
@@ -47,47 +43,40 @@ def create_match(
     return match
 
 
-@transaction.atomic
-def challenge(user: User, game: str, bot_ids: Sequence[int]) -> Match:
-    """Queues an unrated match. Raises ValidationError, keyed by `game` or `bots`."""
-    with blame("game"):
-        rules_for(game)
-    if len(bot_ids) > MAX_CHALLENGERS:
-        raise refusal("bots", f"A challenge takes at most {MAX_CHALLENGERS} bots.")
-    versions = [_challenger(bot_id, game) for bot_id in bot_ids]
-    accounts.lock(user)
-    limit = settings.MAX_QUEUED_CHALLENGES
-    challenges = Match.objects.filter(requested_by=user, kind=Match.Kind.CHALLENGE)
-    if challenges.filter(status=Match.Status.QUEUED).count() >= limit:
-        raise OverQuota(f"The limit is {limit} queued challenges. Wait for one of yours to start.")
-    with blame("bots"):
-        return create_match(
-            game, versions, kind=Match.Kind.CHALLENGE, rated=False, requested_by=user
-        )
+def save_result(
+    match: Match,
+    entrants: Sequence[Entrant],
+    result: MatchResult,
+    logs: Sequence[str],
+    deal_scores: Sequence[list[int]],
+) -> None:
+    """Saves each entrant's outcome, and sets the match's totals for `end_match` to save."""
+    for entrant, scores in zip(entrants, deal_scores, strict=False):
+        entrant.deal_scores = scores
+    for entrant, outcome, output in zip(entrants, result.entrants, logs, strict=True):
+        _save_outcome(entrant, outcome, output)
+    match.decisions, match.tables, match.capped = result.decisions, result.tables, result.capped
+    match.progress_done = match.progress_total
 
 
-@transaction.atomic
-def drop_queued_trials(version: BotVersion) -> None:
-    queued = Match.objects.trials_of(version).filter(status=Match.Status.QUEUED)
-    # Locked first, so that no worker claims one between our finding it and deleting it.
-    for trial in queued.select_for_update(of=["self"]):
-        trial.delete()
+def end_match(match: Match, status: Match.Status) -> None:
+    """Saves the match as finished or void. The caller holds its lock."""
+    match.status, match.lease_until, match.live_view = status, None, None
+    match.ended_at = match.ended_at or timezone.now()
+    match.save()
+
+
+def _save_outcome(entrant: Entrant, outcome: EntrantResult, output: str) -> None:
+    entrant.score, entrant.place = outcome.score, outcome.place
+    if fault := outcome.fault:
+        entrant.fault_kind, entrant.fault_detail = fault.kind, storable(fault.detail)
+        entrant.fault_table, entrant.fault_turn = fault.table, fault.turn
+    entrant.save()
+    if output:
+        Log.objects.create(entrant=entrant, text=storable(output))
 
 
 def _check_rivals(versions: Sequence[BotVersion]) -> None:
     owners = [version.bot.owner_id for version in versions if not version.bot.house]
     if len(set(owners)) < len(owners):
         raise BadSetup("A rated match cannot seat two bots of one user: they could collude.")
-
-
-def _challenger(bot_id: int, game: str) -> BotVersion:
-    bot = Bot.objects.select_related("active_version").filter(pk=bot_id).first()
-    if bot is None:
-        raise refusal("bots", f"There is no bot with the id {bot_id}.")
-    if bot.retired:
-        raise refusal("bots", f"{bot} (bot {bot_id}) is retired.")
-    if game not in bot.games:
-        raise refusal("bots", f"{bot} (bot {bot_id}) plays {', '.join(bot.games)}, not {game}.")
-    if bot.active_version is None:
-        raise refusal("bots", f"{bot} (bot {bot_id}) has no version that has passed its trial.")
-    return bot.active_version

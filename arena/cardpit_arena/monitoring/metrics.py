@@ -17,7 +17,7 @@ from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamil
 
 from cardpit_arena.common.error_responses import refuse
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.operations import workers
+from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
 from cardpit_engine.matches.results import FaultKind
 
@@ -44,7 +44,7 @@ class Arena:
         yield from _matches()
         yield _faults()
         yield from _workers()
-        scheduling = workers.is_held(workers.SCHEDULING)
+        scheduling = leader.is_held(leader.SCHEDULING)
         yield GaugeMetricFamily("cardpit_scheduler_up", "1 if a scheduler is at work.", scheduling)
 
 

@@ -1,1 +1,1 @@
-"""What an operator needs: the workers' roll, health, metrics, backups and upkeep."""
+"""The running processes: the list of workers, and which scheduler leads."""

@@ -40,15 +40,15 @@ class Worker(models.Model):
         return "draining" if self.draining else "unfit" if self.problem else "ready"
 
 
-class Duty(models.Model):
-    """A job for one process at a time. Another takes it over when its holder falls silent."""
+class LeaderLease(models.Model):
+    """Names the one process that may do some job. Another can take it once it has expired."""
 
     name = models.CharField(max_length=32, primary_key=True)
     holder = models.CharField(max_length=255)
     until = models.DateTimeField()
 
     class Meta:
-        verbose_name_plural = "duties"
+        db_table = "operations_duty"
 
     def __str__(self) -> str:
         return self.name

@@ -7,7 +7,7 @@ from django.urls import reverse
 SEAT = 0  # the person's; the first dealer is drawn, so no seat is better than another
 
 
-class Friendly(models.Model):
+class PracticeGame(models.Model):
     """One person's table against house bots. Its seed and moves are all of its state.
 
     The id cannot be guessed, and whoever has it may play.
@@ -40,7 +40,7 @@ class Friendly(models.Model):
     played_at = models.DateTimeField(db_index=True)
 
     class Meta:
-        verbose_name_plural = "friendlies"
+        db_table = "playing_friendly"
 
     def __str__(self) -> str:
         return f"A friendly game of {self.game}"

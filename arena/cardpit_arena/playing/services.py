@@ -13,7 +13,7 @@ from django.utils.crypto import salted_hmac
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common.refusals import OverQuota
-from cardpit_arena.playing.models import SEAT, Friendly
+from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_arena.playing.session import Host
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.chance import new_seed
@@ -41,26 +41,26 @@ class Player:
     visitor: str
     address: str
 
-    def games(self) -> QuerySet[Friendly]:
+    def games(self) -> QuerySet[PracticeGame]:
         """Newest first. Whoever logs in keeps the games that they began as a visitor."""
         mine = Q(user=None, visitor=self.visitor)
         return kept().filter(mine | Q(user=self.user) if self.user else mine).order_by("-played_at")
 
 
-def kept() -> QuerySet[Friendly]:
-    return Friendly.objects.exclude(_expired())
+def kept() -> QuerySet[PracticeGame]:
+    return PracticeGame.objects.exclude(_expired())
 
 
 @transaction.atomic
 def sit_down(
     player: Player, game: str, seats: int, options: Mapping[str, Any], opponent: str
-) -> Friendly:
+) -> PracticeGame:
     """Raises BadSetup or OverQuota."""
     table = new_table(game, seats, new_seed(), options)
-    Friendly.objects.filter(_expired()).delete()
+    PracticeGame.objects.filter(_expired()).delete()
     oldest = player.games().order_by("over", "-played_at")[GAMES_A_PLAYER - 1 :]
-    Friendly.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
-    friendly = Friendly(
+    PracticeGame.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
+    friendly = PracticeGame(
         user=player.user,
         game=game,
         rules_version=table.version,
@@ -73,14 +73,14 @@ def sit_down(
     if not player.user:
         friendly.visitor = player.visitor
         friendly.origin = salted_hmac("playing", player.address, algorithm="sha256").hexdigest()
-        visitors = Friendly.objects.filter(user=None)
+        visitors = PracticeGame.objects.filter(user=None)
         _make_room(visitors.filter(origin=friendly.origin), VISITORS_GAMES_AN_ADDRESS)
         _make_room(visitors, VISITORS_GAMES)
     friendly.save()
     return friendly
 
 
-def resume(friendly: Friendly) -> Host:
+def resume(friendly: PracticeGame) -> Host:
     """Raises Closed."""
     if friendly.rules_version != rules_for(friendly.game).version:
         raise Closed("The rules have been corrected since this game began, so it cannot go on.")
@@ -90,7 +90,7 @@ def resume(friendly: Friendly) -> Host:
     return Host(friendly)
 
 
-def advance(friendly: Friendly, turn: int, move: str | None) -> Host:
+def advance(friendly: PracticeGame, turn: int, move: str | None) -> Host:
     """Make the person's move, if any, and the bots' replies. Raises IllegalMove or Closed.
 
     A move meant for another `turn`, as from a second click or an old tab, is dropped.
@@ -102,7 +102,7 @@ def advance(friendly: Friendly, turn: int, move: str | None) -> Host:
     host.let_bots_play()
     if len(friendly.moves) == made:
         return host
-    saved = Friendly.objects.filter(pk=friendly.pk, revision=friendly.revision).update(
+    saved = PracticeGame.objects.filter(pk=friendly.pk, revision=friendly.revision).update(
         moves=friendly.moves,
         revision=friendly.revision + 1,
         cpu_seconds=friendly.cpu_seconds + thread_time() - began,
@@ -112,7 +112,7 @@ def advance(friendly: Friendly, turn: int, move: str | None) -> Host:
     if saved:
         return host
     # Another request came first. What this one saw must not be shown: it could be a second guess.
-    if current := Friendly.objects.filter(pk=friendly.pk).first():
+    if current := PracticeGame.objects.filter(pk=friendly.pk).first():
         return resume(current)
     raise Closed("This game is no longer kept.")
 
@@ -122,7 +122,7 @@ def _expired() -> Q:
     return Q(played_at__lt=now - USERS_KEPT) | Q(user=None, played_at__lt=now - VISITORS_KEPT)
 
 
-def _make_room(games: QuerySet[Friendly], limit: int) -> None:
+def _make_room(games: QuerySet[PracticeGame], limit: int) -> None:
     """A game that somebody is still playing is never dropped for a newcomer's."""
     if (excess := games.count() - limit + 1) <= 0:
         return
@@ -130,4 +130,4 @@ def _make_room(games: QuerySet[Friendly], limit: int) -> None:
     dropped = list(idle.values_list("pk", flat=True)[:excess])
     if len(dropped) < excess:
         raise OverQuota("Every table for visitors is taken. Log in, or try again in half an hour.")
-    Friendly.objects.filter(pk__in=dropped).delete()
+    PracticeGame.objects.filter(pk__in=dropped).delete()

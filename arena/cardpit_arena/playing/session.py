@@ -4,13 +4,14 @@ from dataclasses import asdict
 from time import thread_time
 
 from cardpit.viewer.replays import Json
-from cardpit_arena.playing.models import SEAT, Friendly
+from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_arena.playing.offers import offers
-from cardpit_engine import catalog, chance
-from cardpit_engine.bots import Bot, seated
-from cardpit_engine.formats.narration import redacted
+from cardpit_engine import chance
+from cardpit_engine.bots import Bot, new_bot
+from cardpit_engine.formats.narration import redact_stored
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 # The bots stop once one request has cost this much, and the browser asks them to go on.
 SECONDS_A_REQUEST = 0.4
@@ -23,10 +24,10 @@ IDLE_MOVES = (["pass"], ["wait"])
 class Host:
     """Makes the person's moves and the bots' replies, adding each to `friendly.moves`."""
 
-    def __init__(self, friendly: Friendly) -> None:
+    def __init__(self, friendly: PracticeGame) -> None:
         self.friendly = friendly
         table = new_table(friendly.game, friendly.seats, friendly.seed, friendly.options)
-        self.game = Sitting(table)
+        self.game = RecordedGame(table)
         for seat, move in friendly.moves:
             self.game.play(seat, move)
         self._verbs = table.notation.verbs
@@ -61,7 +62,7 @@ class Host:
         return {
             "turn": self.turn,
             "since": since,
-            "events": redacted(game.record()["events"], SEAT, since),
+            "events": redact_stored(game.record()["events"], SEAT, since),
             "picked": game.view(SEAT).zones.get("picked", []),
             "offers": [asdict(one) for one in offers(game, SEAT, self._verbs)] if asked else [],
             "ranges": {
@@ -77,5 +78,5 @@ class Host:
         friendly = self.friendly
         if seat not in self._bots:
             seed = chance.derive(friendly.seed, f"bot/{seat}/{len(friendly.moves)}")
-            self._bots[seat] = seated(catalog.house_bot(friendly.opponent, friendly.game), seed)
+            self._bots[seat] = new_bot(house_bot(friendly.opponent, friendly.game), seed)
         return self._bots[seat].act(self.game.turn(seat, CLOCK_SECONDS))

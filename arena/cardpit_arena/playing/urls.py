@@ -6,6 +6,6 @@ app_name = "playing"
 
 urlpatterns = [
     path("games/<str:game>/play/", views.sit_down, name="sit-down"),
-    path("games/<str:game>/play/<uuid:friendly_id>/", views.table, name="table"),
-    path("games/<str:game>/play/<uuid:friendly_id>/move/", views.move, name="move"),
+    path("games/<str:game>/play/<uuid:practice_id>/", views.table, name="table"),
+    path("games/<str:game>/play/<uuid:practice_id>/move/", views.move, name="move"),
 ]

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from cardpit.viewer import replays
 from cardpit_arena.common.refusals import OverQuota
 from cardpit_arena.playing import forms, services
-from cardpit_arena.playing.models import SEAT, Friendly
+from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup, IllegalMove
 
@@ -46,11 +46,11 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
 
 @require_safe
 @never_cache
-def table(request: HttpRequest, game: str, friendly_id: UUID) -> HttpResponse:
+def table(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
     context: replays.Json = {"game": game}
     if game not in game_ids():
         raise Http404
-    if not (friendly := services.kept().filter(game=game, pk=friendly_id).first()):
+    if not (friendly := services.kept().filter(game=game, pk=practice_id).first()):
         context["closed"] = "This game is no longer kept, or its address is mistyped."
         return render(request, "playing/table.html", context, status=404)
     try:
@@ -71,8 +71,8 @@ def table(request: HttpRequest, game: str, friendly_id: UUID) -> HttpResponse:
 
 @require_POST
 @never_cache
-def move(request: HttpRequest, game: str, friendly_id: UUID) -> HttpResponse:
-    friendly = get_object_or_404(services.kept(), game=game, pk=friendly_id)
+def move(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
+    friendly = get_object_or_404(services.kept(), game=game, pk=practice_id)
     if not (form := forms.Move(request.POST)).is_valid():
         return JsonResponse({"error": "A move needs its turn and since, as numbers."}, status=400)
     sent = form.cleaned_data
@@ -95,7 +95,7 @@ def _player(request: HttpRequest) -> services.Player:
     )
 
 
-def _seated(request: HttpRequest, player: services.Player, friendly: Friendly) -> HttpResponse:
+def _seated(request: HttpRequest, player: services.Player, friendly: PracticeGame) -> HttpResponse:
     response = redirect(friendly)
     if not player.user:
         response.set_cookie(
@@ -109,5 +109,5 @@ def _seated(request: HttpRequest, player: services.Player, friendly: Friendly) -
     return response
 
 
-def _names(friendly: Friendly) -> list[str]:
+def _names(friendly: PracticeGame) -> list[str]:
     return ["You" if seat == SEAT else friendly.opponent for seat in range(friendly.seats)]

@@ -7,7 +7,9 @@ from django.db import transaction
 from django.db.models import F
 
 from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.matches import pausing
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches.services import end_match
 from cardpit_arena.ratings.models import Ledger, LedgerLine, Rating
 from cardpit_engine.stats import elo
 
@@ -38,7 +40,18 @@ def rate_match(match: Match, entrants: Sequence[Entrant]) -> int:
 
 
 @transaction.atomic
-def unrate_match(match: Match) -> None:
+def void_match(match_id: int) -> None:
+    """Voids a match in any state, and takes back its Elo. A worker that is playing it will stop."""
+    match = Match.objects.select_for_update(no_key=True).get(pk=match_id)
+    if match.status == Match.Status.VOID:
+        return
+    if match.sequence:
+        _unrate_match(match)
+    end_match(match, Match.Status.VOID)
+    pausing.review(match)
+
+
+def _unrate_match(match: Match) -> None:
     """Takes back what each version gained or lost in a rated match."""
     ledger = Ledger.objects.select_for_update().get(game=match.game)
     gains = match.entrants.values_list("version", F("elo_after") - F("elo_before"))

@@ -14,9 +14,9 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
+from cardpit_arena.common.refusals import refusals_on
 from cardpit_arena.rosters import services
 from cardpit_arena.rosters.reading import MAX_BYTES, BadRoster, Person, read_roster
-from cardpit_arena.web.forms import refusals_on
 
 
 class RosterForm(forms.Form):

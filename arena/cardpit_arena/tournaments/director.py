@@ -13,9 +13,9 @@ from django.utils import timezone
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.tournaments.models import Fixture, Tournament
 from cardpit_arena.tournaments.state import State, state_of
 from cardpit_engine.tournaments import Pairing
@@ -60,7 +60,7 @@ def advance(tournament: Tournament) -> None:
 
 
 def void(fixture: Fixture) -> None:
-    steps.void(fixture.match_id)
+    void_match(fixture.match_id)
     fixture.state = Fixture.State.VOID
     fixture.save(update_fields=["state"])
 

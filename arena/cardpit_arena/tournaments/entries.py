@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.bots.queries import owns
+from cardpit_arena.bots.permissions import owns
 from cardpit_arena.common.refusals import refusal
 from cardpit_arena.tournaments import director, queries
 from cardpit_arena.tournaments.models import Entry, Tournament

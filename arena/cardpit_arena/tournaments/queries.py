@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.queries import matches
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
@@ -26,6 +27,11 @@ def visible_to(viewer: Viewer) -> QuerySet[Tournament]:
         return everything.filter(private=False)
     joined = Tournament.members.through.objects.filter(user=viewer.pk).values("tournament")
     return everything.filter(Q(private=False) | Q(organiser=viewer.pk) | Q(pk__in=joined))
+
+
+def visible_matches(viewer: Viewer) -> QuerySet[Match]:
+    """The matches that the viewer may open: all but those of others' private tournaments."""
+    return matches().filter(Q(private=False) | Q(fixture__tournament__in=visible_to(viewer)))
 
 
 def tournaments(viewer: Viewer) -> QuerySet[Tournament]:
@@ -51,13 +57,13 @@ def estimate(tournament: Tournament, entrants: int) -> Estimate:
     The tournament may be unsaved, as `Plan.checked` gives it.
     """
     format_ = tournament.rules
-    matches = match_count(format_, entrants)
+    count = match_count(format_, entrants)
     legs = format_.table_size if format_.kind == "heats" else 2
     each = legs * (START_SECONDS + tournament.deals * _seconds_a_table(tournament))
     # However many workers there are, the rounds come one after another.
-    rounds = min((entrants - 1).bit_length(), matches)
-    busy = matches * each / _slots()
-    return Estimate(matches, round(max(busy, rounds * (each + tournament.pause_seconds))))
+    rounds = min((entrants - 1).bit_length(), count)
+    busy = count * each / _slots()
+    return Estimate(count, round(max(busy, rounds * (each + tournament.pause_seconds))))
 
 
 def _slots() -> int:

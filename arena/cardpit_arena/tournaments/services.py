@@ -96,13 +96,17 @@ def void_match(user: User, tournament: Tournament, match_id: int, reason: str = 
     return tournament
 
 
-def attend_to_all() -> None:
-    """For the scheduler: starts the tournaments that are due, and takes in new results."""
+def start_due() -> None:
+    """Starts each tournament whose time has come."""
     due = Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
-    news = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=director.ENDED)
     for tournament_id in due.values_list("pk", flat=True):
         _attend(tournament_id, Status.OPEN, _start_on_time)
-    for tournament_id in set(news.values_list("tournament", flat=True)):
+
+
+def count_new_results() -> None:
+    """Advances each tournament in which a match has ended."""
+    ended = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=director.ENDED)
+    for tournament_id in set(ended.values_list("tournament", flat=True)):
         _attend(tournament_id, Status.RUNNING, director.advance)
 
 

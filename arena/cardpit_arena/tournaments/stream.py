@@ -9,8 +9,8 @@ from time import monotonic
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import connection
 
+from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.common.refusals import OverQuota
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.tournaments.reports import running_matches
@@ -37,7 +37,8 @@ async def events(tournament_id: int) -> AsyncIterator[str]:
     room, last = _rooms.setdefault(tournament_id, _Room(tournament_id)), None
     room.watchers += 1
     try:
-        await sync_to_async(_hang_up)()
+        # Each stream has a thread of its own, which must not keep a connection open.
+        await sync_to_async(close_db_connection)()
         for poll in range(1, MOST_POLLS + 1):
             text, ended = await room.news()
             if text != last:
@@ -84,9 +85,4 @@ def _poll(tournament_id: int) -> tuple[str, bool]:
     try:
         return event(tournament_id)
     finally:
-        _hang_up()
-
-
-def _hang_up() -> None:
-    """Each stream has a thread of its own, which must not keep a connection to the database."""
-    connection.close()
+        close_db_connection()

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from cardpit_arena.matches.models import Match
-from cardpit_engine.formats.record_reader import Contents
+from cardpit_engine.formats.record_reader import RecordReader
 
 
 @contextmanager
-def contents_of(match: Match) -> Iterator[Contents]:
+def contents_of(match: Match) -> Iterator[RecordReader]:
     """Raises BadRecord if the record is damaged, and FileNotFoundError if it is gone."""
     with match.record.storage.open(str(match.record.name), "rb") as file:
 
@@ -19,4 +19,4 @@ def contents_of(match: Match) -> Iterator[Contents]:
             file.seek(start)
             return bytes(file.read(length))
 
-        yield Contents(fetch, file.size)
+        yield RecordReader(fetch, file.size)

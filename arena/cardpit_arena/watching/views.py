@@ -11,8 +11,8 @@ from django.views.decorators.http import require_safe
 
 from cardpit.viewer import replays
 from cardpit.viewer.replays import Json
-from cardpit_arena.matches import queries
 from cardpit_arena.matches.models import Match
+from cardpit_arena.tournaments.queries import visible_matches
 from cardpit_arena.watching.records import contents_of
 from cardpit_engine.errors import BadRecord, BadSetup
 from cardpit_engine.events import Event
@@ -70,18 +70,18 @@ def live(request: HttpRequest, match_id: int) -> HttpResponse:
         "status": match.status,
         "done": match.progress_done,
         "total": match.progress_total,
-        "table": _glimpse(match),
+        "table": _live_view(match),
     }
     return JsonResponse(news)
 
 
 def _visible(request: HttpRequest, match_id: int) -> Match:
-    return get_object_or_404(queries.visible_to(request.user), pk=match_id)
+    return get_object_or_404(visible_matches(request.user), pk=match_id)
 
 
-def _glimpse(match: Match) -> Json | None:
+def _live_view(match: Match) -> Json | None:
     """The referee made this from a spectator's view, so it holds no secret."""
-    if not (seen := match.glimpse):
+    if not (seen := match.live_view):
         return None
     names = [str(entrant) for entrant in match.entrants.all()]
     return {

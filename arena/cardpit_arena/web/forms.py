@@ -1,8 +1,5 @@
 """The pages' forms. They only read what was sent: the services judge it, as for the API."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.core.exceptions import ValidationError
@@ -12,16 +9,6 @@ from cardpit.packing import MAX_PACKED
 from cardpit_engine.catalog import game_ids
 
 MAX_MEGABYTES = MAX_PACKED // 2**20
-
-
-@contextmanager
-def refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    """Shows a service's refusal on the form, and carries on after the block."""
-    try:
-        yield
-    except ValidationError as error:
-        for field, errors in error.update_error_dict({}).items():
-            form.add_error(field if field in form.fields else None, ValidationError(errors))
 
 
 def _game_choices() -> list[tuple[str, str]]:

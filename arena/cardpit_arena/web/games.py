@@ -74,7 +74,7 @@ def _listings() -> dict[str, Listing]:
 @cache
 def rules_html(game: str) -> SafeString:
     """The rules page without its title and summary, which the game's page has already shown."""
-    _title, _summary, rules = descriptions.page(game).split("\n\n", 2)
+    _title, _summary, rules = descriptions.rules_page(game).split("\n\n", 2)
     return to_html(rules)
 
 

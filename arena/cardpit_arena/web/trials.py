@@ -14,7 +14,7 @@ class Trials:
 
     @classmethod
     def of(cls, version: BotVersion) -> Self:
-        trials = Match.objects.trials_of(version).defer("glimpse").prefetch_related("entrants")
+        trials = Match.objects.trials_of(version).defer("live_view").prefetch_related("entrants")
         return cls(list(trials.order_by("id")))
 
     @property

@@ -1,7 +1,6 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from cardpit_arena.watching.views import replay
 from cardpit_arena.web.views import (
     accounts,
     bot_actions,
@@ -41,7 +40,6 @@ urlpatterns = [
     path("games/<str:game>/", games.detail, name="game"),
     path("matches/", matches.index, name="matches"),
     path("matches/<int:match_id>/", matches.detail, name="match"),
-    path("matches/<int:match_id>/replay/", replay, name="replay"),
     path("queue/", queue.index, name="queue"),
     path("tournaments/", tournaments.index, name="tournaments"),
     path("tournaments/new/", tournament_actions.new, name="new-tournament"),

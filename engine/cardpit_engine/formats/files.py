@@ -9,9 +9,10 @@ from typing import BinaryIO
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.pbn.playing import play_boards
 from cardpit_engine.formats.phh.playing import play_hands
-from cardpit_engine.formats.played import Played, one_line, reading_fields
+from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches import verification
-from cardpit_engine.matches.records import Line, read_record
+from cardpit_engine.matches.records import RecordLine, read_record
 
 LARGEST_TEXT = 64 * 2**20
 _SAMPLE = 2**18
@@ -26,7 +27,7 @@ _SIGNS = re.compile(
 )
 
 
-class Format(Enum):
+class FileFormat(Enum):
     """Each value is what the format calls one of the things in a file."""
 
     RECORD = "table"
@@ -34,31 +35,31 @@ class Format(Enum):
     PBN = "board"
 
 
-def format_of(file: BinaryIO, name: str) -> Format:
+def format_of(file: BinaryIO, name: str) -> FileFormat:
     """By its content, or failing that by its name."""
     sample = file.read(_SAMPLE)
     file.seek(0)
     if _RECORD.match(sample):
-        return Format.RECORD
+        return FileFormat.RECORD
     if sign := _SIGNS.search(decode(sample)):
-        return Format[str(sign.lastgroup)]
-    by_suffix = {"phh": Format.PHH, "phhs": Format.PHH, "pbn": Format.PBN}
-    return by_suffix.get(name.rpartition(".")[2].lower(), Format.RECORD)
+        return FileFormat[str(sign.lastgroup)]
+    by_suffix = {"phh": FileFormat.PHH, "phhs": FileFormat.PHH, "pbn": FileFormat.PBN}
+    return by_suffix.get(name.rpartition(".")[2].lower(), FileFormat.RECORD)
 
 
-def check(file: BinaryIO, kind: Format) -> Iterator[Played]:
+def verify_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
     """Everything in the file, played by the rules. One mistake does not stop the rest."""
-    if kind is Format.RECORD:
-        return (Played(verdict.index, verdict.error) for verdict in verification.verify(file))
-    return watch(file, kind)
+    if kind is FileFormat.RECORD:
+        return (PlayedTable(verdict.index, verdict.error) for verdict in verification.verify(file))
+    return read_tables(file, kind)
 
 
-def watch(file: BinaryIO, kind: Format) -> Iterator[Played]:
+def read_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
     """Everything in the file, with its events. Those of our own records are taken on trust."""
     try:
-        yield from _tables(file) if kind is Format.RECORD else _play_text(file, kind)
+        yield from _tables(file) if kind is FileFormat.RECORD else _play_text(file, kind)
     except BadRecord as why:
-        yield Played(None, str(why))
+        yield PlayedTable(None, str(why))
 
 
 def decode(data: bytes) -> str:
@@ -84,18 +85,18 @@ def _encoding(data: bytes, otherwise: str = "utf-8") -> str:
     return otherwise
 
 
-def _play_text(file: BinaryIO, kind: Format) -> Iterator[Played]:
+def _play_text(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
     data = file.read(LARGEST_TEXT + 1)
     if len(data) > LARGEST_TEXT:
         raise BadRecord(f"a {kind.name} file can be at most {LARGEST_TEXT >> 20} MB; split it")
-    everything = (play_hands if kind is Format.PHH else play_boards)(decode(data))
+    everything = (play_hands if kind is FileFormat.PHH else play_boards)(decode(data))
     if (first := next(everything, None)) is None:
         raise BadRecord(f"there is no {kind.name} {kind.value} in this file")
     yield first
     yield from everything
 
 
-def _tables(file: BinaryIO) -> Iterator[Played]:
+def _tables(file: BinaryIO) -> Iterator[PlayedTable]:
     lines = read_record(file)
     match = next(lines)
     for line in lines:
@@ -103,11 +104,11 @@ def _tables(file: BinaryIO) -> Iterator[Played]:
             yield _table(match, line)
 
 
-def _table(match: Line, table: Line) -> Played:
+def _table(match: RecordLine, table: RecordLine) -> PlayedTable:
     with reading_fields():
         scores = table["scores"] and [int(score) for score in table["scores"]]
         capped = "a cap ended the table" if table["capped"] else None
-        return Played(
+        return PlayedTable(
             int(table["index"]),
             game=one_line(match["game"]),
             players=[one_line(match["entrants"][entrant]) for entrant in table["entrants"]],

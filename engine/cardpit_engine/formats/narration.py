@@ -6,9 +6,10 @@ from dataclasses import asdict
 from decimal import Decimal
 
 from cardpit_engine.cards import CARD, HIDDEN, JOKER, TEXT
-from cardpit_engine.events import Entry, Event, witnessed
-from cardpit_engine.formats.played import Played, one_line, reading_fields
-from cardpit_engine.matches.records import Line
+from cardpit_engine.events import Event, LogEntry, redact
+from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.text import one_line
+from cardpit_engine.matches.records import RecordLine
 from cardpit_engine.zones import EVERYBODY, viewer
 
 # A game's other announcements are told by their names.
@@ -29,21 +30,21 @@ PHRASES = {
 }
 
 
-def seen_by(played: Played, seat: int | None) -> list[Event]:
+def seen_by(played: PlayedTable, seat: int | None) -> list[Event]:
     """The events as one seat saw them or, with no seat, with nothing hidden. Raises BadRecord."""
     events = []
     with reading_fields():
         for stored in played.events:
             if stored["kind"] == "facts":
                 continue
-            for event in witnessed([_entry(stored, hide=seat is not None)], viewer(seat)):
+            for event in redact([_entry(stored, hide=seat is not None)], viewer(seat)):
                 if HIDDEN in stored.get("cards", ""):
                     event.cards = [HIDDEN if face == TEXT[JOKER] else face for face in event.cards]
                 events.append(event)
     return events
 
 
-def redacted(events: list[Line], seat: int, since: int = 0) -> list[Line]:
+def redact_stored(events: list[RecordLine], seat: int, since: int = 0) -> list[RecordLine]:
     """Stored events as one seat saw them, in the same shape, leaving out its first `since`."""
     bit = viewer(seat)
     audible = [stored for stored in events if stored.get("audience", EVERYBODY) & bit]
@@ -53,23 +54,23 @@ def redacted(events: list[Line], seat: int, since: int = 0) -> list[Line]:
     ]
 
 
-def as_stored(event: Event) -> Line:
+def as_stored(event: Event) -> RecordLine:
     """A bot's event in the shape of a record's."""
     fields = asdict(event) | {"cards": " ".join(event.cards) or None}
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def tell(played: Played, seat: int | None = None) -> list[str]:
+def narrate(played: PlayedTable, seat: int | None = None) -> list[str]:
     """A line for each thing that happened, and then the outcome. Raises BadRecord."""
     with reading_fields():
         return [one_line(line) for line in _Narrator(played).lines(seen_by(played, seat))]
 
 
-def _witness(stored: Line, bit: int) -> Event:
-    return witnessed([_entry(stored, hide=True)], bit)[0]
+def _witness(stored: RecordLine, bit: int) -> Event:
+    return redact([_entry(stored, hide=True)], bit)[0]
 
 
-def _entry(stored: Line, *, hide: bool) -> Entry:
+def _entry(stored: RecordLine, *, hide: bool) -> LogEntry:
     get = stored.get
     audience, seen = (get(key, EVERYBODY) if hide else EVERYBODY for key in ("audience", "seen"))
     # A joker stands in for an unknown card, as it did when the hand was played.
@@ -79,7 +80,7 @@ def _entry(stored: Line, *, hide: bool) -> Entry:
 
 
 class _Narrator:
-    def __init__(self, played: Played) -> None:
+    def __init__(self, played: PlayedTable) -> None:
         self.played = played
         # One bot may fill several seats.
         labels = played.seat_labels or range(len(played.players))

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.matches.records import Line
+from cardpit_engine.matches.records import RecordLine
 
 
 @dataclass
-class Played:
+class PlayedTable:
     """`events` are as a record stores them, with `??` for a card that the file does not give.
 
     They go as far as the play was sound. With no `index`, the `error` is about the whole file.
@@ -20,7 +20,7 @@ class Played:
     error: str | None = None
     game: str | None = None
     players: list[str] = field(default_factory=list)
-    events: list[Line] = field(default_factory=list)
+    events: list[RecordLine] = field(default_factory=list)
     results: dict[str, Any] = field(default_factory=dict)
     note: str | None = None  # what the file leaves out, where that is no mistake
     seat_labels: tuple[str, ...] = ()  # where seats are not known by their numbers
@@ -38,19 +38,8 @@ def reading_fields() -> Iterator[None]:
         raise BadRecord("a field of the record is missing or has the wrong type") from None
 
 
-def deals(events: list[Line]) -> Iterator[list[Line]]:
+def deals(events: list[RecordLine]) -> Iterator[list[RecordLine]]:
     """A table's events, cut before each deal."""
     starts = [at for at, event in enumerate(events) if event["kind"] == "deal"]
     for start, end in zip(starts, [*starts[1:], None], strict=False):
         yield events[start:end]
-
-
-def quoted(text: object) -> str:
-    """A piece of a file, fit for a message."""
-    text = str(text)
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
-
-
-def one_line(text: str) -> str:
-    """A name without the characters that would break a line or steer a terminal."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

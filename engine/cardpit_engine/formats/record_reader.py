@@ -6,7 +6,7 @@ import zstandard
 
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.played import reading_fields
-from cardpit_engine.matches.records import LONGEST_LINE, Line, checked_header, parsed
+from cardpit_engine.matches.records import LONGEST_LINE, RecordLine, checked_header, parsed
 
 # Gives `length` bytes of the record from `start`, as a file or an object store can.
 Fetch = Callable[[int, int], bytes]
@@ -14,7 +14,7 @@ Fetch = Callable[[int, int], bytes]
 FIRST_READ = 4096
 
 
-class Contents:
+class RecordReader:
     """A compressed record's `header` and `result`, and its tables on demand. Raises BadRecord."""
 
     def __init__(self, fetch: Fetch, size: int) -> None:
@@ -28,7 +28,7 @@ class Contents:
     def indexes(self) -> list[int]:
         return sorted(self._frames)
 
-    def table(self, index: int) -> Line | None:
+    def table(self, index: int) -> RecordLine | None:
         """None if the record has no such table."""
         if index not in self._frames:
             return None
@@ -37,14 +37,14 @@ class Contents:
             raise BadRecord(f"table {index} of the record is damaged")
         return line
 
-    def _first_line(self) -> Line:
+    def _first_line(self) -> RecordLine:
         for length in self._lengths():
             head = self._fetch(0, length)
             if (line := _line(head)) or not head.startswith(zstandard.FRAME_HEADER):
                 return line
         return {}
 
-    def _last_line(self) -> Line:
+    def _last_line(self) -> RecordLine:
         """Nothing says where the last frame starts, so look backwards for its magic number.
 
         Those four bytes may also occur by chance, but then no sound frame follows them.
@@ -67,7 +67,7 @@ class Contents:
             yield self._size
 
 
-def _line(data: bytes) -> Line:
+def _line(data: bytes) -> RecordLine:
     """The line in the frame that `data` starts with; empty unless that is whole and sound."""
     try:
         if zstandard.frame_content_size(data) > LONGEST_LINE:

@@ -35,7 +35,7 @@ def describe(game: str) -> dict[str, Any]:
     }
 
 
-def page(game: str) -> str:
+def rules_page(game: str) -> str:
     """The whole page, in Markdown."""
     rules, about = catalog.rules_for(game), describe(game)
     options = [

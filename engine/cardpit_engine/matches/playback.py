@@ -6,7 +6,7 @@ This is what lets a stored match be watched after its game's rules have changed.
 from collections.abc import Iterable, Sequence
 
 from cardpit_engine.cards import Card
-from cardpit_engine.events import Entry
+from cardpit_engine.events import LogEntry
 from cardpit_engine.zones import EVERYBODY, Zone
 
 
@@ -15,13 +15,13 @@ class Playback:
 
     def __init__(self, empty: Iterable[Zone], pack: Sequence[Card]) -> None:
         self._empty, self._pack = list(empty), pack
-        self.zones = {zone.name: zone.twin() for zone in self._empty}
+        self.zones = {zone.name: zone.copy() for zone in self._empty}
 
-    def follow(self, entry: Entry) -> None:
+    def follow(self, entry: LogEntry) -> None:
         kind, _, _, _, _, cards, source, target, _, how = entry
         match kind:
             case "deal":
-                self.zones = {zone.name: zone.twin() for zone in self._empty}
+                self.zones = {zone.name: zone.copy() for zone in self._empty}
                 self.zones["stock"].extend(self._pack)
             case "cards":
                 _take(self.zones[source], cards)

@@ -9,27 +9,28 @@ from typing import Any
 from cardpit_engine import chance
 from cardpit_engine.bots import Result, Turn
 from cardpit_engine.cards import text
-from cardpit_engine.events import Entry, Event, witnessed
+from cardpit_engine.events import Event, LogEntry, redact
 from cardpit_engine.game import Game
 from cardpit_engine.rules import Rules
-from cardpit_engine.sampling.history import Bookmark, Diary
+from cardpit_engine.sampling.history import Cursor, EventHistory
 from cardpit_engine.zones import EVERYBODY, viewer
 
 # A turn's moves, ranges, zones and facts, and the log since the seat's last turn. The facts are
-# only lent, and the log is whole: `witnessed` has yet to leave out what the seat did not see.
-Brief = tuple[list[str], dict[str, range], dict[str, list[str]], dict[str, Any], list[Entry]]
+# only lent, and the log is whole: `redact` has yet to leave out what the seat did not see.
+TurnParts = tuple[list[str], dict[str, range], dict[str, list[str]], dict[str, Any], list[LogEntry]]
 
 _UNSET = object()
 
 
-class Sitting(Game):
+class RecordedGame(Game):
     def __init__(self, table: Rules, leg: int = 0) -> None:
         super().__init__(table)
         seats = range(table.seats)
         self.rng_seeds = [chance.derive(table.seed, f"bot/{leg}/{seat}") for seat in seats]
         """For each seat's bot and its samples. They reveal nothing about the deal."""
         self._diaries = [
-            Diary(partial(_seen_between, table.log, seat), self.rng_seeds[seat]) for seat in seats
+            EventHistory(partial(_seen_between, table.log, seat), self.rng_seeds[seat])
+            for seat in seats
         ]
         self.decisions = [0] * table.seats
         self._told = [0] * table.seats
@@ -63,10 +64,10 @@ class Sitting(Game):
             facts=view.facts,
             events=self._news(seat),
             clock=clock,
-            _bookmark=Bookmark(self._diaries[seat], len(self._table.log), self.decisions[seat]),
+            _cursor=Cursor(self._diaries[seat], len(self._table.log), self.decisions[seat]),
         )
 
-    def brief(self, seat: int) -> Brief:
+    def turn_parts(self, seat: int) -> TurnParts:
         """In place of `turn`, for a referee that sends the parts on at once."""
         table = self._table
         told, self._told[seat] = self._told[seat], len(table.log)
@@ -104,11 +105,11 @@ class Sitting(Game):
             self._steps.append(marshal.dumps((len(self._table.log), changed)))
 
 
-def _seen_between(log: list[Entry], seat: int, start: int, stop: int) -> list[Event]:
-    return witnessed(log[start:stop], viewer(seat))
+def _seen_between(log: list[LogEntry], seat: int, start: int, stop: int) -> list[Event]:
+    return redact(log[start:stop], viewer(seat))
 
 
-def _stored(entry: Entry) -> dict[str, Any]:
+def _stored(entry: LogEntry) -> dict[str, Any]:
     """An entry as JSON, without the fields that are empty or, for audiences, everybody."""
     kind, audience, seen, seat, move, cards, source, target, amount, how = entry
     event: dict[str, Any] = {"kind": kind}

@@ -16,7 +16,7 @@ import zstandard
 from cardpit_engine.cards import text
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.matches.lineups import Seating
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.results import MatchResult
 from cardpit_engine.matches.setups import Setup
 from cardpit_engine.options import Value
@@ -25,7 +25,7 @@ from cardpit_engine.rules import Rules
 FORMAT = 1
 LONGEST_LINE = 64 * 2**20
 
-Line = dict[str, Any]
+RecordLine = dict[str, Any]
 
 
 class RecordWriter:
@@ -37,7 +37,7 @@ class RecordWriter:
         self._frames: list[tuple[int, int, int]] = []
         self._write(header(setup, entrants))
 
-    def table(self, index: int, run: int, seating: Seating, sitting: Sitting) -> None:
+    def table(self, index: int, run: int, seating: Seating, sitting: RecordedGame) -> None:
         start = self._size
         self._write({"kind": "table", "index": index, "run": run, **table_line(seating, sitting)})
         self._frames.append((index, start, self._size - start))
@@ -46,12 +46,12 @@ class RecordWriter:
         """`run` is the one that counts: play starts again after some faults."""
         self._write({"kind": "result", "run": run, **asdict(result), "frames": self._frames})
 
-    def _write(self, line: Line) -> None:
+    def _write(self, line: RecordLine) -> None:
         frame = self._compressor.compress(orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE))
         self._size += self._file.write(frame)
 
 
-def header(setup: Setup, entrants: Sequence[str]) -> Line:
+def header(setup: Setup, entrants: Sequence[str]) -> RecordLine:
     """The inputs, and the empty table that a viewer needs in order to play the events."""
     rules = setup.rules
     return {
@@ -68,7 +68,7 @@ def header(setup: Setup, entrants: Sequence[str]) -> Line:
     }
 
 
-def empty_table(rules: type[Rules], seats: int, options: Mapping[str, Value]) -> Line:
+def empty_table(rules: type[Rules], seats: int, options: Mapping[str, Value]) -> RecordLine:
     """The pack and the zones, as they are before any deal."""
     table = rules(seats, options, seed="")
     zones = [
@@ -79,11 +79,11 @@ def empty_table(rules: type[Rules], seats: int, options: Mapping[str, Value]) ->
     return {"pack": text(table.pack()), "zones": zones}
 
 
-def table_line(seating: Seating, sitting: Sitting) -> Line:
+def table_line(seating: Seating, sitting: RecordedGame) -> RecordLine:
     return {**asdict(seating), "entrants": list(seating.entrants), **sitting.record()}
 
 
-def read_record(file: BinaryIO) -> Iterator[Line]:
+def read_record(file: BinaryIO) -> Iterator[RecordLine]:
     """The header, each table, and the result. Raises BadRecord at the first damage."""
     lines = _lines(file)
     yield checked_header(next(lines, {}))
@@ -98,7 +98,7 @@ def read_record(file: BinaryIO) -> Iterator[Line]:
     raise BadRecord("the record is cut short: it has no result")
 
 
-def checked_header(first: Line) -> Line:
+def checked_header(first: RecordLine) -> RecordLine:
     """A file's first line, if it begins a record that this release can read."""
     if first.get("kind") != "match" or type(first.get("format")) is not int:
         raise BadRecord("this is not a Cardpit match record")
@@ -107,7 +107,7 @@ def checked_header(first: Line) -> Line:
     return first
 
 
-def parsed(raw: bytes) -> Line:
+def parsed(raw: bytes) -> RecordLine:
     """One line's fields. Raises ValueError."""
     # A long run of `{},` would take gigabytes to parse. No honest line is so dense.
     if len(raw) > 2**20 and 8 * (raw.count(b"{") + raw.count(b"[")) > len(raw):
@@ -117,7 +117,7 @@ def parsed(raw: bytes) -> Line:
     return line
 
 
-def _lines(file: BinaryIO) -> Iterator[Line]:
+def _lines(file: BinaryIO) -> Iterator[RecordLine]:
     """A record that somebody has decompressed to look at it is still a record."""
     plain = file.read(1) == b"{"
     file.seek(0)

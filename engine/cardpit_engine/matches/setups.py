@@ -9,7 +9,7 @@ from cardpit_engine.chance import new_seed
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_table
 from cardpit_engine.matches import lineups
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.options import Value
 from cardpit_engine.rules import Rules
 
@@ -54,8 +54,10 @@ class Setup:
     def leg(self, leg: int, entrants: int) -> Iterator[lineups.Seating]:
         return lineups.leg_tables(self.rules, self.seats, entrants, self.deals, self.seed, leg)
 
-    def sit(self, seating: lineups.Seating) -> Sitting:
-        return Sitting(new_table(self.game, self.seats, seating.seed, self.options), seating.leg)
+    def new_game(self, seating: lineups.Seating) -> RecordedGame:
+        return RecordedGame(
+            new_table(self.game, self.seats, seating.seed, self.options), seating.leg
+        )
 
 
 def _usual_seats(rules: type[Rules], entrants: int) -> int:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from cardpit_engine.errors import BadRecord, BadSetup, IllegalMove
 from cardpit_engine.matches import lineups
-from cardpit_engine.matches.records import Line, header, read_record, table_line
+from cardpit_engine.matches.records import RecordLine, header, read_record, table_line
 from cardpit_engine.matches.results import MatchResult, places
 from cardpit_engine.matches.setups import Setup
 
@@ -40,7 +40,7 @@ def verify(file: BinaryIO) -> Iterator[Verdict]:
 
 
 class _Audit:
-    def __init__(self, first: Line) -> None:
+    def __init__(self, first: RecordLine) -> None:
         self.names = first["entrants"]
         given = {key: first[key] for key in ("seats", "options", "deals", "seed")}
         self.setup = Setup.from_ladder(first["game"], len(self.names), **given)
@@ -57,7 +57,7 @@ class _Audit:
         self.finished: set[tuple[int, int, int]] = set()  # run, leg, deal set
         self.totals: Counter[tuple[int, int]] = Counter()  # by run and entrant
 
-    def table_error(self, line: Line) -> str | None:
+    def table_error(self, line: RecordLine) -> str | None:
         try:
             self.check_table(line)
         except (BadRecord, IllegalMove) as why:
@@ -66,11 +66,11 @@ class _Audit:
             return "a field of the table is missing or has the wrong type"
         return None
 
-    def check_table(self, line: Line) -> None:
+    def check_table(self, line: RecordLine) -> None:
         run, seating = line["run"], self.seating(line["leg"], line["deal_set"])
         if line["scores"] is not None:
             self.count(run, seating, line["scores"])
-        sitting = self.setup.sit(seating)
+        sitting = self.setup.new_game(seating)
         for event in line["events"]:
             if event["kind"] == "move":
                 sitting.play(event["seat"], event["move"])
@@ -96,7 +96,7 @@ class _Audit:
         for entrant, score in lineups.entrant_scores(self.rules, seating.entrants, scores).items():
             self.totals[run, entrant] += score
 
-    def check_result(self, line: Line) -> None:
+    def check_result(self, line: RecordLine) -> None:
         run, entrants = line["run"], MatchResult.from_json(line).entrants
         scores = [None if one.fault else self.totals[run, n] for n, one in enumerate(entrants)]
         stated = [(one.name, one.score, one.place) for one in entrants]

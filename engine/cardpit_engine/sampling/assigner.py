@@ -10,7 +10,7 @@ from cardpit_engine.sampling.places import bits, union
 MOST_REMIXES, ROTATIONS = 12, 16
 
 
-class Lottery:
+class CardAssigner:
     """Places with the same mask form a group, and tags with the same groups form a class.
 
     Classes choose in turn, those with least room first. That is exactly uniform if any two have

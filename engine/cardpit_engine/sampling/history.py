@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from cardpit_engine.sampling.tracker import Tracker
 
 
-class Diary:
+class EventHistory:
     """What one seat has been told at one table, in whatever form is cheapest to keep.
 
     `read(start, stop)` gives the events between two marks. The first mark is 0.
@@ -23,10 +23,10 @@ class Diary:
 
 
 @dataclass(slots=True)
-class Bookmark:
+class Cursor:
     """One turn's place in a diary."""
 
-    diary: Diary
+    diary: EventHistory
     mark: int
     decision: int  # how many the seat had made before
     samples: int = 0  # taken from this turn so far
@@ -44,10 +44,10 @@ class Bookmark:
 
 def written_out(
     events: Sequence[Event], rng_seed: str, decision: int = 0, samples: int = 0
-) -> Bookmark:
+) -> Cursor:
     """The place after these events."""
-    diary = Diary(lambda start, stop: events[start:stop], rng_seed)
-    return Bookmark(diary, len(events), decision, samples)
+    diary = EventHistory(lambda start, stop: events[start:stop], rng_seed)
+    return Cursor(diary, len(events), decision, samples)
 
 
 def this_deal(events: Sequence[Event]) -> Sequence[Event]:

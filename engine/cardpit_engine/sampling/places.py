@@ -29,7 +29,7 @@ class Places:
     """Zones of masks. `among` is the positions in a zone that a card could have come from."""
 
     def __init__(self, empty: Iterable[Zone], pack: Sequence[Card]) -> None:
-        self.zones = {zone.name: zone.twin() for zone in empty}
+        self.zones = {zone.name: zone.copy() for zone in empty}
         self.live = 0  # the tags in use
         self._cards: list[Card] = []  # by the tag's position
         self._tags = [0] * len(TEXT)  # by card

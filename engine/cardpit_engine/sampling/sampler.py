@@ -1,14 +1,17 @@
 """Builds whole tables that a seat could not tell from the one at which it sits."""
 
 from random import Random
+from typing import TYPE_CHECKING
 
 from cardpit_engine import catalog
-from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, HIDDEN
 from cardpit_engine.rules import Rules
-from cardpit_engine.sampling.assigner import Lottery
-from cardpit_engine.sampling.history import Bookmark, this_deal
+from cardpit_engine.sampling.assigner import CardAssigner
+from cardpit_engine.sampling.history import Cursor, this_deal
 from cardpit_engine.sampling.tracker import Tracker
+
+if TYPE_CHECKING:
+    from cardpit_engine.bots import Turn
 
 DRAWS, SWAPS_A_DRAW = 50, 1000
 
@@ -21,10 +24,10 @@ NOT_FROM_A_TABLE = (
 class Sampler:
     """The work that all of one turn's samples share."""
 
-    def __init__(self, turn: Turn, bookmark: Bookmark) -> None:
-        self._bookmark = bookmark
+    def __init__(self, turn: "Turn", cursor: Cursor) -> None:
+        self._cursor = cursor
         self._table = table = _bare_table(turn)
-        tracker = _catch_up(table, turn.seat, bookmark)
+        tracker = _catch_up(table, turn.seat, cursor)
         places = tracker.places
         self._card = places.card
         self._masks: list[int] = []
@@ -39,12 +42,12 @@ class Sampler:
             if hidden:
                 self._spots.append((number, slice(len(self._masks), len(self._masks) + hidden)))
                 self._masks += [mask & places.live for mask in known[:hidden]]
-        self._lottery = Lottery(self._masks)
+        self._assigner = CardAssigner(self._masks)
 
     def table(self) -> Rules:
-        rng = Random(self._bookmark.next_seed())
+        rng = Random(self._cursor.next_seed())
         for _ in range(DRAWS):
-            table = self._corrected(self._lottery.draw(rng), rng)
+            table = self._corrected(self._assigner.draw(rng), rng)
             if not table.misplaced():
                 break
         table.seed = f"{rng.getrandbits(128):032x}"
@@ -84,7 +87,7 @@ class Sampler:
         return table
 
 
-def _bare_table(turn: Turn) -> Rules:
+def _bare_table(turn: "Turn") -> Rules:
     """The turn's options and facts, and no cards yet."""
     table = catalog.rules_for(turn.game)(turn.seats, dict(turn.options), "")
     for name, declared in table.declared.facts.items():
@@ -96,13 +99,13 @@ def _bare_table(turn: Turn) -> Rules:
     return table
 
 
-def _catch_up(table: Rules, seat: int, bookmark: Bookmark) -> Tracker:
-    """Follow the seat's events up to the bookmark, from where the last sample left off."""
-    diary, (start, tracker) = bookmark.diary, bookmark.diary.followed or (0, None)
-    if start > bookmark.mark:  # a turn that the bot kept from earlier
+def _catch_up(table: Rules, seat: int, cursor: Cursor) -> Tracker:
+    """Follow the seat's events up to the cursor, from where the last sample left off."""
+    diary, (start, tracker) = cursor.diary, cursor.diary.followed or (0, None)
+    if start > cursor.mark:  # a turn that the bot kept from earlier
         start, tracker = 0, None
     diary.followed = None
-    for event in this_deal(diary.read(start, bookmark.mark)):
+    for event in this_deal(diary.read(start, cursor.mark)):
         if event.kind == "deal":
             tracker = Tracker(table.zones, table.pack(), seat)
         if tracker:
@@ -110,5 +113,5 @@ def _catch_up(table: Rules, seat: int, bookmark: Bookmark) -> Tracker:
             table.deduce(event, tracker)
     if not tracker:
         raise ValueError(NOT_FROM_A_TABLE)
-    diary.followed = bookmark.mark, tracker
+    diary.followed = cursor.mark, tracker
     return tracker

@@ -6,7 +6,7 @@ from random import Random
 from time import thread_time
 
 from cardpit_engine.bots import Bot, Turn
-from cardpit_engine.search.playouts import Playout, call_time, lead, play_out, roll_dice
+from cardpit_engine.search.playouts import Playout, lead, lower_turn_cap, play_out, roll_dice
 
 # Work is counted in simulated moves and not in time, so that a match can be repeated.
 WORK_A_DECISION = 500
@@ -63,7 +63,7 @@ class Contest:
 
     def _try_on_a_sample(self) -> None:
         seat, sample = self._turn.seat, self._turn._sampler.table()
-        call_time(sample, self._turns_ahead)
+        lower_turn_cap(sample, self._turns_ahead)
         dice = roll_dice(self._rng, sample.seats)
         playouts = [Playout(sample, seat, move, dice) for move in self._field]
         play_out(playouts, seat)

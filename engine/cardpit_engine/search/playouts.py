@@ -67,7 +67,7 @@ def play_out(playouts: Sequence[Playout], seat: int) -> None:
             return
 
 
-def call_time(table: Rules, turns: int) -> None:
+def lower_turn_cap(table: Rules, turns: int) -> None:
     """Bring forward a limit on turns, if there is one, so that the rules score the deal early.
 
     Random play seldom finishes a deal of rummy, and until it ends the scores say nothing.

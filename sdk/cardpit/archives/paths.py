@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 
 from cardpit.archives.messages import BadUpload, quoted
 
+MANIFEST = "cardpit.toml"
 MAX_DEPTH = 32
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 512

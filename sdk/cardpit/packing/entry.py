@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from cardpit.archives.members import Files
 from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, listed
-from cardpit.archives.paths import base_name
+from cardpit.archives.paths import MANIFEST, base_name
 from cardpit.packing.manifest import (
     EXAMPLE,
-    MANIFEST,
     RUNTIMES,
     Manifest,
     files_for,

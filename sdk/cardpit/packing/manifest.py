@@ -9,11 +9,10 @@ from dataclasses import dataclass
 
 from cardpit.archives.members import Member
 from cardpit.archives.messages import BadUpload, Notes, listed, quoted
-from cardpit.archives.paths import join_path, split_path
+from cardpit.archives.paths import MANIFEST, join_path, split_path
 from cardpit.packing.text import tidy_text
 from cardpit.runtimes.node import is_installed
 
-MANIFEST = "cardpit.toml"
 RUNTIMES = ("python", "node", "java", "native")
 SUFFIXES = {"python": (".py",), "node": (".js", ".mjs", ".cjs"), "java": (".jar",)}
 EXAMPLE = '`entry = "main.py"`'

@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from cardpit.archives.limits import CHUNK, MAX_FILES, MAX_UNPACKED, too_big_unpacked, too_many_files
 from cardpit.archives.members import Files, Kind, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
-from cardpit.archives.paths import check_no_clash, join_path, split_path
+from cardpit.archives.paths import MANIFEST, check_no_clash, join_path, split_path
 from cardpit.packing.clutter import Clutter
 from cardpit.packing.entry import DEFAULT_ENTRY
-from cardpit.packing.manifest import MANIFEST
 from cardpit.runtimes.node import is_installed
 
 _PROVIDED = sys.stdlib_module_names | {"cardpit", "numpy"}

@@ -12,11 +12,11 @@ from typing import BinaryIO
 from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, Meter, too_big_packed
 from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, quoted
-from cardpit.archives.paths import base_name, check_no_clash, join_path, split_path
+from cardpit.archives.paths import MANIFEST, base_name, check_no_clash, join_path, split_path
 from cardpit.packing.entry import settle_entry
 from cardpit.packing.file_types import open_upload
 from cardpit.packing.folders import list_folder, reading
-from cardpit.packing.manifest import MANIFEST, Manifest, files_for
+from cardpit.packing.manifest import Manifest, files_for
 from cardpit.packing.normalising import by_path, check_size, unwrapped, without_clutter
 from cardpit.packing.text import tidy_text
 from cardpit.runtimes.java import check_jar

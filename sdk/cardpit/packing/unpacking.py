@@ -6,10 +6,11 @@ from pathlib import Path
 from cardpit.archives.limits import Meter
 from cardpit.archives.members import Kind
 from cardpit.archives.messages import Notes, damaged
+from cardpit.archives.paths import MANIFEST
 from cardpit.archives.zips import list_zip
 from cardpit.packing.entry import DEFAULT_ENTRY, nearest, no_entry, only_one
 from cardpit.packing.folders import list_folder, local_file
-from cardpit.packing.manifest import MANIFEST, Manifest, parse_manifest
+from cardpit.packing.manifest import Manifest, parse_manifest
 from cardpit.packing.normalising import by_path, check_size, without_clutter
 
 

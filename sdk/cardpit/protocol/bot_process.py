@@ -9,11 +9,11 @@ from pathlib import Path
 from time import process_time
 from typing import NamedTuple
 
-from cardpit.protocol import decoding
-from cardpit.protocol.http2 import HungUp, Stream
+from cardpit.protocol import constants, decoding
+from cardpit.protocol.http2 import Stream, StreamClosed
 from cardpit.protocol.loading import explain, load_bot
 from cardpit.v1 import bot_pb2 as pb
-from cardpit_engine.bots import Bot, seated
+from cardpit_engine.bots import Bot, new_bot
 from cardpit_engine.options import Value
 
 LONGEST_TEXT = 8000
@@ -38,7 +38,7 @@ class Tables:
         for start in batch.starts:
             self.current = start.table
             options = json.loads(welcome.options_json)
-            bot, history = seated(kind, start.rng_seed), decoding.History(start.rng_seed)
+            bot, history = new_bot(kind, start.rng_seed), decoding.History(start.rng_seed)
             self.seats[start.table] = Seat(bot, start.seat, options, history)
         add, began = reply.answers.answers.add, process_time()
         for turn in batch.turns:
@@ -58,22 +58,22 @@ class Tables:
 
 def main(entry: str, name: str | None = None) -> None:
     gc.freeze()  # so that the bot's clock never pays for going through our objects
-    stream, target, tables = Stream(), os.environ[decoding.TARGET_VARIABLE], Tables()
+    stream, target, tables = Stream(), os.environ[constants.TARGET_VARIABLE], Tables()
     try:
         try:
             kind = load_bot(Path(entry), name)
         finally:  # only now, since nothing would answer the referee's frames while the bot loads
-            stream.open(target, f"/{decoding.SERVICE}/{decoding.METHOD}")
-        stream.send(pb.BotMessage(hello=pb.Hello(versions=[decoding.VERSION])).SerializeToString())
+            stream.open(target, f"/{constants.SERVICE}/{constants.METHOD}")
+        stream.send(pb.BotMessage(hello=pb.Hello(versions=[constants.VERSION])).SerializeToString())
         welcome = pb.RefereeMessage.FromString(stream.receive()).welcome
         while True:
             batch = pb.RefereeMessage.FromString(stream.receive()).batch
             stream.send(tables.answer(kind, welcome, batch).SerializeToString())
-    except HungUp:
+    except StreamClosed:
         pass
     except BaseException as error:
         failure = _failure(error, tables.current)
-        with suppress(HungUp):
+        with suppress(StreamClosed):
             stream.send(failure.SerializeToString())
             stream.receive()
     os._exit(0)  # the bot's threads may not hold up the next leg

@@ -10,11 +10,7 @@ from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result, Turn
 from cardpit_engine.events import Event
 from cardpit_engine.options import Value
-from cardpit_engine.sampling.history import Bookmark, Diary
-
-VERSION = 1
-SERVICE, METHOD = "cardpit.v1.Referee", "Play"
-TARGET_VARIABLE = "CARDPIT_REFEREE"
+from cardpit_engine.sampling.history import Cursor, EventHistory
 
 _A_DEAL = pb.Event(kind="deal").SerializeToString()
 _ROOM_FOR_WHOLE_TURNS = 256 * 1024  # bytes a table
@@ -34,10 +30,10 @@ class ReceivedTurn(Turn):
         welcome: pb.Welcome,
         options: dict[str, Value],
         seat: int,
-        bookmark: Bookmark | None = None,
+        cursor: Cursor | None = None,
     ) -> None:
         self._message = message
-        self.__post_init__(bookmark)
+        self.__post_init__(cursor)
         self.game, self.seats, self.options, self.seat = welcome.game, welcome.seats, options, seat
         self.moves, self.clock = message.moves[:], message.clock
 
@@ -74,18 +70,18 @@ class History:
         self._rng_seed, self._decisions = rng_seed, count()
         self._begin()
 
-    def add(self, message: pb.Turn) -> Bookmark:
+    def add(self, message: pb.Turn) -> Cursor:
         # A whole turn packs seven times as fast as its events alone, but takes more room.
         roomy = len(self._packed) < _ROOM_FOR_WHOLE_TURNS
         packed = (message if roomy else pb.Turn(events=message.events)).SerializeToString()
         if _A_DEAL in packed:
             self._begin()
         self._packed += packed
-        return Bookmark(self._diary, len(self._packed), next(self._decisions))
+        return Cursor(self._diary, len(self._packed), next(self._decisions))
 
     def _begin(self) -> None:
         self._packed = bytearray()
-        self._diary = Diary(partial(_unpack, self._packed), self._rng_seed)
+        self._diary = EventHistory(partial(_unpack, self._packed), self._rng_seed)
 
 
 def _unpack(packed: bytearray, start: int, stop: int) -> list[Event]:

@@ -12,8 +12,8 @@ import orjson
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result
 from cardpit_engine.cards import JOKER, TEXT, text
-from cardpit_engine.events import Entry, Event, witnessed
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.events import Event, LogEntry, redact
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.zones import viewer
 
 EVENTS_KEPT = 2048
@@ -21,9 +21,9 @@ EVENTS_KEPT = 2048
 _FACES = [face.encode() for face in TEXT]
 
 
-def add_turn(batch: pb.Batch, table: int, sitting: Sitting, seat: int, clock: float) -> None:
+def add_turn(batch: pb.Batch, table: int, sitting: RecordedGame, seat: int, clock: float) -> None:
     """The same as `sitting.turn` would give, and to be called in its place."""
-    moves, ranges, zones, facts, entries = sitting.brief(seat)
+    moves, ranges, zones, facts, entries = sitting.turn_parts(seat)
     message = batch.turns.add(
         table=table,
         moves=moves,
@@ -45,7 +45,7 @@ def add_end(batch: pb.Batch, table: int, result: Result) -> None:
     batch.ends.add(table=table, scores=result.scores, capped=result.capped, events=events)
 
 
-def _serialised(entries: Iterable[Entry], bit: int) -> bytes:
+def _serialised(entries: Iterable[LogEntry], bit: int) -> bytes:
     parts = []
     for entry in entries:
         if not (cards := entry[5]):
@@ -57,9 +57,9 @@ def _serialised(entries: Iterable[Entry], bit: int) -> bytes:
 
 
 @lru_cache(EVENTS_KEPT)
-def _whole(entry: Entry, bit: int) -> bytes:
+def _whole(entry: LogEntry, bit: int) -> bytes:
     """A turn with nothing but this entry, as the viewer saw it, if it did."""
-    return pb.Turn(events=map(_message, witnessed([entry], bit))).SerializeToString()
+    return pb.Turn(events=map(_message, redact([entry], bit))).SerializeToString()
 
 
 @lru_cache(EVENTS_KEPT)

@@ -18,7 +18,7 @@ PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 PREFIX = 5  # bytes before each message: a zero, and its length
 
 
-class HungUp(Exception):
+class StreamClosed(Exception):
     """The referee has ended the stream, or has gone."""
 
 
@@ -81,13 +81,13 @@ class Stream:
                 self._adopt(dict(struct.iter_unpack(">HI", body)))
             self._write(kind, ACK, CONNECTION, body if kind == PING else b"")
         elif kind == RESET or (kind == HEADERS and flags & END_STREAM):
-            raise HungUp
+            raise StreamClosed
 
     def _next(self, size: int) -> bytes:
         with suppress(ConnectionError):
             if len(data := self._frames.read(size)) == size:
                 return data
-        raise HungUp
+        raise StreamClosed
 
     def _take(self, data: bytes) -> None:
         self._received += data
@@ -107,4 +107,4 @@ class Stream:
         try:
             self._socket.sendall(head + body)
         except ConnectionError:
-            raise HungUp from None
+            raise StreamClosed from None

@@ -8,12 +8,12 @@ from typing import Any
 
 import grpc
 
-from cardpit.protocol import decoding
+from cardpit.protocol import constants
 
 LONGEST_MESSAGE = 2**20
 
 
-class Line:
+class BotChannel:
     """Serves one stream. It carries bytes, so that a garbled message is the referee's to judge.
 
     `inbox` gets each of the bot's messages, and then None when the stream has ended or broken.
@@ -27,7 +27,7 @@ class Line:
         self._server = grpc.server(
             self._pool,
             handlers=[
-                grpc.method_handlers_generic_handler(decoding.SERVICE, {decoding.METHOD: play})
+                grpc.method_handlers_generic_handler(constants.SERVICE, {constants.METHOD: play})
             ],
             options=[
                 ("grpc.max_receive_message_length", LONGEST_MESSAGE),
@@ -43,11 +43,11 @@ class Line:
         """Answer the bot's last message. Nothing more is read from it until then."""
         self._outbox.put(messages)
 
-    def hang_up(self) -> None:
+    def end_stream(self) -> None:
         self._outbox.put(())
 
     def close(self) -> None:
-        self.hang_up()
+        self.end_stream()
         self._server.stop(grace=None).wait()
         self._pool.shutdown()
 
@@ -56,7 +56,7 @@ class Line:
             for request in requests:
                 self.inbox.put(request)
                 if not (replies := self._outbox.get()):
-                    self.hang_up()  # for a bot that opens another stream
+                    self.end_stream()  # for a bot that opens another stream
                     return
                 yield from replies
         except grpc.RpcError:

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 
-class Quarters:
+class ImportIsolation:
     """One bot's modules, import path and current folder, which are in force only `inside`."""
 
     def __init__(self, folder: Path, entry: str) -> None:

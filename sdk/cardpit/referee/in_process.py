@@ -8,15 +8,16 @@ from pathlib import Path
 from time import process_time
 
 from cardpit.protocol.loading import explain, load_bot
-from cardpit.referee.import_isolation import Quarters
-from cardpit.referee.limits import Clock, Limits
+from cardpit.referee.clock import Clock
+from cardpit.referee.import_isolation import ImportIsolation
 from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Program
-from cardpit_engine.bots import Bot, Result, Turn, seated
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit.runtimes.limits import Limits
+from cardpit_engine.bots import Bot, Result, Turn, new_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 
-class LocalPlayer:
+class InProcessPlayer:
     """Gets the batches that a process would, in the same order. No limit is enforced.
 
     Its clock still runs down, since a bot may pace its thinking by `turn.clock`.
@@ -27,7 +28,7 @@ class LocalPlayer:
     def __init__(self, program: Program, limits: Limits) -> None:
         self.clock = Clock(limits)
         self._program = program
-        self._quarters = Quarters(program.folder, program.entry)
+        self._isolation = ImportIsolation(program.folder, program.entry)
         self._kind = Bot
         self._bots: dict[int, Bot] = {}
         self._starts: dict[int, str] = {}
@@ -36,14 +37,14 @@ class LocalPlayer:
         self._sent = False
         self._table: int | None = None  # the one to name if the bot raises
 
-    def greet(self) -> None:
+    def wait_until_ready(self) -> None:
         with self._running():
             self._kind = load_bot(Path(self._program.entry), self._program.bot_class)
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._starts[table] = rng_seed
 
-    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
         turn = sitting.turn(seat, self.clock.grant_decision(table))
         # As they come off the wire: a bot that walks the zones meets them in this order.
         turn.zones = dict(sorted(turn.zones.items()))
@@ -65,7 +66,7 @@ class LocalPlayer:
         with self._running():
             for table, rng_seed in starts.items():
                 self._table = table
-                self._bots[table] = seated(self._kind, rng_seed)
+                self._bots[table] = new_bot(self._kind, rng_seed)
             for table, turn in turns.items():
                 self._table, began = table, process_time()
                 move = self._bots[table].act(turn)
@@ -77,7 +78,7 @@ class LocalPlayer:
         self.clock.charge(sum(seconds.values()), seconds)
         return moves
 
-    def police(self) -> None:
+    def enforce_limits(self) -> None:
         pass
 
     def close(self) -> str:
@@ -87,7 +88,7 @@ class LocalPlayer:
     def _running(self) -> Iterator[None]:
         # Explained outside, since the traceback module imports others that a bot may shadow.
         try:
-            with self._quarters.inside():
+            with self._isolation.inside():
                 yield
         except BdbQuit:
             raise KeyboardInterrupt from None

@@ -8,7 +8,7 @@ from cardpit.referee.output import printable
 from cardpit.referee.players import Forfeit, Player
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.matches.lineups import Seating
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.results import Fault
 from cardpit_engine.matches.setups import Setup
 
@@ -23,7 +23,7 @@ LONGEST_DETAIL = 8000
 class OpenTable:
     index: int
     seating: Seating
-    sitting: Sitting
+    sitting: RecordedGame
     players: list[Player]  # by seat
 
 
@@ -59,7 +59,7 @@ class Leg:
         """Play the numbered tables, passing each to `keep` as it ends. Returns the faults."""
         for player in self._entrant:
             try:
-                player.greet()
+                player.wait_until_ready()
             except Forfeit as forfeit:
                 self._blame(player, forfeit)
         while not self._faults:
@@ -84,7 +84,7 @@ class Leg:
         self._started.add(index)
         free = {entrant: iter(team) for entrant, team in self._teams.items()}
         players = [next(free[entrant]) for entrant in seating.entrants]
-        sitting = self._setup.sit(seating)
+        sitting = self._setup.new_game(seating)
         self._open[index] = OpenTable(index, seating, sitting, players)
         for seat, player in enumerate(players):
             player.clock.open(index)

@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from cardpit.referee.leg import Leg, OpenTable
-from cardpit.referee.limits import Limits
 from cardpit.referee.output import Output
-from cardpit.referee.player_factory import Hiring, socket_folder
+from cardpit.referee.player_factory import PlayerFactory, socket_folder
 from cardpit.referee.players import Player
 from cardpit.referee.processes import Launcher, Program, launch_trusted
+from cardpit.runtimes.limits import Limits
 from cardpit_engine.matches import lineups
 from cardpit_engine.matches.records import RecordWriter
 from cardpit_engine.matches.results import EntrantResult, Fault, MatchResult, places
 from cardpit_engine.matches.setups import Setup
 
 STAND_IN = "basic"
-EVENTS_IN_A_GLIMPSE = 40
+LIVE_VIEW_EVENTS = 40
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Outcome:
 
 
 @dataclass
-class Tally:
+class RunTotals:
     """One run through the legs. A fault may end it, and then another may begin."""
 
     run: int
@@ -72,12 +72,12 @@ class Referee:
         """
         lineups.check_entrants(setup.rules, setup.seats, len(entrants))
         self._setup, self._entrants, self._progress = setup, entrants, progress
-        self._hiring = Hiring(setup, launch, limits or Limits(), debug)
+        self._factory = PlayerFactory(setup, launch, limits or Limits(), debug)
         self._record = record and RecordWriter(record, setup, [one.name for one in entrants])
         self._outputs = [Output() for _ in entrants]
         self._faults: dict[int, Fault] = {}
         self._indexes = count()
-        self._tally = Tally(run=0)
+        self._totals = RunTotals(run=0)
         self._players: list[Player] = []
         self._on_show: Leg | None = None
 
@@ -85,17 +85,17 @@ class Referee:
         # With two or more others at its tables, a bot's crash must not pick the winner. They
         # start again, and a house bot takes the empty seat.
         while not self._play_legs() and len(self._entrants) - len(self._faults) > 1:
-            self._tally = Tally(self._tally.run + 1)
+            self._totals = RunTotals(self._totals.run + 1)
         result, deals = self._result(), range(self._setup.deals)
         if self._record:
-            self._record.finish(self._tally.run, _without_details(result))
+            self._record.finish(self._totals.run, _without_details(result))
         deal_scores = [
-            [] if n in self._faults else [self._tally.scores[n][deal] for deal in deals]
+            [] if n in self._faults else [self._totals.scores[n][deal] for deal in deals]
             for n in range(len(self._entrants))
         ]
         return Outcome(result, [str(output) for output in self._outputs], deal_scores)
 
-    def glimpse(self) -> dict[str, Any] | None:
+    def live_view(self) -> dict[str, Any] | None:
         """A spectator's view of one table in play, if any may be shown.
 
         Only the last leg is shown, since an earlier one gives away the next one's cards. For the
@@ -103,7 +103,7 @@ class Referee:
         """
         if not (table := self._on_show and self._on_show.oldest_table):
             return None
-        view, events = table.sitting.view(None), table.sitting.events(None, -EVENTS_IN_A_GLIMPSE)
+        view, events = table.sitting.view(None), table.sitting.events(None, -LIVE_VIEW_EVENTS)
         return {
             "index": table.index,
             "entrants": list(table.seating.entrants),
@@ -133,54 +133,54 @@ class Referee:
             sockets = Path(stack.enter_context(socket_folder()))
             for number, entrant in enumerate(next(setup.leg(leg, entrants)).entrants):
                 socket = sockets / str(number)
-                player = self._hiring.player(self._bot(entrant), socket, self._meanwhile)
+                player = self._factory.player(self._bot(entrant), socket, self._on_wait)
                 team = teams.setdefault(entrant, [])
                 stack.callback(self._dismiss, player, entrant, f"leg {leg}, process {len(team)}")
                 team.append(player)
                 self._players.append(player)
             numbered = ((next(self._indexes), seating) for seating in setup.leg(leg, entrants))
             playing = Leg(setup, teams, self._keep, self._report)
-            if leg == entrants - 1 and not self._tally.run:
+            if leg == entrants - 1 and not self._totals.run:
                 self._on_show = playing
             return playing.play(numbered)
 
     def _bot(self, entrant: int) -> Program | str:
         return STAND_IN if entrant in self._faults else self._entrants[entrant].bot
 
-    def _meanwhile(self) -> None:
+    def _on_wait(self) -> None:
         """While one bot is awaited, all are held to their limits."""
         for player in self._players:
-            player.police()
+            player.enforce_limits()
         self._report()
 
     def _report(self) -> None:
-        self._progress(self._tally.tables, self._setup.deals * len(self._entrants))
+        self._progress(self._totals.tables, self._setup.deals * len(self._entrants))
 
     def _dismiss(self, player: Player, entrant: int, label: str) -> None:
         if printed := player.close().rstrip("\n"):
             self._outputs[entrant].add(f"[{label}]\n{printed}\n".encode())
 
     def _keep(self, table: OpenTable) -> None:
-        tally, sitting = self._tally, table.sitting
+        totals, sitting = self._totals, table.sitting
         if self._record:
-            self._record.table(table.index, tally.run, table.seating, sitting)
+            self._record.table(table.index, totals.run, table.seating, sitting)
         if sitting.over:
             rules, seated = self._setup.rules, table.seating.entrants
             for entrant, score in lineups.entrant_scores(rules, seated, sitting.scores).items():
-                tally.scores[entrant][table.seating.deal_set] += score
-            tally.decisions += sum(sitting.decisions)
-            tally.tables += 1
-            tally.capped += sitting.capped
+                totals.scores[entrant][table.seating.deal_set] += score
+            totals.decisions += sum(sitting.decisions)
+            totals.tables += 1
+            totals.capped += sitting.capped
 
     def _result(self) -> MatchResult:
-        tally, faults = self._tally, self._faults
+        totals, faults = self._totals, self._faults
         numbers = range(len(self._entrants))
-        scores = [None if n in faults else tally.scores[n].total() for n in numbers]
+        scores = [None if n in faults else totals.scores[n].total() for n in numbers]
         entrants = tuple(
             EntrantResult(entrant.name, scores[n], place, faults.get(n))
             for n, (entrant, place) in enumerate(zip(self._entrants, places(scores), strict=True))
         )
-        return MatchResult(entrants, tally.decisions, tally.tables, tally.capped)
+        return MatchResult(entrants, totals.decisions, totals.tables, totals.capped)
 
 
 def _without_details(result: MatchResult) -> MatchResult:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
-from cardpit.referee.limits import Limits
 from cardpit.referee.players import HousePlayer, Player
 from cardpit.referee.processes import Launcher, Program, launch_trusted
-from cardpit_engine import catalog
+from cardpit.runtimes.limits import Limits
+from cardpit_engine.matches.house_bots import house_bot
 from cardpit_engine.matches.setups import Setup
 
 
 @dataclass(frozen=True)
-class Hiring:
+class PlayerFactory:
     """The terms on which a match's bots play."""
 
     setup: Setup
@@ -23,18 +23,18 @@ class Hiring:
     """Run Python bots in this process, with no limits. Never for an upload."""
 
     def player(
-        self, bot: Program | str, socket: Path, meanwhile: Callable[[], None] = lambda: None
+        self, bot: Program | str, socket: Path, on_wait: Callable[[], None] = lambda: None
     ) -> Player:
-        """`meanwhile` is called again and again while a process keeps the referee waiting."""
+        """`on_wait` is called again and again while a process keeps the referee waiting."""
         if isinstance(bot, str):
-            return HousePlayer(catalog.house_bot(bot, self.setup.game), self.limits)
+            return HousePlayer(house_bot(bot, self.setup.game), self.limits)
         if self.debug and bot.runtime == "python":
-            from cardpit.referee.in_process import LocalPlayer
+            from cardpit.referee.in_process import InProcessPlayer
 
-            return LocalPlayer(bot, self.limits)
+            return InProcessPlayer(bot, self.limits)
         from cardpit.referee.remote import RemotePlayer  # the others need no gRPC
 
-        return RemotePlayer(bot, self.setup, socket, self.launch, self.limits, meanwhile)
+        return RemotePlayer(bot, self.setup, socket, self.launch, self.limits, on_wait)
 
 
 def socket_folder() -> TemporaryDirectory[str]:

@@ -3,9 +3,10 @@
 from time import thread_time
 from typing import Protocol
 
-from cardpit.referee.limits import Clock, Limits
-from cardpit_engine.bots import Bot, Result, Turn, seated
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit.referee.clock import Clock
+from cardpit.runtimes.limits import Limits
+from cardpit_engine.bots import Bot, Result, Turn, new_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.results import FaultKind
 
 
@@ -23,12 +24,12 @@ class Player(Protocol):
     clock: Clock
     in_house: bool
 
-    def greet(self) -> None:
+    def wait_until_ready(self) -> None:
         """Wait until the bot is ready. Raises Forfeit."""
 
     def start(self, table: int, seat: int, rng_seed: str) -> None: ...
 
-    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
         """Grant the seat a decision's time, and give it its turn."""
 
     def end(self, table: int, result: Result) -> None: ...
@@ -39,8 +40,8 @@ class Player(Protocol):
     def collect(self) -> dict[int, str]:
         """Wait for the moves, by table. Raises Forfeit."""
 
-    def police(self) -> None:
-        """Stop the bot if it is over its limits. The next `greet` or `collect` raises Forfeit."""
+    def enforce_limits(self) -> None:
+        """Stop the bot if it is over its limits. The next wait for it raises Forfeit."""
 
     def close(self) -> str:
         """Stop the bot, and return what it printed."""
@@ -57,13 +58,13 @@ class HousePlayer:
         self._bots: dict[int, Bot] = {}
         self._turns: dict[int, Turn] = {}
 
-    def greet(self) -> None:
+    def wait_until_ready(self) -> None:
         pass
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
-        self._bots[table] = seated(self._kind, rng_seed)
+        self._bots[table] = new_bot(self._kind, rng_seed)
 
-    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
         self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
@@ -78,7 +79,7 @@ class HousePlayer:
         self.clock.charge(thread_time() - began, dict.fromkeys(moves, 0.0))
         return moves
 
-    def police(self) -> None:
+    def enforce_limits(self) -> None:
         pass
 
     def close(self) -> str:

@@ -16,10 +16,10 @@ from threading import Thread, get_native_id
 
 import psutil
 
-from cardpit.protocol import decoding
-from cardpit.referee.limits import Limits
+from cardpit.protocol import constants
 from cardpit.referee.output import LIMIT, Output
 from cardpit.runtimes import launching
+from cardpit.runtimes.limits import Limits
 
 LINUX = sys.platform == "linux"
 UNLOADABLE = (errno.ENOENT, errno.ENOEXEC)  # its loader is missing, or it is no program at all
@@ -166,7 +166,7 @@ Launcher = Callable[[Program, Path, Limits], BotProcess]
 
 def launch_trusted(program: Program, socket: Path, limits: Limits) -> BotProcess:
     """No sandbox: the bot has this user's rights and this interpreter's packages."""
-    env = {**os.environ, **ENVIRONMENT, decoding.TARGET_VARIABLE: f"unix:{socket}"}
+    env = {**os.environ, **ENVIRONMENT, constants.TARGET_VARIABLE: f"unix:{socket}"}
     runtime = program.runtime
     interpreter = [] if runtime == "native" else [str(launching.interpreter(runtime))]
     command = [*interpreter, *launching.options(runtime, limits), *program.arguments]

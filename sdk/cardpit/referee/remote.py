@@ -9,16 +9,17 @@ from queue import Empty
 import orjson
 from google.protobuf.message import DecodeError
 
-from cardpit.protocol import decoding
+from cardpit.protocol import constants
 from cardpit.protocol.encoding import add_end, add_turn
-from cardpit.referee.channel import Line
-from cardpit.referee.limits import Clock, Limits
+from cardpit.referee.channel import BotChannel
+from cardpit.referee.clock import Clock
 from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Launcher, Program
 from cardpit.runtimes.launching import OUT_OF_MEMORY
+from cardpit.runtimes.limits import Limits
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.setups import Setup
 
 POLL_SECONDS = 0.01
@@ -36,13 +37,13 @@ class RemotePlayer:
         socket: Path,
         launch: Launcher,
         limits: Limits,
-        meanwhile: Callable[[], None],
+        on_wait: Callable[[], None],
     ) -> None:
-        """`meanwhile` is called again and again while this bot keeps the referee waiting."""
-        self.clock, self._limits, self._meanwhile = Clock(limits), limits, meanwhile
+        """`on_wait` is called again and again while this bot keeps the referee waiting."""
+        self.clock, self._limits, self._on_wait = Clock(limits), limits, on_wait
         self._caught: Forfeit | None = None
         welcome = pb.Welcome(
-            version=decoding.VERSION,
+            version=constants.VERSION,
             game=setup.game,
             seats=setup.seats,
             options_json=orjson.dumps(dict(setup.options)).decode(),
@@ -52,18 +53,18 @@ class RemotePlayer:
         self._asked: list[int] | None = None  # the tables of the batch that awaits its answers
         self._cpu_at_start: float | None = None
         self._cpu_in_play = self._idle = 0.0
-        self._line = Line(socket)
+        self._channel = BotChannel(socket)
         try:
             self._process = launch(program, socket, limits)
         except BaseException:
-            self._line.close()
+            self._channel.close()
             raise
 
-    def greet(self) -> None:
+    def wait_until_ready(self) -> None:
         versions = self._receive("hello").hello.versions
-        if decoding.VERSION not in versions:
+        if constants.VERSION not in versions:
             offer = f"The bot speaks protocol versions {versions[:10]}"
-            raise Forfeit("protocol", f"{offer}, and this referee speaks {decoding.VERSION}.")
+            raise Forfeit("protocol", f"{offer}, and this referee speaks {constants.VERSION}.")
         self._idle = 0.0
 
     # On the wire, tables count from 1.
@@ -71,7 +72,7 @@ class RemotePlayer:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._batch.starts.add(table=table + 1, seat=seat, rng_seed=rng_seed)
 
-    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
         add_turn(self._batch, table + 1, sitting, seat, self.clock.grant_decision(table))
         self._due.append(table)
 
@@ -83,7 +84,7 @@ class RemotePlayer:
             self._asked = self._due
             if self._cpu_at_start is None:
                 self._cpu_at_start = self._process.cpu_seconds()
-            self._line.send(*self._preface, self._next.SerializeToString())
+            self._channel.send(*self._preface, self._next.SerializeToString())
             self._preface = []
             self._begin_batch()
 
@@ -109,7 +110,7 @@ class RemotePlayer:
         self.clock.charge(self._cpu_in_play - self.clock.used, weights)
         return {table: moves[table] for table in asked}
 
-    def police(self) -> None:
+    def enforce_limits(self) -> None:
         if not self._caught:
             try:
                 self._check_usage()
@@ -119,11 +120,11 @@ class RemotePlayer:
 
     def close(self) -> str:
         try:
-            self._line.hang_up()
+            self._channel.end_stream()
             self._process.exit_status(FLUSH_SECONDS)
         finally:
             self._process.stop()
-            self._line.close()
+            self._channel.close()
         return str(self._process.output)
 
     def _begin_batch(self) -> None:
@@ -151,12 +152,12 @@ class RemotePlayer:
         idle_before = self._idle
         while not self._caught:
             try:
-                raw = self._line.inbox.get(timeout=POLL_SECONDS)
+                raw = self._channel.inbox.get(timeout=POLL_SECONDS)
             except Empty:
                 self._check_alive()
                 self._idle += POLL_SECONDS * self._process.idleness()
                 self._check_idle(self._idle - idle_before)
-                self._meanwhile()
+                self._on_wait()
                 continue
             if raw is None:
                 self._check_alive(EXIT_SECONDS)

@@ -7,13 +7,13 @@ from itertools import groupby
 from pathlib import Path
 
 from cardpit.referee.leg import as_fault
-from cardpit.referee.player_factory import Hiring, socket_folder
+from cardpit.referee.player_factory import PlayerFactory, socket_folder
 from cardpit.referee.players import Forfeit, Player
 from cardpit.referee.processes import Program
-from cardpit.referee.stored_match import RecordedMatch, RecordedTable
+from cardpit.referee.stored_match import StoredMatch, StoredTable
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import View
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.results import Fault
 
 
@@ -47,16 +47,16 @@ class Rerun:
     """
 
     def __init__(
-        self, match: RecordedMatch, entrant: int, bot: Program | str, show: Callable[[str], None]
+        self, match: StoredMatch, entrant: int, bot: Program | str, show: Callable[[str], None]
     ) -> None:
         """`show` gets what a bot in another language printed, since it has a process of its own."""
         self._match, self._entrant, self._bot, self._show = match, entrant, bot, show
-        self._hiring = Hiring(match.setup, debug=True)
+        self._factory = PlayerFactory(match.setup, debug=True)
         self._found = Findings()
         self._table: int | None = None
         self._turn: int | None = None
 
-    def play(self, tables: list[RecordedTable], only_seat: int | None = None) -> Findings:
+    def play(self, tables: list[StoredTable], only_seat: int | None = None) -> Findings:
         # With no table to its name, a bot may still fail as it did then: while loading.
         legs = [list(leg) for _, leg in groupby(tables, lambda t: (t.run, t.seating.leg))] or [[]]
         try:
@@ -68,23 +68,23 @@ class Rerun:
             pass
         return self._found
 
-    def _leg(self, tables: list[RecordedTable], only_seat: int | None) -> None:
+    def _leg(self, tables: list[StoredTable], only_seat: int | None) -> None:
         self._table = self._turn = None
         with ExitStack() as stack:
             sockets, team = Path(stack.enter_context(socket_folder())), []
             for number in range(len(self._seats(tables[0])) if tables else 1):
-                team.append(player := self._hiring.player(self._bot, sockets / str(number)))
+                team.append(player := self._factory.player(self._bot, sockets / str(number)))
                 stack.callback(self._dismiss, player)
-                player.greet()
+                player.wait_until_ready()
             for table in tables:
                 players = dict(zip(self._seats(table), team, strict=True))
                 self._sit(table, {s: p for s, p in players.items() if only_seat in (None, s)})
 
-    def _seats(self, table: RecordedTable) -> list[int]:
+    def _seats(self, table: StoredTable) -> list[int]:
         return [seat for seat, who in enumerate(table.seating.entrants) if who == self._entrant]
 
-    def _sit(self, table: RecordedTable, players: dict[int, Player]) -> None:
-        sitting = self._match.setup.sit(table.seating)
+    def _sit(self, table: StoredTable, players: dict[int, Player]) -> None:
+        sitting = self._match.setup.new_game(table.seating)
         self._table, self._turn = table.index, None
         self._found.tables += 1
         for seat, player in players.items():
@@ -106,7 +106,7 @@ class Rerun:
             player.clock.close(table.index)
 
     def _check(
-        self, index: int, sitting: Sitting, seat: int, player: Player, recorded: str | None
+        self, index: int, sitting: RecordedGame, seat: int, player: Player, recorded: str | None
     ) -> None:
         self._turn = turn = sitting.decisions[seat]
         player.ask(index, sitting, seat)

@@ -13,7 +13,7 @@ from cardpit_engine.matches.setups import Setup
 
 
 @dataclass(frozen=True)
-class RecordedTable:
+class StoredTable:
     index: int
     run: int
     seating: Seating
@@ -21,10 +21,10 @@ class RecordedTable:
 
 
 @dataclass(frozen=True)
-class RecordedMatch:
+class StoredMatch:
     setup: Setup
     entrants: tuple[EntrantResult, ...]
-    tables: list[RecordedTable]
+    tables: list[StoredTable]
 
     @classmethod
     def read(cls, file: BinaryIO) -> Self:
@@ -46,11 +46,11 @@ class RecordedMatch:
                     seating = Seating(line["leg"], line["deal_set"], line["seed"], seated)
                     moves = [(e["seat"], e["move"]) for e in line["events"] if e["kind"] == "move"]
                     index, run = int(line["index"]), int(line["run"])
-                    tables.append(RecordedTable(index, run, seating, moves))
+                    tables.append(StoredTable(index, run, seating, moves))
             entrants = MatchResult.from_json(line).entrants
         return cls(setup, entrants, sorted(tables, key=lambda table: table.index))
 
-    def tables_of(self, entrant: int) -> list[RecordedTable]:
+    def tables_of(self, entrant: int) -> list[StoredTable]:
         """After the run in which an entrant faults, a house bot has its seat."""
         tables = [table for table in self.tables if entrant in table.seating.entrants]
         if fault := self.entrants[entrant].fault:

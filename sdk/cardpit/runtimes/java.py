@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from cardpit.archives.limits import CHUNK, MAX_PACKED, too_big_packed
 from cardpit.archives.members import Member
 from cardpit.archives.messages import BadUpload, quoted
+from cardpit.archives.paths import MANIFEST
 from cardpit.archives.zips import list_zip
-from cardpit.packing.manifest import MANIFEST
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 JAR_MANIFEST = "META-INF/MANIFEST.MF"

@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from cardpit.referee.limits import Limits
+from cardpit.runtimes.limits import Limits
 
 # What Node and Java print as they die with a full heap.
 OUT_OF_MEMORY = ("JavaScript heap out of memory", "Terminating due to java.lang.OutOfMemoryError")

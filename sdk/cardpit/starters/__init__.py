@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from cardpit.packing.manifest import MANIFEST
+from cardpit.archives.paths import MANIFEST
 from cardpit_engine.games import descriptions
 
 HERE = Path(__file__).parent

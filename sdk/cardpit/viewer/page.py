@@ -15,8 +15,9 @@ import orjson
 from cardpit.viewer import replays
 from cardpit.viewer.replays import Json
 from cardpit_engine.errors import BadRecord, BadSetup
-from cardpit_engine.formats.files import Format, format_of, watch
-from cardpit_engine.formats.played import one_line, reading_fields
+from cardpit_engine.formats.files import FileFormat, format_of, read_tables
+from cardpit_engine.formats.played import reading_fields
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import read_record
 
 STATIC = Path(__file__).parent / "static"
@@ -73,7 +74,7 @@ def write_page(file: BinaryIO, name: str, out: BinaryIO, *, table: int | None = 
 class _Source:
     """A file's reels, one at a time. Each names its stage, which many may share."""
 
-    def __init__(self, file: BinaryIO, kind: Format) -> None:
+    def __init__(self, file: BinaryIO, kind: FileFormat) -> None:
         self.file, self.kind = file, kind
         self.stages: dict[str, Json] = {}
         self.result: Json = {}
@@ -81,7 +82,7 @@ class _Source:
         self.count = 0
 
     def reels(self, only: int | None) -> Iterator[tuple[int, Json]]:
-        return self._tables(only) if self.kind is Format.RECORD else self._hands(only)
+        return self._tables(only) if self.kind is FileFormat.RECORD else self._hands(only)
 
     def _tables(self, only: int | None) -> Iterator[tuple[int, Json]]:
         # The faults are in the last line, and the tables are too many to keep until then.
@@ -102,7 +103,7 @@ class _Source:
                 yield index, replays.recorded_reel(header, self.result, table) | {"stage": "match"}
 
     def _hands(self, only: int | None) -> Iterator[tuple[int, Json]]:
-        for played in watch(self.file, self.kind):
+        for played in read_tables(self.file, self.kind):
             if played.index is None:
                 raise BadRecord(played.error)
             self.count += 1

@@ -8,8 +8,9 @@ from typing import Any
 
 from cardpit_engine import catalog
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.formats.played import Played, one_line, reading_fields
-from cardpit_engine.matches.records import Line, empty_table
+from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.text import one_line
+from cardpit_engine.matches.records import RecordLine, empty_table
 from cardpit_engine.options import Value, read_options
 from cardpit_engine.scenes import scene
 
@@ -32,7 +33,7 @@ def stage(game: str, seats: int, options: Mapping[str, Any]) -> Json:
     }
 
 
-def recorded_stage(header: Line) -> Json:
+def recorded_stage(header: RecordLine) -> Json:
     """The zones are the record's own, since its events may come from earlier rules."""
     with reading_fields():
         game, seats, options = str(header["game"]), int(header["seats"]), dict(header["options"])
@@ -40,7 +41,7 @@ def recorded_stage(header: Line) -> Json:
     return stage(game, seats, options) | own
 
 
-def recorded_reel(header: Line, result: Line, table: Line) -> Json:
+def recorded_reel(header: RecordLine, result: RecordLine, table: RecordLine) -> Json:
     """One table of a record, without its stage. Raises BadRecord."""
     with reading_fields():
         notes = [
@@ -60,7 +61,7 @@ def recorded_reel(header: Line, result: Line, table: Line) -> Json:
         }
 
 
-def played_reel(played: Played) -> Json:
+def played_reel(played: PlayedTable) -> Json:
     """A PHH hand or a PBN board, without its stage."""
     results = [
         f"{name.capitalize()}: {', '.join(map(str, value)) if isinstance(value, list) else value}."
@@ -78,7 +79,9 @@ def played_reel(played: Played) -> Json:
     }
 
 
-def programme(indexes: Iterable[int], noun: str = "table", result: Line | None = None) -> Json:
+def programme(
+    indexes: Iterable[int], noun: str = "table", result: RecordLine | None = None
+) -> Json:
     """What there is to watch. `tables` has the first and last of each unbroken run of indexes."""
     runs: list[list[int]] = []
     for index in sorted(indexes):
@@ -89,7 +92,7 @@ def programme(indexes: Iterable[int], noun: str = "table", result: Line | None =
     return {"noun": noun, "tables": runs, "faults": faults(result or {})}
 
 
-def faults(result: Line) -> list[Json]:
+def faults(result: RecordLine) -> list[Json]:
     with reading_fields():
         return [
             {
@@ -102,11 +105,11 @@ def faults(result: Line) -> list[Json]:
         ]
 
 
-def _laid_out(table: Line) -> Json:
+def _laid_out(table: RecordLine) -> Json:
     return {"zones": list(table["zones"]), "pack_size": len(table["pack"].split())}
 
 
-def _seat_names(header: Line, result: Line, table: Line) -> list[str]:
+def _seat_names(header: RecordLine, result: RecordLine, table: RecordLine) -> list[str]:
     """Once play has started again, a house bot sits in for whoever faulted earlier."""
     gone = {
         number
@@ -119,7 +122,7 @@ def _seat_names(header: Line, result: Line, table: Line) -> list[str]:
     ]
 
 
-def _sat_out(fault: Line, result: Line, table: Line) -> bool:
+def _sat_out(fault: RecordLine, result: RecordLine, table: RecordLine) -> bool:
     if fault["table"] is None:
         return bool(table["run"] == result["run"])
     return bool(fault["table"] < table["index"])

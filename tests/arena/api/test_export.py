@@ -11,10 +11,10 @@ from django.db import connection
 from django.db.models import F
 
 from cardpit_arena.api import export
-from cardpit_arena.lifecycle import steps as jobs
+from cardpit_arena.lifecycle.steps import queue_challenge
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import challenge
 from cardpit_arena.ratings.models import Rating
+from cardpit_arena.ratings.services import void_match
 from tests.arena.api.client import V1, api
 from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
 from tests.arena.histories import eventful_history
@@ -38,7 +38,7 @@ def test_each_kind_of_line_has_its_shape_and_a_download_can_be_resumed(owner, ho
     lost = play(ladder_match(first, house["basic"]), [CRASH, 0])
     second = passed(new_version(first.bot))
     play(ladder_match(second, house["basic"]), [1, 0])
-    jobs.void(lost.pk)
+    void_match(lost.pk)
 
     lines = exported()
     assert [(line["sequence"], line["kind"]) for line in lines] == list(
@@ -56,10 +56,10 @@ def test_each_kind_of_line_has_its_shape_and_a_download_can_be_resumed(owner, ho
 
 def test_private_and_unrated_matches_are_never_exported(owner, house):
     version = ready_version(owner)
-    play(challenge(owner, "hearts", [version.bot_id, house["basic"].bot_id]), [1, 0])
+    play(queue_challenge(owner, "hearts", [version.bot_id, house["basic"].bot_id]), [1, 0])
     public, private = (play(ladder_match(version, house["basic"]), [1, 0]) for _ in range(2))
     Match.objects.filter(pk=private.pk).update(private=True)
-    jobs.void(private.pk)
+    void_match(private.pk)
     assert [line["id"] for line in exported()] == [public.pk]
 
 

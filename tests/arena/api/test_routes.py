@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.lifecycle import steps as jobs
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_engine.catalog import game_ids
 from cardpit_engine.chance import seed_hash
 from cardpit_engine.games import descriptions
@@ -31,7 +31,7 @@ from tests.arena.factories import (
 def test_games_are_listed_and_have_rules(db):
     assert [game["id"] for game in results(api(), "/games/?limit=2")] == game_ids()
     hearts = api().get(f"{V1}/games/hearts/").json()
-    assert (hearts["seats"]["default"], hearts["rules"]) == (4, descriptions.page("hearts"))
+    assert (hearts["seats"]["default"], hearts["rules"]) == (4, descriptions.rules_page("hearts"))
 
 
 def test_an_upload_answers_with_the_bot_and_can_be_downloaded(owner):
@@ -155,7 +155,7 @@ def test_a_new_match_does_not_shift_the_next_page(house):
 def test_a_void_match_has_no_record(house):
     match = ladder_match(*house.values())
     for _ in range(3):
-        jobs.abandon(jobs.claim(match.pk, "worker"), "the runner died")
+        retries.after_failure(steps.claim(match.pk, "worker"), "the runner died")
     assert refused(api().get(f"{V1}/matches/{match.pk}/record/")) == (404, None)
 
 
@@ -175,7 +175,7 @@ def test_challenges_are_unrated_between_fit_bots_and_keep_to_a_quota(owner, hous
     match = challenge(basic).json()
     assert (match["kind"], match["rated"], match["status"]) == ("challenge", False, "queued")
     assert refused(challenge(basic)) == (429, None)
-    jobs.claim(match["id"], "worker")
+    steps.claim(match["id"], "worker")
     assert challenge(basic).status_code == 201
 
 

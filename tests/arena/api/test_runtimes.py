@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.bots.runtimes import playable_by, runnable_now
+from cardpit_arena.bots.runtimes import runnable_now
+from cardpit_arena.lifecycle.dispatch import playable_by
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.operations.models import Worker

@@ -8,7 +8,8 @@ from django.utils import timezone
 from cardpit_arena.bots import services
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.common.refusals import OverQuota
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
+from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
 from cardpit_engine.catalog import game_ids
 from tests.arena.factories import (
@@ -79,7 +80,7 @@ def test_a_void_trial_rejects_the_version_and_blames_the_arena(owner):
     version = new_bot(owner, games=GAMES).versions.get()
     trial = trials(version)[0]
     for _ in range(3):
-        steps.abandon(steps.claim(trial.pk, "worker"), "/srv/secret is full")
+        retries.after_failure(steps.claim(trial.pk, "worker"), "/srv/secret is full")
     version.refresh_from_db()
     assert (version.status, trials(version)) == ("rejected", [trial])
     assert "the arena's fault" in version.error
@@ -123,7 +124,7 @@ def test_a_version_cannot_be_changed(owner):
 )
 def test_a_refused_upload_stores_nothing(owner, settings, name, games, data, field):
     with pytest.raises(ValidationError) as refused:
-        services.create_bot(owner, name, games, BytesIO(data), "bot.py")
+        upload_bot(owner, name, games, BytesIO(data), "bot.py")
     assert list(refused.value.message_dict) == [field]
     assert (Bot.objects.count(), Match.objects.count(), stored_files(settings)) == (0, 0, [])
 

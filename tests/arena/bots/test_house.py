@@ -1,4 +1,4 @@
-from cardpit_arena.bots.house import house_versions, regulars
+from cardpit_arena.bots.house import house_versions, ladder_house_versions
 from cardpit_arena.bots.models import Bot
 
 
@@ -9,5 +9,5 @@ def test_house_bots_are_made_once(db):
 
 
 def test_search_is_there_to_be_asked_for_but_is_no_regular(db):
-    assert [version.bot.name for version in regulars()] == ["random", "basic"]
+    assert [version.bot.name for version in ladder_house_versions()] == ["random", "basic"]
     assert Bot.objects.get(house="search").active_version

@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 
 from cardpit_arena.common.outages import StoreDown
-from cardpit_arena.lifecycle import dispatch, steps
+from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.matches.models import Log, Match
 from cardpit_arena.ratings.models import LedgerLine, Rating
 from cardpit_engine.catalog import rules_for
@@ -88,14 +88,14 @@ def test_a_result_delivered_twice_counts_once(match):
 def test_a_worker_given_up_for_dead_can_change_nothing(match):
     stale = steps.claim(match.pk, "slow")
     expire(match)
-    assert steps.requeue_expired() == 1
+    assert retries.requeue_expired() == 1
     live = steps.claim(match.pk, "fresh")
     before = Match.objects.values().get(pk=match.pk)
 
     assert not steps.renew(stale, 1, 2)
     assert not finish(stale, [1, 0])
-    steps.abandon(stale, "late")
-    steps.release(stale)
+    retries.after_failure(stale, "late")
+    retries.release(stale)
 
     assert Match.objects.values().get(pk=match.pk) == before
     assert live.seed != stale.seed
@@ -106,14 +106,14 @@ def test_renewing_saves_a_lease_and_reports_progress(match):
     claim = steps.claim(match.pk, "worker")
     expire(match)
     assert steps.renew(claim, 3, 8)
-    assert steps.requeue_expired() == 0
+    assert retries.requeue_expired() == 0
     assert (row(match).progress_done, row(match).progress_total) == (3, 8)
 
 
 @pytest.mark.parametrize(
     "fail",
     [
-        lambda match, claim: steps.abandon(claim, "the runner died"),
+        lambda match, claim: retries.after_failure(claim, "the runner died"),
         lambda match, claim: finish(claim, [1, CRASH]),
     ],
     ids=["abandoned", "house bot faulted"],
@@ -129,8 +129,8 @@ def test_our_third_failure_voids_a_match_at_nobodys_cost(match, fail):
 @pytest.mark.parametrize(
     "strike",
     [
-        lambda match, claim: steps.postpone(claim, "the disk is full"),
-        lambda match, claim: (expire(match), steps.requeue_expired()),
+        lambda match, claim: retries.after_outage(claim, "the disk is full"),
+        lambda match, claim: (expire(match), retries.requeue_expired()),
     ],
     ids=["postponed", "lease lost"],
 )
@@ -150,7 +150,7 @@ def test_no_number_of_outages_voids_a_trial_but_they_slow_it_down(owner, strike)
 
 
 def test_failures_are_spaced_out_so_that_one_bad_moment_is_not_three(match):
-    steps.abandon(steps.claim(match.pk, "worker"), "a bug")
+    retries.after_failure(steps.claim(match.pk, "worker"), "a bug")
     assert row(match).status == "queued"
     assert dispatch.unsent() == []
 
@@ -167,7 +167,7 @@ def test_only_the_attempt_that_counts_leaves_a_record(match, settings):
 def test_a_released_match_is_as_good_as_new(match):
     for _ in range(4):
         Match.objects.update(sent_at=timezone.now())
-        steps.release(steps.claim(match.pk, "worker"))
+        retries.release(steps.claim(match.pk, "worker"))
     match = row(match)
     assert (match.status, match.failures, match.sent_at, match.seed) == ("queued", 0, None, "")
 

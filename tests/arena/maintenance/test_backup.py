@@ -17,14 +17,14 @@ from django.utils import timezone
 from knox.models import AuthToken
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.maintenance import archive, backup, retention, tables
 from cardpit_arena.maintenance.archive import Refused
 from cardpit_arena.maintenance.restore import inspect, restore
 from cardpit_arena.matches.models import Log, Match
-from cardpit_arena.operations.workers import report_for_work
-from cardpit_arena.playing.models import Friendly
+from cardpit_arena.operations.workers import heartbeat
+from cardpit_arena.playing.models import PracticeGame
 from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_arena.ratings.services import void_match
 from tests.arena.factories import CRASH, PASSWORD, ladder_match, play, ready_version, stored_files
 from tests.arena.tournaments.factories import queued, report, started
 
@@ -73,11 +73,11 @@ def rewritten(file, change):
 
 
 def test_every_row_and_file_comes_back_and_ids_carry_on(arena, owner, settings, client):
-    steps.void(arena().pk)
+    void_match(arena().pk)
     cup = started(owner, 3, private=True, name="Ça va")
     report(cup, queued(cup)[0])
     rebuild("hearts")
-    Friendly.objects.create(
+    PracticeGame.objects.create(
         game="hearts", rules_version=1, seats=4, moves=[[0, "play 2c"]], played_at=timezone.now()
     )
     _, token = AuthToken.objects.create(owner)
@@ -87,7 +87,7 @@ def test_every_row_and_file_comes_back_and_ids_carry_on(arena, owner, settings, 
     before = everything(settings)
     assert before[0]["django_session"]
     before[0]["django_session"] = []
-    report_for_work("one", 1, {}, draining=False, problem="")
+    heartbeat("one", 1, {}, draining=False, problem="")
 
     file = backed_up()
     emptied(settings)

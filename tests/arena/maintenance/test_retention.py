@@ -10,11 +10,12 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle.steps import queue_challenge
 from cardpit_arena.maintenance import retention, sweeping
 from cardpit_arena.matches.models import Entrant, Log, Match
-from cardpit_arena.matches.services import challenge
 from cardpit_arena.ratings.models import LedgerLine, Rating
-from cardpit_workers.scheduler.periodic import CHORES
+from cardpit_arena.ratings.services import void_match
+from cardpit_workers.scheduler.periodic import PERIODIC_TASKS
 from tests.arena.factories import CRASH, ladder_match, play, ready_version, stored_files
 from tests.arena.tournaments.factories import queued, report, started
 
@@ -53,7 +54,7 @@ def with_records():
 
 
 def test_the_scheduler_does_both():
-    assert {retention.expire, sweeping.sweep} <= {chore.work for chore in CHORES}
+    assert {retention.expire, sweeping.sweep} <= {chore.work for chore in PERIODIC_TASKS}
 
 
 @pytest.mark.parametrize("days", [0, 10**12])
@@ -72,10 +73,10 @@ def test_only_old_ladder_records_go_and_no_result_changes(
     monkeypatch.setattr(retention, "BATCH", 2)
     old = [ladder(31), ladder(40, [CRASH, 0]), ladder(400)]
     ladder(29)
-    steps.void(old[2].pk)
+    void_match(old[2].pk)
     cup = started(owner, 2)
     report(cup, queued(cup)[0])
-    play(challenge(owner, "hearts", [mine.bot_id, house["basic"].bot_id]), [1, 0])
+    play(queue_challenge(owner, "hearts", [mine.bot_id, house["basic"].bot_id]), [1, 0])
     for match in Match.objects.exclude(kind="ladder"):
         aged(match, 400)
     before, had, files = results(), with_records(), stored_files(settings)
@@ -106,7 +107,7 @@ def test_an_expired_log_says_so_and_its_fault_stays(ladder, owner, client, setti
 
 def test_the_api_and_the_pages_say_that_a_record_has_expired(ladder, mine, house, client, settings):
     match, never_played = ladder(2), ladder_match(mine, house["basic"])
-    steps.void(never_played.pk)
+    void_match(never_played.pk)
     settings.KEEP_RECORDS_DAYS = 1
     retention.expire()
 

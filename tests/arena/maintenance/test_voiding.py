@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.operations.workers import report_for_work
+from cardpit_arena.operations.workers import heartbeat
 from cardpit_arena.ratings.models import Rating
 from cardpit_arena.ratings.rebuilding import rebuild
 from cardpit_arena.tournaments import services as tournaments
@@ -104,7 +104,7 @@ def test_it_tells_of_rejected_uploads_and_of_a_worker_that_is_still_running(owne
     on("bad", play(trials(version)[0], [CRASH, 0]))
     waiting = new_bot(owner, "second").versions.get()
     steps.claim(trials(waiting)[0].pk, "bad")
-    report_for_work("bad", 1, {}, draining=False, problem="")
+    heartbeat("bad", 1, {}, draining=False, problem="")
     said = void_worker("bad")
     assert "It rejected first v1, which owner will have to upload again." in said
     assert "bad is still at work" in said

@@ -3,10 +3,11 @@
 import pytest
 
 from cardpit_arena.bots import services
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.pausing import FAULTS, WINDOW
 from cardpit_arena.matches.services import create_match
+from cardpit_arena.ratings.services import void_match
 from cardpit_engine.matches.results import Fault
 from tests.arena.api.client import V1, api, refused
 from tests.arena.factories import (
@@ -83,16 +84,16 @@ def test_failures_of_ours_never_count(version, house, ladder):
     for _ in range(FAULTS):
         match = ladder_match(version, house["basic"])
         assert not finish(steps.claim(match.pk, "worker"), [CRASH, CRASH])
-        steps.abandon(steps.claim(match.pk, "worker"), "the disk is full")
+        retries.after_failure(steps.claim(match.pk, "worker"), "the disk is full")
     ladder(CRASH)
     assert not paused(version)
 
 
 def test_voiding_a_bad_workers_matches_lifts_the_pause(version, ladder):
     first, second, *_ = ladder(*[CRASH] * (FAULTS + 1))
-    steps.void(first.pk)
+    void_match(first.pk)
     assert paused(version)
-    steps.void(second.pk)
+    void_match(second.pk)
     assert not paused(version)
 
 

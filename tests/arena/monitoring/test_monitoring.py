@@ -13,11 +13,11 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from cardpit_arena.common import logs
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.matches.models import Match, MatchQuerySet
 from cardpit_arena.monitoring import checks
-from cardpit_arena.operations import workers
-from cardpit_arena.operations.models import Duty, Worker
+from cardpit_arena.operations import leader, workers
+from cardpit_arena.operations.models import LeaderLease, Worker
 from tests.arena.api.client import api, upload
 from tests.arena.factories import CRASH, ladder_match, new_bot, play, ready_version, stored_files
 
@@ -30,14 +30,14 @@ def figures(text):
 
 
 def report(name, draining=False, problem=""):
-    workers.report_for_work(name, 2, {"python": "3.11"}, draining=draining, problem=problem)
+    workers.heartbeat(name, 2, {"python": "3.11"}, draining=draining, problem=problem)
 
 
 def test_metrics_count_the_queue_matches_faults_and_workers(client, owner, house):
     seated = ready_version(owner), house["basic"]
     play(ladder_match(*seated), [CRASH, 1])
     waiting, paused = ladder_match(*seated), ladder_match(*seated)
-    steps.postpone(steps.claim(waiting.pk, "worker"), "the disk is full")
+    retries.after_outage(steps.claim(waiting.pk, "worker"), "the disk is full")
     now = timezone.now()
     Match.objects.filter(pk=waiting.pk).update(created_at=now - 10 * MINUTE)
     Match.objects.filter(pk=paused.pk).update(created_at=now - 90 * MINUTE, not_before=now + MINUTE)
@@ -46,7 +46,7 @@ def test_metrics_count_the_queue_matches_faults_and_workers(client, owner, house
     report("draining", draining=True)
     report("unfit", problem="no room")
     Worker.objects.filter(name="silent").update(seen_at=now - MINUTE)
-    workers.sign_off("stopped")
+    workers.mark_stopped("stopped")
 
     seen = figures(client.get("/metrics").text)
     assert 600 <= seen.pop(("cardpit_queue_age_seconds", "ladder")) < 900
@@ -89,7 +89,7 @@ def test_without_the_database_the_answer_is_503(client, db, monkeypatch, path):
 
 def test_a_log_line_names_its_match_and_cannot_forge_another():
     record = logging.makeLogRecord({"msg": "a bot said\nERROR forged", "levelname": "INFO"})
-    with logs.about(match=7), logs.about(attempt=2):
+    with logs.log_context(match=7), logs.log_context(attempt=2):
         as_json, as_text = logs.Json().format(record), logs.Text().format(record)
     assert "\n" not in as_json
     assert json.loads(as_json).items() >= {"match": 7, "attempt": 2, "level": "info"}.items()
@@ -99,26 +99,26 @@ def test_a_log_line_names_its_match_and_cannot_forge_another():
 
 def test_a_duty_has_one_holder_until_it_lapses_or_is_given_up(db):
     def holders():
-        return [name for name in "ab" if workers.hold("duty", name, MINUTE)]
+        return [name for name in "ab" if leader.acquire("duty", name, MINUTE)]
 
     assert holders() == holders() == ["a"]
-    workers.resign("duty", "b")
-    assert workers.is_held("duty")
-    Duty.objects.update(until=timezone.now() - MINUTE)
-    assert not workers.is_held("duty")
-    assert workers.hold("duty", "b", MINUTE)
+    leader.release("duty", "b")
+    assert leader.is_held("duty")
+    LeaderLease.objects.update(until=timezone.now() - MINUTE)
+    assert not leader.is_held("duty")
+    assert leader.acquire("duty", "b", MINUTE)
     assert holders() == ["b"]
-    workers.resign("duty", "b")
+    leader.release("duty", "b")
     assert holders() == ["a"]
 
 
 def test_old_workers_are_forgotten_only_once_another_is_at_work(db):
     report("old")
     Worker.objects.update(seen_at=timezone.now() - timedelta(days=2))
-    workers.forget_old_workers()
+    workers.delete_old_workers()
     assert Worker.objects.exists()
     report("new")
-    workers.forget_old_workers()
+    workers.delete_old_workers()
     assert Worker.objects.get().name == "new"
 
 

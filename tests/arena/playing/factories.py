@@ -1,4 +1,4 @@
-"""Friendly games for tests, with seeds that are the same on every run."""
+"""PracticeGame games for tests, with seeds that are the same on every run."""
 
 from unittest.mock import patch
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardpit.viewer import replays
-from cardpit_arena.playing.models import Friendly
+from cardpit_arena.playing.models import PracticeGame
 from cardpit_arena.playing.session import Host
 from cardpit_engine.catalog import game_ids
 from tests.arena.playing.factories import sit_down
@@ -59,7 +59,7 @@ def test_a_visitor_finishes_a_game_by_clicking_with_a_reload_on_the_way(live_ser
         expect(page.get_by_text("The game is over.")).to_be_visible()
         page.get_by_role("button", name="Play again").click()
         expect(page.get_by_text("Choose three cards to pass.")).to_be_visible()
-    first, second = Friendly.objects.order_by("created_at")
+    first, second = PracticeGame.objects.order_by("created_at")
     assert (first.over, second.over, second.options) == (True, False, first.options)
 
 
@@ -103,7 +103,7 @@ def test_a_solitaire_is_drawn_from_once_by_a_double_click_and_resigned_only_when
         page.get_by_role("button", name="Resign").click()
         page.get_by_role("button", name="Really resign?").click()
         expect(page.locator(OVER)).to_contain_text("Score, in cards")
-    assert Friendly.objects.get().moves == [[0, "draw"], [0, "resign"]]
+    assert PracticeGame.objects.get().moves == [[0, "draw"], [0, "resign"]]
 
 
 def test_a_move_can_be_made_in_every_game(live_server, thorough):

@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from cardpit_arena.playing import services, session
-from cardpit_arena.playing.models import Friendly
+from cardpit_arena.playing.models import PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_game
 from tests.arena.playing.factories import sit_down, usual_form
@@ -34,7 +34,7 @@ def start(client, game="hearts", **extra):
 
 
 def age(**span):
-    Friendly.objects.update(played_at=timezone.now() - timedelta(**span))
+    PracticeGame.objects.update(played_at=timezone.now() - timedelta(**span))
 
 
 @pytest.mark.parametrize("game", game_ids())
@@ -71,7 +71,7 @@ def test_search_takes_up_a_game_afresh_in_each_request(client, game):
     for _ in range(3):
         news = first_turn(client, friendly)
         assert send(client, friendly, news["offers"][0]["move"], news["turn"]).status_code == 200
-    assert any(seat for seat, _ in Friendly.objects.get().moves)
+    assert any(seat for seat, _ in PracticeGame.objects.get().moves)
 
 
 def test_a_hand_of_poker_shows_the_browser_two_cards(client):
@@ -101,10 +101,10 @@ def test_a_doubled_or_stale_click_changes_nothing(client):
 
 def test_of_two_requests_at_once_the_loser_learns_nothing_of_its_own_move():
     mine = sit_down("memory", seats=1)
-    other_process = Friendly.objects.get()
+    other_process = PracticeGame.objects.get()
     winner = services.advance(mine, 0, "flip 3").news()
     assert services.advance(other_process, 0, "flip 4").news() == winner
-    assert Friendly.objects.get().moves == [[0, "flip 3"]]
+    assert PracticeGame.objects.get().moves == [[0, "flip 3"]]
 
 
 def test_any_amount_in_range_may_be_bet_and_no_other(client):
@@ -124,7 +124,7 @@ def test_any_amount_in_range_may_be_bet_and_no_other(client):
 def test_bad_input_is_refused_and_loses_nothing(client, sent):
     friendly = sit_down("klondike")
     assert send(client, friendly, **{"move": "draw"} | sent).status_code == 400
-    assert Friendly.objects.get().moves == []
+    assert PracticeGame.objects.get().moves == []
 
 
 def test_a_move_needs_the_pages_token():
@@ -135,7 +135,7 @@ def test_the_bots_stop_when_a_request_has_cost_enough_and_go_on_when_asked(clien
     monkeypatch.setattr(session, "SECONDS_A_REQUEST", 0)
     friendly = sit_down("hearts")
     send(client, friendly, send(client, friendly).json()["offers"][0]["move"])
-    assert len(Friendly.objects.get().moves) == 2
+    assert len(PracticeGame.objects.get().moves) == 2
     assert first_turn(client, friendly)["offers"][0]["move"].startswith("play")
 
 
@@ -146,7 +146,7 @@ def test_the_bots_stop_when_a_request_has_cost_enough_and_go_on_when_asked(clien
 )
 def test_a_game_that_cannot_go_on_says_so(client, change):
     friendly = sit_down("klondike")
-    Friendly.objects.update(**change)
+    PracticeGame.objects.update(**change)
     page = client.get(friendly.get_absolute_url())
     assert (page.status_code, "cannot go on. Start a new game" in words(page)) == (410, True)
     assert send(client, friendly, "draw").status_code == 410
@@ -162,7 +162,10 @@ def test_every_game_can_be_sat_down_to_at_its_smallest_and_largest_table(client)
 @pytest.mark.parametrize("change", [{"seats": 11}, {"hands": 51}, {"opponent": "../x"}])
 def test_a_table_outside_the_choices_is_refused(client, change):
     response = client.post("/games/omaha/play/", usual_form("omaha", **change))
-    assert (list(response.context["form"].errors), Friendly.objects.count()) == (list(change), 0)
+    assert (list(response.context["form"].errors), PracticeGame.objects.count()) == (
+        list(change),
+        0,
+    )
     assert client.get("/games/tiddlywinks/play/").status_code == 404
 
 
@@ -191,8 +194,8 @@ def test_visitors_games_are_bounded_but_none_in_play_is_dropped(
     assert start(visitor(), REMOTE_ADDR="192.0.2.7").status_code == from_elsewhere
     assert start(visitor(owner)).status_code == 302
     age(hours=1)
-    before = Friendly.objects.count()
-    assert (start(visitor()).status_code, Friendly.objects.count()) == (302, before)
+    before = PracticeGame.objects.count()
+    assert (start(visitor()).status_code, PracticeGame.objects.count()) == (302, before)
 
 
 def test_old_games_are_dropped_and_visitors_sooner(client, owner):
@@ -201,4 +204,4 @@ def test_old_games_are_dropped_and_visitors_sooner(client, owner):
     assert [client.get(address).status_code for address in addresses] == [404, 200]
     age(days=31)
     start(client)
-    assert Friendly.objects.count() == 1
+    assert PracticeGame.objects.count() == 1

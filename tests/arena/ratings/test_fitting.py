@@ -16,6 +16,7 @@ from cardpit_arena.ratings.fitting import refit, refit_stale
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
 from cardpit_arena.ratings.queries import count_ranked, leaderboard, standing_of
 from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_arena.ratings.services import void_match
 from cardpit_engine.stats.tallies import Tallies
 from tests.arena.factories import finish, ladder_match, play, ready_version
 from tests.arena.histories import eventful_history
@@ -75,7 +76,7 @@ def test_a_newcomer_is_listed_before_its_first_fit(owner, house):
 def test_only_a_new_line_or_a_change_of_field_calls_for_a_refit(owner, house):
     version = ready_version(owner)
     first, _ = beat(version, house["basic"], 2)
-    for change in (lambda: steps.void(first.pk), lambda: update_bot(version.bot, retired=True)):
+    for change in (lambda: void_match(first.pk), lambda: update_bot(version.bot, retired=True)):
         assert (refit_stale(), refit_stale()) == (["hearts"], [])
         change()
     assert refit_stale() == ["hearts"]
@@ -90,7 +91,7 @@ def test_a_voided_match_leaves_no_trace_in_the_fit(owner, house):
     [upset] = beat(house["random"], version)
     refit("hearts")
     assert [row[2:] for row in figures()] != before
-    steps.void(upset.pk)
+    void_match(upset.pk)
     refit("hearts")
     assert [row[2:] for row in figures()] == before
 
@@ -189,7 +190,7 @@ def test_results_refits_and_rebuilds_may_all_come_at_once(transactional_db, owne
     [first] = beat(version, house["basic"])
     claims = [steps.claim(ladder_match(version, house["basic"]).pk, "worker") for _ in range(4)]
     results = [partial(finish, claim, [claim.match_id % 3, 1]) for claim in claims]
-    chores = [refit_stale, refit_stale, partial(steps.void, first.pk)]
+    chores = [refit_stale, refit_stale, partial(void_match, first.pk)]
     done = at_once(lambda work: work(), [*results, *chores, partial(rebuild, "hearts")])
     assert done[-1] == []
     refit_stale()

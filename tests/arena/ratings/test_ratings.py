@@ -6,10 +6,10 @@ import pytest
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.lifecycle import steps
-from cardpit_arena.matches.services import challenge
+from cardpit_arena.lifecycle.steps import queue_challenge
 from cardpit_arena.ratings.models import LedgerLine, Rating
 from cardpit_arena.ratings.queries import current_ratings, leaderboard, rating_history
+from cardpit_arena.ratings.services import void_match
 from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
 
 
@@ -96,7 +96,7 @@ def test_each_game_has_its_own_ratings_and_sequence(owner, house):
 
 def test_trials_and_challenges_move_no_rating(owner, house):
     bots = [ready_version(owner).bot_id, house["basic"].bot_id]
-    assert play(challenge(owner, "hearts", bots), [1, 0]).sequence is None
+    assert play(queue_challenge(owner, "hearts", bots), [1, 0]).sequence is None
     assert not Rating.objects.exists()
 
 
@@ -124,7 +124,7 @@ def test_a_void_match_leaves_the_history_but_not_the_elo_that_was_inherited(owne
     voided = play(ladder_match(first, house["random"]), [1, 0])
     second = passed(new_version(first.bot))
     kept = play(ladder_match(second, house["random"]), [1, 0])
-    steps.void(voided.pk)
+    void_match(voided.pk)
     [step] = rating_history(first.bot)
     assert (step.match, step.elo_before) == (kept, 1016)
     assert (elo(first), elo(second)) == (1000, step.elo_after)

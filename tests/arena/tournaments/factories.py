@@ -1,6 +1,7 @@
 """Tournaments for tests, made and played through the real services."""
 
 from cardpit_arena.accounts.models import User
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.plans import Plan
@@ -40,7 +41,7 @@ def report(tournament, match, outcomes=None):
         seeds = match.fixture.entrants
         outcomes = [-seed for seed in seeds] + [0] * (match.entrants.count() - len(seeds))
     play(match, outcomes)
-    services.attend_to_all()
+    steps.advance_tournaments()
     tournament.refresh_from_db()
     return match
 

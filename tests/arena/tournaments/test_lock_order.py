@@ -6,6 +6,7 @@ import pytest
 
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.models import Fixture
 from tests.arena.factories import finish, ladder_match
@@ -26,8 +27,8 @@ def results(matches):
 def test_several_schedulers_queue_each_pairing_once(staff, caplog):
     tournament = started(staff, 8, rated=True)
     while matches := queued(tournament):
-        together(*results(matches), *[services.attend_to_all] * 2)
-        together(*[services.attend_to_all] * 3)
+        together(*results(matches), *[steps.advance_tournaments] * 2)
+        together(*[steps.advance_tournaments] * 3)
     tournament.refresh_from_db()
     assert (tournament.status, tournament.fixtures.count()) == ("finished", 7)
     assert not caplog.records
@@ -54,11 +55,11 @@ def test_corrections_do_not_deadlock_with_results(staff, house, caplog, rated, e
 
     together(
         correct,
-        partial(steps.void, ladder[0].pk),
+        partial(void_match, ladder[0].pk),
         *results([*queued(tournament), *ladder]),
-        *[services.attend_to_all] * 2,
+        *[steps.advance_tournaments] * 2,
     )
-    services.attend_to_all()
+    steps.advance_tournaments()
     play_out(tournament).refresh_from_db()
     assert tournament.status == ("finished" if ending == "played out" else "cancelled")
     standing = tournament.fixtures.filter(state=Fixture.State.COUNTED)

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
 from cardpit_arena.common.refusals import OverQuota
-from cardpit_arena.lifecycle import dispatch, steps
+from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.matches import queries as matches
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
@@ -171,10 +171,10 @@ def test_seeding_by_elo_and_by_hand(owner, house):
 @pytest.mark.parametrize(("field", "status"), [(2, "running"), (1, "cancelled")])
 def test_a_timed_tournament_starts_itself_or_says_why_not(owner, field, status):
     tournament = organise(owner, field, starts_at=timezone.now() + timedelta(hours=1))
-    services.attend_to_all()
+    steps.advance_tournaments()
     assert Tournament.objects.get().status == "open"
     Tournament.objects.update(starts_at=timezone.now())
-    services.attend_to_all()
+    steps.advance_tournaments()
     assert Tournament.objects.get().status == status
     assert ("at least 2" in tournament.audit.latest("pk").text) == (status == "cancelled")
 
@@ -249,8 +249,8 @@ def test_voiding_a_rated_match_takes_its_elo_back(staff):
 def test_a_pairing_that_the_arena_cannot_play_is_tried_again_and_then_given_up(owner):
     tournament = started(owner, 2)
     while waiting := queued(tournament):
-        steps.abandon(steps.claim(waiting[0].pk, "worker"), "the disk is full")
-        services.attend_to_all()
+        retries.after_failure(steps.claim(waiting[0].pk, "worker"), "the disk is full")
+        steps.advance_tournaments()
     tournament.refresh_from_db()
     assert (tournament.status, actions(tournament)) == ("finished", ["failed"] * 3)
 
@@ -267,7 +267,7 @@ def test_a_private_tournament_and_its_matches_need_the_code(owner, other, staff)
     tournament = started(owner, 2, private=True)
 
     def sees(viewer):
-        found = matches.visible_to(viewer).filter(kind="tournament")
+        found = queries.visible_matches(viewer).filter(kind="tournament")
         return queries.tournaments(viewer).count(), found.count()
 
     assert [sees(one) for one in (AnonymousUser(), other)] == [(0, 0)] * 2

@@ -41,7 +41,7 @@ def test_streams_past_the_limit_are_refused_until_some_close(owner, settings):
         try:
             return api().get(f"{V1}/tournaments/{tournament.pk}/events/")
         finally:
-            stream._hang_up()
+            stream.close_db_connection()
 
     assert refused(while_watched(tournament, 3, watch)[1]) == (429, None)
     assert while_watched(tournament, 2, watch)[1].status_code == 200

@@ -76,14 +76,14 @@ def test_stepping_through_a_replay(live_server):
 
 def test_a_live_match_turns_into_its_replay_which_leads_to_a_fault(live_server, owner, tmp_path):
     match, glimpses = running("hearts", first=ready_version(owner)), []
-    play_out(running("hearts"), watch=lambda referee, *_: glimpses.append(referee.glimpse()))
-    glimpse = next(seen for seen in glimpses if seen and len(seen["zones"]["trick"]) == 2)
+    play_out(running("hearts"), watch=lambda referee, *_: glimpses.append(referee.live_view()))
+    live_view = next(seen for seen in glimpses if seen and len(seen["zones"]["trick"]) == 2)
     late = bots.source("assert len(turn.hand) > 9")
     crasher = Program(bots.write(tmp_path / "bot", late).parent, "bot.py")
     with tab(live_server.url, viewport=PHONE, color_scheme="dark") as page:
         page.goto(f"/matches/{match.pk}/replay/")
         expect(page.get_by_text("Cards are shown only in the last leg")).to_be_visible()
-        aside(lambda: steps.renew(match.claim, 1, 2, glimpse))
+        aside(lambda: steps.renew(match.claim, 1, 2, live_view))
         expect(page.get_by_text("1 of 2 tables played. This is table 1.")).to_be_visible()
         assert (len(faces_in(page, "Trick")), faces_in(page, "hand")) == (2, set())
         assert (serious_faults(page), fits(page)) == ([], True)

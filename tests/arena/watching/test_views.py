@@ -13,6 +13,7 @@ from cardpit.referee.match import Entrant
 from cardpit.referee.processes import Program
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.watching.records import contents_of
 from tests import bots
 from tests.arena.factories import ready_version
@@ -45,7 +46,7 @@ def test_a_running_match_sends_only_what_a_spectator_has_seen(client, game):
     def look(referee, done, total):
         if len(sent) == 6 or next(rounds) % 2:
             return
-        steps.renew(match.claim, done, total, referee.glimpse())
+        steps.renew(match.claim, done, total, referee.live_view())
         live = client.get(address(match, "live/"))
         if table := live.json()["table"]:
             page = without_footer(client.get(address(match)))
@@ -109,7 +110,7 @@ def test_a_lost_or_damaged_record_is_explained(client, harm):
 
 def test_a_void_match_that_was_never_played_has_nothing_to_show(client):
     match = running("hearts")
-    steps.void(match.pk)
+    void_match(match.pk)
     assert "No table of this match was kept" in client.get(address(match)).text
     assert client.get(address(match, "live/")).json()["status"] == "void"
 

@@ -111,7 +111,7 @@ class Club:
         for _ in range(len(self.versions) - 1):
             for match in queued(cup)[:1]:
                 self.settle(match)
-            services.attend_to_all()
+            steps.advance_tournaments()
         return cup
 
     def pages(self):

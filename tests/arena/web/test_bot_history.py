@@ -5,9 +5,9 @@ import re
 import pytest
 
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.fitting import refit
+from cardpit_arena.ratings.services import void_match
 from cardpit_arena.web import bot_history
 from cardpit_arena.web.views import bots as views
 from tests.arena.factories import (
@@ -36,7 +36,7 @@ def test_each_opponent_at_a_table_is_counted_by_its_place(mine, other, house):
     play(ladder_match(mine, theirs, basic, basic), [5, 5, 9, 1])
     loss = play(ladder_match(mine, theirs), [0, 1])
     play(ladder_match(theirs, mine), [0, 1])
-    steps.void(play(ladder_match(mine, theirs), [0, 1]).pk)
+    void_match(play(ladder_match(mine, theirs), [0, 1]).pk)
     play(ladder_match(mine, basic, game="spades"), [0, 1])
     response = page(mine)
     assert "theirs by other 1 1 1 basic house bot 1 0 1 All 2 1 2" in words(response)

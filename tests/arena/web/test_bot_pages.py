@@ -142,7 +142,7 @@ def test_only_the_owner_is_offered_or_allowed_a_change(owner, other, staff, acti
     for user in (other, staff):
         response = act(user, bot, action, file=file(), games=game_ids())
         assert response.status_code == 403
-        assert "Only a bot's owner can change it" in words(response)
+        assert f"Only the owner of bot {bot.pk} may do that" in words(response)
         assert address not in page(bot, user).text
     assert (bot.versions.count(), bot.games, bot.retired) == (1, ["hearts"], False)
 

@@ -3,7 +3,7 @@ from html import unescape
 
 import pytest
 
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.web.views.matches import MATCHES_A_PAGE
 from cardpit_engine.chance import seed_hash
@@ -57,8 +57,8 @@ def test_each_owner_reads_only_their_own_output_and_fault(match, owner, other):
 
 
 def test_a_void_match_keeps_the_arenas_failure_to_itself(match, owner):
-    for _ in range(steps.MAX_FAILURES):
-        steps.abandon(steps.claim(match.pk, "worker"), "/srv/disk is full")
+    for _ in range(retries.MAX_FAILURES):
+        retries.after_failure(steps.claim(match.pk, "worker"), "/srv/disk is full")
     response = page(match, owner)
     assert "cost nobody any rating" in words(response)
     assert "/srv/disk" not in response.text

@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from cardpit_arena.lifecycle import steps
-from cardpit_arena.operations.models import Duty, Worker
-from cardpit_arena.operations.workers import SCHEDULING
+from cardpit_arena.operations.leader import SCHEDULING
+from cardpit_arena.operations.models import LeaderLease, Worker
 from tests.arena.factories import ladder_match, new_bot, play
 from tests.arena.tournaments.factories import queued, started
 from tests.arena.web.client import visitor, words
@@ -30,7 +30,9 @@ def test_an_arena_with_nothing_running_says_what_to_start(db):
     assert "No worker is running" in page()
     assert "No scheduler is running" in page()
     worker("attic", slots=1)
-    Duty.objects.create(name=SCHEDULING, holder="a", until=timezone.now() + timedelta(minutes=5))
+    LeaderLease.objects.create(
+        name=SCHEDULING, holder="a", until=timezone.now() + timedelta(minutes=5)
+    )
     assert "is running" not in page()
 
 

@@ -3,9 +3,9 @@
 from io import BytesIO
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import services as bots
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.matches.services import drop_queued_trials
+from cardpit_arena.lifecycle.uploads import upload_bot
+from cardpit_arena.matches.trials import accept_if_all_passed, delete_queued
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.plans import Plan
 
@@ -16,9 +16,9 @@ def sign_up(count, game, source):
     for number in range(count):
         owner = User.objects.create_user(f"player{number}")
         file = BytesIO(f"{source}\n# {number}\n".encode())
-        version = bots.create_bot(owner, f"entrant{number}", [game], file, "bot.py").versions.get()
-        drop_queued_trials(version)
-        bots.pass_trial(version)
+        version = upload_bot(owner, f"entrant{number}", [game], file, "bot.py").versions.get()
+        delete_queued(version)
+        accept_if_all_passed(version)
 
 
 def hold_a_tournament(**plan):

@@ -6,7 +6,7 @@ from random import Random
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_game
-from cardpit_engine.options import Form
+from cardpit_engine.options import TextPattern
 
 SLICE = 2  # set-ups a game, besides its default, in the quick run
 # Random Spoons players seldom collect four, and 13 of them take 270,000 moves to reach the caps.
@@ -28,7 +28,7 @@ class Case:
 
 def other_values(option):
     allowed = option.allowed
-    if isinstance(allowed, Form):
+    if isinstance(allowed, TextPattern):
         allowed = allowed.examples
     elif isinstance(allowed, range) and len(allowed) > 6:
         usual = 0 if option.default is None else allowed.index(option.default)

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
 
@@ -115,7 +115,7 @@ def test_pending_answers_and_picks_are_secret_and_their_order_is_irrelevant(case
 def digests(thorough):
     found = {}
     for case in all_cases(thorough):
-        sitting = Sitting(new_table(case.game, case.seats, "repeat", dict(case.options)))
+        sitting = RecordedGame(new_table(case.game, case.seats, "repeat", dict(case.options)))
         moves = checks.positions(sitting, checks.at_random(Random(str(case))))
         list(islice(moves, None if thorough else 1000))
         found[str(case)] = sha256(orjson.dumps(sitting.record())).hexdigest()

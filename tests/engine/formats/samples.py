@@ -5,7 +5,7 @@ import json
 from random import Random
 
 from cardpit_engine.formats.converting import Conversion
-from cardpit_engine.formats.files import Format, check, format_of
+from cardpit_engine.formats.files import FileFormat, format_of, verify_tables
 from cardpit_engine.matches.records import RecordWriter
 from cardpit_engine.matches.results import MatchResult
 from cardpit_engine.matches.setups import Setup
@@ -57,7 +57,7 @@ HQ H3 H6 HA
 
 def read(content, name=""):
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return list(check(file, format_of(file, name)))
+    return list(verify_tables(file, format_of(file, name)))
 
 
 def outcomes(content):
@@ -70,7 +70,7 @@ def random_record(game, seats, deals=1, names=("a", "b"), move=random_move, **op
     file, rng = io.BytesIO(), Random(f"{game}/{seats}")
     writer = RecordWriter(file, setup, names)
     for index, seating in enumerate(setup.leg(0, 2)):
-        sitting = setup.sit(seating)
+        sitting = setup.new_game(seating)
         while not sitting.over:
             seat = sitting.to_act[0]
             sitting.play(seat, move(sitting, seat, rng))
@@ -80,4 +80,4 @@ def random_record(game, seats, deals=1, names=("a", "b"), move=random_move, **op
 
 
 def converted(record, to):
-    return "".join(Conversion(io.BytesIO(record), Format[to]).text())
+    return "".join(Conversion(io.BytesIO(record), FileFormat[to]).text())

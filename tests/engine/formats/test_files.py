@@ -67,7 +67,7 @@ def test_damaged_text_gets_a_verdict_and_never_a_traceback(text, rng):
     assert everything
     for played in everything:
         json.dumps(played.results, allow_nan=False)
-        assert all(line.isprintable() for line in narration.tell(played))
+        assert all(line.isprintable() for line in narration.narrate(played))
 
 
 @settings(max_examples=60)
@@ -81,4 +81,4 @@ def test_a_record_with_a_field_of_the_wrong_shape_is_refused_or_still_told(to, r
         assert "\x1b" not in converted(record, to)
     for played in files.watch(io.BytesIO(record), files.Format.RECORD):
         with suppress(BadRecord):
-            assert "\x1b" not in "".join(narration.tell(played, 0))
+            assert "\x1b" not in "".join(narration.narrate(played, 0))

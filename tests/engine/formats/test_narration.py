@@ -4,8 +4,8 @@ import json
 import pytest
 
 from cardpit_engine.formats import narration
-from cardpit_engine.formats.files import Format, watch
-from cardpit_engine.formats.played import Played
+from cardpit_engine.formats.files import FileFormat, read_tables
+from cardpit_engine.formats.played import PlayedTable
 from cardpit_engine.matches.records import read_record
 from tests.engine.driving import house_game
 from tests.engine.formats.samples import phh, random_record, read
@@ -17,25 +17,27 @@ from tests.engine.formats.samples import phh, random_record, read
 )
 def test_a_seat_is_told_just_what_its_bot_saw(game, seats, options):
     sitting = house_game(game, ["random"] * seats, "1", options)
-    played = Played(0, players=["bot"] * seats, events=sitting.record()["events"])
+    played = PlayedTable(0, players=["bot"] * seats, events=sitting.record()["events"])
     for seat in range(seats):
         assert narration.seen_by(played, seat) == sitting.events(seat)
-    assert "??" in "".join(narration.tell(played, 0))
-    assert "??" not in "".join(narration.tell(played))
+    assert "??" in "".join(narration.narrate(played, 0))
+    assert "??" not in "".join(narration.narrate(played))
 
 
 def test_a_record_is_told_even_if_its_game_is_gone():
     lines = list(read_record(io.BytesIO(random_record("hearts", 4, max_deals=1))))
     lines[0]["game"] = "forgotten"
-    (played,) = watch(io.BytesIO("\n".join(map(json.dumps, lines)).encode()), Format.RECORD)
-    assert sum("takes the trick" in line for line in narration.tell(played)) == 13
+    (played,) = read_tables(
+        io.BytesIO("\n".join(map(json.dumps, lines)).encode()), FileFormat.RECORD
+    )
+    assert sum("takes the trick" in line for line in narration.narrate(played)) == 13
 
 
 def test_a_hand_is_told_in_the_money_of_its_file():
     actions = "d dh p1 AsAh, d dh p2 ????, p2 cbr 1.5, p1 f"
     fields = {"antes": [0, 0], "blinds_or_straddles": [0.25, 0.5], "min_bet": 0.5}
     (played,) = read(phh(actions, **fields, starting_stacks=[10, 10], players=["Ann", "Bo"]))
-    assert [line.strip() for line in narration.tell(played) if line] == [
+    assert [line.strip() for line in narration.narrate(played) if line] == [
         "Seats: Ann (0), Bo (1)",
         "Deal 1",
         "stock -> Ann (0): As Ah",

@@ -7,7 +7,7 @@ import zstandard
 
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats import record_reader
-from cardpit_engine.formats.record_reader import Contents
+from cardpit_engine.formats.record_reader import RecordReader
 from cardpit_engine.matches.records import read_record
 from tests.engine.formats.samples import random_record
 
@@ -19,7 +19,7 @@ def opened(record, fetched=None):
             fetched.append(length)
         return record[start : start + length]
 
-    return Contents(fetch, len(record))
+    return RecordReader(fetch, len(record))
 
 
 @pytest.mark.parametrize("first_read", [5, 64, 4096])

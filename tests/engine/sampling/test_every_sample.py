@@ -4,7 +4,7 @@ import pickle
 from itertools import islice
 from random import Random
 
-from cardpit_engine.sampling.assigner import Lottery
+from cardpit_engine.sampling.assigner import CardAssigner
 from cardpit_engine.table import Table
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
@@ -29,7 +29,7 @@ def state(game):
 def check_the_truth_is_possible(sitting, turn):
     """Narrowed to the real cards, the sampler's masks must still have an arrangement."""
     sampler, zones = turn._sampler, sitting._table.zones
-    places = vars(turn)["_bookmark"].diary.followed[1].places
+    places = vars(turn)["_cursor"].diary.followed[1].places
     masks, reals, fans = [], [], []
     for number, share in sampler._spots:
         hidden = zones[number][: share.stop - share.start]
@@ -41,7 +41,7 @@ def check_the_truth_is_possible(sitting, turn):
     assert not sitting._table.misplaced()
     narrowed = [mask & places.tags([card]) for mask, card in zip(masks, reals, strict=True)]
     narrowed += [mask & places.tags(hidden) for some, hidden in fans for mask in some]
-    Lottery(narrowed).draw(Random(0))
+    CardAssigner(narrowed).draw(Random(0))
 
 
 def test_a_sample_agrees_with_all_that_the_seat_has_seen(case, thorough):

@@ -13,8 +13,8 @@ import pytest
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import TEXT, cards
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
-from cardpit_engine.sampling.assigner import Lottery
+from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.sampling.assigner import CardAssigner
 from cardpit_engine.sampling.places import Places
 from cardpit_engine.zones import Zone
 from tests.engine.conformance.matrix import Case
@@ -24,7 +24,7 @@ from tests.engine.sampling.witness import Witness
 
 
 def sit(game, seats=None, seed=1, cards=None, dealer=None, **options):
-    return Sitting(new_table(game, seats, seed, options, cards=cards, dealer=dealer))
+    return RecordedGame(new_table(game, seats, seed, options, cards=cards, dealer=dealer))
 
 
 def guesses(sitting, count=60):
@@ -139,7 +139,7 @@ def test_when_one_twin_is_seen_the_other_may_be_wherever_either_was():
     ],
 )
 def test_every_arrangement_that_fits_is_about_equally_likely(masks):
-    tags, lottery, rng = [1 << n for n in range(6)], Lottery(masks), Random(1)
+    tags, lottery, rng = [1 << n for n in range(6)], CardAssigner(masks), Random(1)
     fitting = [way for way in permutations(tags) if all(map(int.__and__, way, masks))]
     drawn = Counter(tuple(lottery.draw(rng)) for _ in range(60 * len(fitting)))
     assert set(drawn) == set(fitting)
@@ -170,7 +170,7 @@ def test_the_witness_catches_a_sample_that_ignores_the_past(game):
 
 def test_samples_follow_the_rng_seed_and_not_how_many_were_taken_before():
     def later_samples(earlier, leg=0):
-        game = Sitting(new_table("gin_rummy", seed=1, dealer=1), leg)
+        game = RecordedGame(new_table("gin_rummy", seed=1, dealer=1), leg)
         guesses(game, earlier)
         return guesses(play(game, "take"), 3)
 
@@ -196,15 +196,17 @@ def test_copies_of_a_turn_sample_as_it_does_and_hold_no_secrets():
         assert one.sample().view(turn.seat).zones == turn.zones
     texts = {word for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)}
     assert texts >= set(turn.hand)
-    assert texts.isdisjoint([*faces(sitting)[f"hand{(turn.seat + 2) % 4}"], "Sitting", "Hearts"])
+    assert texts.isdisjoint(
+        [*faces(sitting)[f"hand{(turn.seat + 2) % 4}"], "RecordedGame", "Hearts"]
+    )
     assert set(asdict(turn)) == {field.name for field in fields(Turn)} > {"events", "clock"}
 
 
 def test_a_turn_made_by_hand_samples_only_if_its_events_go_back_to_the_deal():
     first, later = [turn for _, turn in islice(turns(Case("golf", 1), "a"), 2)]
-    assert Turn(**vars(first) | {"_bookmark": None}).sample().view(0).zones == first.zones
+    assert Turn(**vars(first) | {"_cursor": None}).sample().view(0).zones == first.zones
     with pytest.raises(ValueError, match="sample a turn as the table gave it"):
-        Turn(**vars(later) | {"_bookmark": None}).sample()
+        Turn(**vars(later) | {"_cursor": None}).sample()
     later.zones["stock"].pop()
     with pytest.raises(ValueError, match="leave its zones unchanged"):
         later.sample()

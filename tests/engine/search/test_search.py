@@ -4,10 +4,11 @@ from itertools import count, islice
 
 import pytest
 
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import game_ids, house_bot
+from cardpit_engine.bots import new_bot
+from cardpit_engine.catalog import game_ids
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.search import bot as search
 from tests.engine.conformance.matrix import cases
 from tests.engine.driving import house_game, play
@@ -17,7 +18,7 @@ NO_HURRY = 1000.0
 
 
 def choice(sitting, seed="0", clock=NO_HURRY):
-    bot = seated(house_bot("search", sitting.id), seed)
+    bot = new_bot(house_bot("search", sitting.id), seed)
     return bot.act(sitting.turn(sitting.to_act[0], clock))
 
 
@@ -26,22 +27,22 @@ def test_it_moves_legally_and_leaves_the_turn_alone(game, thorough):
     for case in cases(game, thorough)[: None if thorough else 1]:
         for _, turn in islice(turns(case, "a"), 0, 20, 9):
             before = repr(turn)
-            assert seated(search.Search, "0").act(turn) in turn.moves
+            assert new_bot(search.Search, "0").act(turn) in turn.moves
             assert repr(turn) == before
 
 
 @pytest.mark.parametrize("seed", "012")
 def test_it_finds_a_plainly_best_move(seed):
-    royal = Sitting(new_table("video_poker", cards="As Ks Qs Js Ts"))
+    royal = RecordedGame(new_table("video_poker", cards="As Ks Qs Js Ts"))
     assert choice(play(royal, "bet 5"), seed) == "hold Ts Js Qs Ks As"
-    grid = Sitting(new_table("memory", options={"ranks": 4}, cards="2c 3c 2d", dealer=1))
+    grid = RecordedGame(new_table("memory", options={"ranks": 4}, cards="2c 3c 2d", dealer=1))
     assert choice(play(grid, "flip 0", "flip 1", "flip 2"), seed) == "flip 0"
 
 
 def test_the_same_seed_gives_the_same_table():
     def table(seed):
-        sitting = Sitting(new_table("euchre", seed=1, options={"max_deals": 1}))
-        bots = [seated(search.Search, f"{seed}{seat}") for seat in range(4)]
+        sitting = RecordedGame(new_table("euchre", seed=1, options={"max_deals": 1}))
+        bots = [new_bot(search.Search, f"{seed}{seat}") for seat in range(4)]
         while not sitting.over:
             (seat,) = sitting.to_act
             sitting.play(seat, bots[seat].act(sitting.turn(seat, NO_HURRY + seat)))
@@ -62,8 +63,8 @@ def test_on_a_slow_machine_it_stays_within_its_clock_and_goes_on_searching(monke
 
     monkeypatch.setattr(search, "thread_time", lambda: used)
     monkeypatch.setattr(search.Contest, "_try_on_a_sample", slowly)
-    bot, granted = seated(search.Search, "0"), 1.0
-    sitting = Sitting(new_table("video_poker", seed=1))
+    bot, granted = new_bot(search.Search, "0"), 1.0
+    sitting = RecordedGame(new_table("video_poker", seed=1))
     while not sitting.over:
         granted += 0.01
         sitting.play(0, bot.act(sitting.turn(0, granted - used)))
@@ -72,7 +73,7 @@ def test_on_a_slow_machine_it_stays_within_its_clock_and_goes_on_searching(monke
 
 
 def test_with_no_time_it_still_moves():
-    sitting = Sitting(new_table("hearts", seed=1))
+    sitting = RecordedGame(new_table("hearts", seed=1))
     assert choice(sitting, clock=0.0) in sitting.moves(0)
 
 

@@ -11,8 +11,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cardpit.archives.paths import MANIFEST
 from cardpit.packing import BadUpload, read_manifest, unpack
-from cardpit.packing.manifest import MANIFEST
 from tests.resource_limits import MB, frugal
 from tests.sdk.packing.uploads import BOT, elf, jar_of, pack, tar_header, tar_of, zip_of
 

@@ -56,12 +56,12 @@ def test_the_last_message_arrives_before_the_end():
     with talking_to(lambda requests, context: iter([next(requests)])) as (ours, _):
         ours.send(b"bye")
         assert ours.receive() == b"bye"
-        with pytest.raises(http2.HungUp):
+        with pytest.raises(http2.StreamClosed):
             ours.receive()
 
 
 def test_a_server_that_goes_away_ends_the_stream():
     with talking_to(twice) as (ours, server):
         server.stop(None).wait()
-        with pytest.raises(http2.HungUp):
+        with pytest.raises(http2.StreamClosed):
             ours.receive()

@@ -31,8 +31,8 @@ def received(case, count):
         sitting._told = told.copy()
         (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
         history = histories.setdefault(turn.seat, decoding.History(sitting.rng_seeds[turn.seat]))
-        bookmark = history.add(message)
-        yield turn, decoding.ReceivedTurn(message, welcome, turn.options, turn.seat, bookmark)
+        cursor = history.add(message)
+        yield turn, decoding.ReceivedTurn(message, welcome, turn.options, turn.seat, cursor)
 
 
 @pytest.mark.parametrize("game", game_ids())
@@ -50,7 +50,7 @@ def test_copies_of_a_received_turn_are_plain_and_can_sample():
 
 
 def test_earlier_deals_are_forgotten():
-    kept = [vars(got)["_bookmark"].mark for _, got in received(Case("blackjack", 1), 200)]
+    kept = [vars(got)["_cursor"].mark for _, got in received(Case("blackjack", 1), 200)]
     assert kept != sorted(kept)
 
 
@@ -58,7 +58,7 @@ def test_a_long_deal_keeps_only_the_events_of_its_later_turns(monkeypatch):
     *_, (_, whole) = received(Case("memory", 2), 60)
     monkeypatch.setattr(decoding, "_ROOM_FOR_WHOLE_TURNS", 5000)
     *_, (_, lean) = received(Case("memory", 2), 60)
-    assert vars(lean)["_bookmark"].mark < vars(whole)["_bookmark"].mark / 2
+    assert vars(lean)["_cursor"].mark < vars(whole)["_cursor"].mark / 2
     assert faces(lean.sample()) == faces(whole.sample())
 
 

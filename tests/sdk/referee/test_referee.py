@@ -8,13 +8,14 @@ import pytest
 
 from cardpit.protocol import decoding
 from cardpit.protocol.encoding import add_turn
-from cardpit.referee.limits import Clock, Limits
+from cardpit.referee.clock import Clock
 from cardpit.referee.match import Entrant, Referee
+from cardpit.runtimes.limits import Limits
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog
 from cardpit_engine.game import new_table
 from cardpit_engine.matches import lineups
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.records import read_record
 from cardpit_engine.matches.setups import Setup
 from cardpit_engine.matches.verification import verify
@@ -33,7 +34,7 @@ def recorded(folder, *texts, **given):
 
 @pytest.mark.parametrize("game", catalog.game_ids())
 def test_a_turn_crosses_the_wire_unchanged(game):
-    here, there = (Sitting(new_table(game, seed=1)) for _ in range(2))
+    here, there = (RecordedGame(new_table(game, seed=1)) for _ in range(2))
     welcome, rng = pb.Welcome(game=game, seats=here.seats), Random(1)
     for _ in range(150):
         for seat in here.to_act[:1]:
@@ -231,14 +232,14 @@ def test_spectators_glimpse_only_the_last_leg_and_no_hidden_card():
     seen = []
     setup = Setup.from_ladder("hearts", 2, options={"max_deals": 1}, deals=2, seed="s")
     entrants = [Entrant(name, name) for name in ("basic", "random")]
-    referee = Referee(setup, entrants, progress=lambda *_: seen.append(referee.glimpse()))
+    referee = Referee(setup, entrants, progress=lambda *_: seen.append(referee.live_view()))
     referee.play()
-    shown = [glimpse for glimpse in seen if glimpse]
+    shown = [live_view for live_view in seen if live_view]
     assert seen[0] is None
-    assert {glimpse["index"] for glimpse in shown} == {2}
-    hands = [glimpse["zones"][f"hand{seat}"] for glimpse in shown for seat in range(4)]
+    assert {live_view["index"] for live_view in shown} == {2}
+    hands = [live_view["zones"][f"hand{seat}"] for live_view in shown for seat in range(4)]
     assert {card for hand in hands for card in hand} == {"??"}
-    assert any(glimpse["zones"]["trick"] for glimpse in shown)
+    assert any(live_view["zones"]["trick"] for live_view in shown)
 
 
 @pytest.mark.parametrize(("error", "kind"), [("TimeoutError", "crash"), ("MemoryError", "memory")])

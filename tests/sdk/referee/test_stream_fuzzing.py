@@ -11,8 +11,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from cardpit.referee.limits import Limits
 from cardpit.referee.processes import BotProcess
+from cardpit.runtimes.limits import Limits
 from cardpit.v1 import bot_pb2 as pb
 from tests.refereeing import match
 from tests.resource_limits import MB, frugal

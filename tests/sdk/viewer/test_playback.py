@@ -7,10 +7,11 @@ from random import Random
 from cardpit.viewer import replays
 from cardpit.viewer.page import write_page
 from cardpit_engine import catalog
-from cardpit_engine.bots import seated
-from cardpit_engine.formats.narration import redacted
+from cardpit_engine.bots import new_bot
+from cardpit_engine.formats.narration import redact_stored
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import HAND
 
@@ -50,12 +51,12 @@ COMPARE = """async (text) => {
 def playthrough(game, seed, moves):
     """The stored events, and the engine's views by how many events had passed."""
     table = new_table(game, seed=seed)
-    sitting, rng = Sitting(table), Random(seed)
-    basic = [seated(catalog.house_bot("basic", game), "bot") for _ in range(table.seats)]
+    sitting, rng = RecordedGame(table), Random(seed)
+    basic = [new_bot(house_bot("basic", game), "bot") for _ in range(table.seats)]
     whole, own, heard, read = {}, {}, 0, 0
     for _ in range(moves):
         events = sitting.record()["events"]
-        heard, read = heard + len(redacted(events[read:], 0)), len(events)
+        heard, read = heard + len(redact_stored(events[read:], 0)), len(events)
         seen = {
             "spectator" if seat is None else seat: {
                 name: " ".join(cards)
@@ -64,7 +65,7 @@ def playthrough(game, seed, moves):
             }
             for seat in (None, 0, table.seats - 1)
         }
-        truth = {zone.name: zone.twin() for zone in table.zones}
+        truth = {zone.name: zone.copy() for zone in table.zones}
         for zone in truth.values():
             zone.audience, zone.down = 1, 0
         faces = {name: zone.faces(1) for name, zone in truth.items()}
@@ -82,7 +83,7 @@ def playthrough(game, seed, moves):
     events = sitting.record()["events"]
     return [
         {"stage": stage, "events": events, "views": whole, "viewers": list(seen)},
-        {"stage": stage, "events": redacted(events, 0), "views": own, "viewers": [0]},
+        {"stage": stage, "events": redact_stored(events, 0), "views": own, "viewers": [0]},
     ]
 
 

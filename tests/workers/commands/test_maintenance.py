@@ -13,7 +13,8 @@ from typer.testing import CliRunner
 
 from cardpit_arena.maintenance import archive, backup
 from cardpit_arena.monitoring import checks as checkups
-from cardpit_arena.operations import workers as roll
+from cardpit_arena.operations import leader
+from cardpit_arena.operations import workers as worker_list
 from cardpit_workers.commands import doctor, maintenance
 from tests.arena.factories import ready_version, stored_files
 from tests.e2e.arenas import BIN
@@ -49,9 +50,9 @@ def test_a_sound_arena_passes_and_one_at_rest_is_only_warned(cardpit):
     statuses = [status for status, _ in findings(found.stdout).values()]
     assert (found.exit_code, statuses) == (0, ["ok"] * 4 + ["warning"] * 2)
 
-    roll.hold(roll.SCHEDULING, "me", roll.REMEMBERED)
-    roll.report_for_work("one", 1, {}, draining=False, problem="")
-    roll.report_for_work("two", 1, {}, draining=False, problem="Its disk is full.")
+    leader.acquire(leader.SCHEDULING, "me", worker_list.KEEP_FOR)
+    worker_list.heartbeat("one", 1, {}, draining=False, problem="")
+    worker_list.heartbeat("two", 1, {}, draining=False, problem="Its disk is full.")
     assert cardpit("doctor", "scheduler", "workers").stdout.splitlines() == [
         "ok       scheduler  One is on duty.",
         "warning  workers    one is ready.",

@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from cardpit.referee.limits import Limits
 from cardpit.referee.output import Output
+from cardpit.runtimes.limits import Limits
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests.bots import source
 from tests.refereeing import faults, match

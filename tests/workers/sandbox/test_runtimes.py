@@ -11,9 +11,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cardpit.referee.limits import Limits
 from cardpit.referee.match import Entrant, Referee
 from cardpit.referee.processes import launch_trusted
+from cardpit.runtimes.limits import Limits
 from cardpit_engine.matches.records import read_record
 from cardpit_engine.matches.setups import Setup
 from cardpit_workers.sandbox.bubblewrap import Sandbox, SandboxError

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 import cardpit_arena
-from cardpit.referee.limits import Limits
+from cardpit.runtimes.limits import Limits
 from cardpit_workers.sandbox import mounts
 from cardpit_workers.sandbox.bubblewrap import Sandbox, SandboxError
 from cardpit_workers.worker.selftest import sandbox_problem

@@ -2,7 +2,7 @@ from io import BytesIO
 
 import pytest
 
-from cardpit.referee.limits import Limits
+from cardpit.runtimes.limits import Limits
 from cardpit_engine.matches.records import read_record
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests.refereeing import faults, match

@@ -5,33 +5,33 @@ import pytest
 from django.utils import timezone
 
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.fitting import refit
-from cardpit_engine.catalog import HOUSE_BOTS
-from cardpit_workers.scheduler.matchmaker import Ladder
-from cardpit_workers.scheduler.opponents import FEWEST, SETTLED
+from cardpit_arena.ratings.services import void_match
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
+from cardpit_workers.scheduler.matchmaker import Matchmaker
+from cardpit_workers.scheduler.opponents import MAX_MATCHES, MIN_MATCHES
 from tests.arena.factories import play, ready_version
 
 
 def test_the_ladder_rests_early_once_the_fit_is_precise_and_replaces_voided_matches(owner):
     ready_version(owner)
-    rng, ladder, played = Random(1), Ladder(Random(1)), []
+    rng, ladder, played = Random(1), Matchmaker(Random(1)), []
     while match := ladder.queue_next():
         played.append(play(match, [rng.randrange(100) for _ in range(4)]))
         if len(played) % 10 == 0:
             refit("hearts")
-    assert FEWEST <= len(played) < SETTLED
-    for match in played[FEWEST - 1 :]:
-        steps.void(match.pk)
+    assert MIN_MATCHES <= len(played) < MAX_MATCHES
+    for match in played[MIN_MATCHES - 1 :]:
+        void_match(match.pk)
     assert ladder.queue_next()
 
 
 def test_a_game_that_the_arena_cannot_run_is_left_for_an_hour(owner):
     ready_version(owner)
-    ladder = Ladder()
-    for _ in range(SETTLED):
-        steps.void(ladder.queue_next().pk)
+    ladder = Matchmaker()
+    for _ in range(MAX_MATCHES):
+        void_match(ladder.queue_next().pk)
     assert ladder.queue_next() is None
     Match.objects.update(ended_at=timezone.now() - timedelta(minutes=61))
     assert ladder.queue_next()
@@ -46,7 +46,7 @@ def test_a_game_that_the_arena_cannot_run_is_left_for_an_hour(owner):
     ids=["paused", "no worker has its runtime"],
 )
 def test_a_bot_that_cannot_play_neither_asks_nor_is_asked(owner, other, bench):
-    benched, ladder = ready_version(owner), Ladder(Random(1))
+    benched, ladder = ready_version(owner), Matchmaker(Random(1))
     bench(benched)
     assert ladder.queue_next() is None
     ready_version(other)
@@ -57,7 +57,7 @@ def test_a_bot_that_cannot_play_neither_asks_nor_is_asked(owner, other, bench):
 
 def test_the_slow_house_bot_is_never_seated(owner):
     ready_version(owner)
-    matches = iter(Ladder(Random(1)).queue_next, None)
+    matches = iter(Matchmaker(Random(1)).queue_next, None)
     seated = {one.version.bot.house for match in matches for one in match.entrants.all()}
     assert "search" in HOUSE_BOTS
     assert seated == {"", "random", "basic"}

@@ -9,15 +9,15 @@ from django.utils import timezone
 
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.lifecycle import dispatch, steps
+from cardpit_arena.lifecycle import dispatch, retries, steps
+from cardpit_arena.lifecycle.steps import queue_challenge
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import challenge
-from cardpit_arena.operations import workers as roll
+from cardpit_arena.operations import workers as worker_list
 from cardpit_arena.operations.models import Worker
 from cardpit_workers.scheduler.loop import LADDER_BACKLOG, QUEUE_LENGTH, Scheduler
-from cardpit_workers.scheduler.matchmaker import Ladder
-from cardpit_workers.scheduler.opponents import SETTLED
-from cardpit_workers.scheduler.periodic import Chore
+from cardpit_workers.scheduler.matchmaker import Matchmaker
+from cardpit_workers.scheduler.opponents import MAX_MATCHES
+from cardpit_workers.scheduler.periodic import PeriodicTask
 from tests.arena.factories import ladder_match, new_bot, ready_version, trials
 from tests.waiting import eventually
 
@@ -47,7 +47,7 @@ def test_an_arena_without_users_plays_nothing(scheduler, sent, house):
 
 def test_trials_go_before_challenges_and_both_before_the_ladder(scheduler, sent, owner, house):
     ready = ready_version(owner)
-    challenge(owner, "hearts", [ready.bot_id, house["basic"].bot_id])
+    queue_challenge(owner, "hearts", [ready.bot_id, house["basic"].bot_id])
     new_bot(owner, "second")
     assert [match.kind for match in drain(scheduler, sent, 3)] == ["trial", "challenge", "ladder"]
 
@@ -77,9 +77,9 @@ def test_a_match_whose_lease_ran_out_is_sent_again(scheduler, sent, owner):
 
 
 def test_the_ladder_fills_seats_with_house_bots_and_then_rests(owner):
-    mine, ladder = ready_version(owner), Ladder()
+    mine, ladder = ready_version(owner), Matchmaker()
     matches = list(iter(ladder.queue_next, None))
-    assert len(matches) == SETTLED
+    assert len(matches) == MAX_MATCHES
     for match in matches:
         assert (match.game, match.rated) == ("hearts", True)
         assert [one.version == mine for one in match.entrants.all()].count(False) == 3
@@ -88,11 +88,11 @@ def test_the_ladder_fills_seats_with_house_bots_and_then_rests(owner):
 def test_the_ladder_leaves_out_retired_and_unchecked_bots(owner):
     update_bot(ready_version(owner).bot, retired=True)
     new_bot(owner, "unchecked")
-    assert Ladder().queue_next() is None
+    assert Matchmaker().queue_next() is None
 
 
 def at_work(name, slots=1, **runtimes):
-    roll.report_for_work(name, slots, runtimes, draining=False, problem="")
+    worker_list.heartbeat(name, slots, runtimes, draining=False, problem="")
 
 
 def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
@@ -125,8 +125,8 @@ def test_matches_picked_together_are_those_picked_one_by_one(owner, other):
         Match.objects.filter(kind="ladder").delete()
         return found
 
-    together = line_ups(islice(Ladder(Random(1)).matches(), 25))
-    assert line_ups(islice(iter(Ladder(Random(1)).queue_next, None), 25)) == together
+    together = line_ups(islice(Matchmaker(Random(1)).matches(), 25))
+    assert line_ups(islice(iter(Matchmaker(Random(1)).queue_next, None), 25)) == together
     assert len(together) == 25
 
 
@@ -168,11 +168,11 @@ def test_a_match_waits_for_a_worker_that_has_its_runtime(scheduler, sent, owner)
 
     # However long that worker is down, it may come back. Once it is off the roll, it will not.
     Match.objects.update(created_at=timezone.now() - timedelta(hours=5))
-    roll.sign_off("able")
-    dispatch.give_up_on_unplayable()
+    worker_list.mark_stopped("able")
+    retries.void_unplayable()
     assert Match.objects.get().status == "queued"
     Worker.objects.filter(name="able").delete()
-    dispatch.give_up_on_unplayable()
+    retries.void_unplayable()
     version.refresh_from_db()
     assert (Match.objects.get().status, version.status) == ("void", "rejected")
     assert "not the bot's" in version.error
@@ -184,7 +184,7 @@ def test_one_of_two_schedulers_serves_and_no_chore_holds_it_up(transactional_db,
     stops = {name: Event() for name in sent}
 
     def run(name):
-        endless = Chore("Waiting", lambda: (chores.append(name), over.wait()), 0)
+        endless = PeriodicTask("Waiting", lambda: (chores.append(name), over.wait()), 0)
         Scheduler(sent[name].append).run(stops[name], [endless])
 
     with ThreadPoolExecutor() as pool:

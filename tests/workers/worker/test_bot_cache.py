@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from cardpit_arena.bots.services import create_bot
+from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_workers.worker.bot_cache import BotCache, DamagedFile
 from tests import bots
 
@@ -13,7 +13,7 @@ from tests import bots
 def versions(owner):
     files = {name: BytesIO(bots.source(f"{name!r}").encode()) for name in "abc"}
     return [
-        create_bot(owner, name, ["hearts"], file, "bot.py").versions.get()
+        upload_bot(owner, name, ["hearts"], file, "bot.py").versions.get()
         for name, file in files.items()
     ]
 

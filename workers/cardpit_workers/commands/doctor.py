@@ -1,4 +1,4 @@
-"""What `cardpit doctor` looks at. Django must be set up before this is imported."""
+"""The checks of `cardpit doctor`. Django must be set up before this is imported."""
 
 import secrets
 from collections.abc import Collection, Iterator
@@ -15,10 +15,10 @@ from cardpit_arena.common import environment
 from cardpit_arena.common.database import is_migrated
 from cardpit_arena.common.outages import describe
 from cardpit_arena.maintenance import tables
-from cardpit_arena.monitoring import checks as checkups
-from cardpit_arena.operations import workers as roll
+from cardpit_arena.monitoring import checks
+from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
-from cardpit_workers.celery import app
+from cardpit_workers.broker import app
 from cardpit_workers.worker.selftest import check_runtimes, sandbox_problem
 
 
@@ -29,17 +29,17 @@ class Finding(NamedTuple):
     detail: str
 
 
-def examine(checks: Collection[str]) -> Iterator[tuple[str, Finding]]:
+def run_checks(names: Collection[str]) -> Iterator[tuple[str, Finding]]:
     doctor = Doctor()
-    for name in checks:
+    for name in names:
         try:
             yield name, getattr(doctor, name)
-        except Exception as error:  # one check's surprise must not cost the others' findings
+        except Exception as error:  # one check that crashes must not stop the others
             yield name, Finding("failed", f"The check itself broke down. {describe(error)}")
 
 
 class Doctor:
-    """A check is made when it is first asked for, by the operator or by another check."""
+    """Each check is a cached property, so that one can depend on another without rerunning it."""
 
     @cached_property
     def database(self) -> Finding:
@@ -85,12 +85,12 @@ class Doctor:
         except Exception as error:
             advice = "Check CARDPIT_FILE_STORE, and that we may list, read, write and delete there."
             return Finding("failed", f"{where} cannot be used. {describe(error)}\n{advice}")
-        problem = self.database.status == "ok" and checkups.store_problem()
+        problem = self.database.status == "ok" and checks.store_problem()
         return Finding("failed", problem) if problem else Finding("ok", where)
 
     @cached_property
     def scratch(self) -> Finding:
-        problem = checkups.scratch_problem()
+        problem = checks.scratch_problem()
         return Finding("failed", problem) if problem else Finding("ok", "There is room for bots.")
 
     @cached_property
@@ -119,7 +119,7 @@ class Doctor:
     def scheduler(self) -> Finding:
         if self.database.status != "ok":
             return Finding("skipped", "It needs the database.")
-        if roll.is_held(roll.SCHEDULING):
+        if leader.is_held(leader.SCHEDULING):
             return Finding("ok", "One is on duty.")
         return Finding("warning", "None is on duty. Start `cardpit scheduler`, or `cardpit up`.")
 
@@ -132,12 +132,12 @@ class Doctor:
         states = {worker.state for worker in live}
         if "ready" not in states:
             lines.append("None is ready. Start `cardpit worker`, or `cardpit up`.")
-        sound = "ready" in states and "unfit" not in states
-        return Finding("ok" if sound else "warning", "\n".join(lines))
+        healthy = "ready" in states and "unfit" not in states
+        return Finding("ok" if healthy else "warning", "\n".join(lines))
 
 
 def _try_the_store() -> None:
-    """Does all that the arena will, which a bucket's policy may allow only in part."""
+    """Writes, reads, lists and deletes a file, since a bucket's policy may allow only some."""
     name = secrets.token_hex(8)
     probe = default_storage.save(f"probes/{name}", ContentFile(name.encode()))
     try:

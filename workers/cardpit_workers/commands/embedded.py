@@ -8,19 +8,19 @@ from cardpit_workers import tasks
 from cardpit_workers.runner.process import EXIT_SECONDS
 from cardpit_workers.scheduler.loop import Scheduler
 from cardpit_workers.worker import service
-from cardpit_workers.worker.state import shift
+from cardpit_workers.worker.state import this_worker
 
 
 @contextmanager
-def background(workers: int) -> Iterator[None]:
-    """On leaving, matches in play are stopped and go back to the queue."""
+def embedded_services(workers: int) -> Iterator[None]:
+    """Runs both until the block ends. Matches still in play then go back to the queue."""
     if workers:
         service.start(workers)
-    scheduler = Thread(target=Scheduler(tasks.send).run, args=[shift.stopping], daemon=True)
+    scheduler = Thread(target=Scheduler(tasks.send).run, args=[this_worker.stopping], daemon=True)
     scheduler.start()
     try:
         yield
     finally:
-        # Only the tasks hold anything. Celery's own loop would take four more seconds to stop.
-        shift.end(EXIT_SECONDS)
+        # Only the tasks need stopping. Celery's own loop would take four more seconds to stop.
+        this_worker.stop(EXIT_SECONDS)
         scheduler.join(EXIT_SECONDS)

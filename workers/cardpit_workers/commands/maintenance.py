@@ -1,4 +1,4 @@
-"""`cardpit doctor`, `backup` and `restore`. Django loads only once one of these runs."""
+"""`cardpit doctor`, `backup` and `restore`."""
 
 import os
 import shutil
@@ -57,12 +57,12 @@ def backup(
     """Write the database, bots and records to one file. The arena may keep running."""
     if file == PIPE and (as_json or sys.stdout.isatty()):
         fail("with -, standard output is the backup. Redirect it, and leave out --json")
-    with _on_the_arena(data_dir, "No backup was made"):
+    with _with_django(data_dir, "No backup was made"):
         from cardpit_arena.maintenance.backup import back_up
 
         with _destination(file) as destination:
             summary = back_up(destination)
-    _report("Backed up", summary, as_json, aside=file == PIPE)
+    _report("Backed up", summary, as_json, to_stderr=file == PIPE)
     raise typer.Exit(FAILED if summary.missing else 0)
 
 
@@ -73,13 +73,13 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Fill an empty arena from a backup, on whichever database and file store it is set to use."""
-    with _on_the_arena(data_dir, "Nothing was restored"):
+    with _with_django(data_dir, "Nothing was restored"):
         from cardpit_arena.maintenance import restore as restoring
 
         with _source(file) as source:
             summary = restoring.inspect(source) if check else restoring.restore(source)
     if not check:
-        with _on_the_arena(data_dir, "It is restored, but `cardpit manage migrate` is still due"):
+        with _with_django(data_dir, "It is restored, but `cardpit manage migrate` is still due"):
             from django.core.management import call_command
 
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -90,9 +90,9 @@ def _findings(checks: list[str], data_dir: Path | None) -> Iterator[tuple[str, s
     if problem := _set_up(data_dir):
         yield "settings", "failed", problem
         return
-    from cardpit_workers.commands.doctor import examine
+    from cardpit_workers.commands.doctor import run_checks
 
-    yield from ((check, *finding) for check, finding in examine(checks))
+    yield from ((check, *finding) for check, finding in run_checks(checks))
 
 
 def _set_up(data_dir: Path | None) -> str | None:
@@ -109,7 +109,8 @@ def _set_up(data_dir: Path | None) -> str | None:
 
 
 @contextmanager
-def _on_the_arena(data_dir: Path | None, outcome: str) -> Iterator[None]:
+def _with_django(data_dir: Path | None, outcome: str) -> Iterator[None]:
+    """Sets Django up, and turns an expected error into a message that ends with `outcome`."""
     if problem := _set_up(data_dir):
         fail(problem, FAILED)
     from django.db import Error
@@ -130,7 +131,7 @@ def _on_the_arena(data_dir: Path | None, outcome: str) -> Iterator[None]:
 
 @contextmanager
 def _destination(path: Path) -> Iterator[IO[bytes]]:
-    """An earlier backup stays until the new one is on the disk. Only its owner can read either."""
+    """Opens a private temporary file, which replaces `path` once it is complete."""
     if path == PIPE:
         yield sys.stdout.buffer
         return
@@ -174,14 +175,14 @@ def _source(path: Path) -> Iterator[IO[bytes]]:
         yield file if file.seekable() else copy
 
 
-def _report(done: str, summary: "Summary", as_json: bool, *, aside: bool = False) -> None:
+def _report(done: str, summary: "Summary", as_json: bool, *, to_stderr: bool = False) -> None:
     if as_json:
         print_json(asdict(summary))
     else:
         counts = {**summary.counts, "files": summary.files}
         listed = ", ".join(f"{what}: {count:,}" for what, count in counts.items())
         text = f"{done} the arena as of {summary.made_at} ({listed})."
-        (err if aside else out).print(text, soft_wrap=True)
+        (err if to_stderr else out).print(text, soft_wrap=True)
     if summary.missing:
         names = printable(", ".join(summary.first_missing))
         err.print(

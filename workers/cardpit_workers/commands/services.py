@@ -1,4 +1,4 @@
-"""The server's part of the `cardpit` command. Django loads only once one of these runs."""
+"""`cardpit up`, `web`, `scheduler`, `worker` and `manage`."""
 
 import os
 from importlib import import_module

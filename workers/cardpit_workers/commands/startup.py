@@ -1,4 +1,4 @@
-"""From settings to running services: all in one process, or web, scheduler and worker apart."""
+"""Starts the services: all in one process, or the web server, scheduler or a worker alone."""
 
 import logging
 import os
@@ -22,12 +22,12 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
 IDLE_TRANSACTION_SECONDS = 60  # an upload goes to the store within its transaction
-SHORTEST_KEY = 50  # as `check --deploy` has it
+MIN_KEY_LENGTH = 50  # as `check --deploy` has it
 
 
 def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
     listener = web_server.listen(host, port)
-    _answer_to_own_names(host)
+    _allow_own_host_names(host)
     _set_up_django()
     try:
         call_command("migrate", verbosity=0, skip_checks=True)
@@ -36,13 +36,13 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
 
     from cardpit_workers.commands.demo import start_demo
-    from cardpit_workers.commands.embedded import background
+    from cardpit_workers.commands.embedded import embedded_services
 
-    workers = _usable(workers)
+    workers = _usable_workers(workers)
     if demo:
         start_demo()
     server = web_server.server()
-    with suppress(KeyboardInterrupt), background(workers):
+    with suppress(KeyboardInterrupt), embedded_services(workers):
         address = web_server.address_of(listener, host)
         out.print(f"Cardpit is running at {address}", style="bold", soft_wrap=True)
         out.print(
@@ -52,14 +52,14 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
 
 
 def run_web(host: str, port: int) -> None:
-    if len(environment.text("CARDPIT_SECRET_KEY")) < SHORTEST_KEY:
+    if len(environment.text("CARDPIT_SECRET_KEY")) < MIN_KEY_LENGTH:
         fail(
-            f"every web process needs the same CARDPIT_SECRET_KEY, of {SHORTEST_KEY} characters "
+            f"every web process needs the same CARDPIT_SECRET_KEY, of {MIN_KEY_LENGTH} characters "
             "or more. `openssl rand -hex 32` makes one",
             FAILED,
         )
     listener = web_server.listen(host, port)
-    _answer_to_own_names(host)
+    _allow_own_host_names(host)
     _set_up_a_service()
     with suppress(KeyboardInterrupt):
         _migrate_when_possible()
@@ -87,19 +87,20 @@ def run_scheduler() -> None:
 def run_worker(slots: int | None, name: str | None) -> None:
     _set_up_a_service()
 
-    from cardpit_workers.celery import cores
+    from cardpit_workers.broker import core_count
     from cardpit_workers.worker import service
+    from cardpit_workers.worker.state import this_worker
 
     with suppress(KeyboardInterrupt):
-        if problem := service.prepare_apart():
+        if problem := service.prepare_standalone():
             fail(problem, FAILED)
-        service.shift.name = name or service.shift.name
-        if not service.work_until_told(slots or cores()):
+        this_worker.name = name or this_worker.name
+        if not service.run_until_stopped(slots or core_count()):
             fail("Celery has stopped. The log above says why", FAILED)
 
 
 def _set_up_a_service() -> None:
-    """A service writes for a log collector, and not for a terminal."""
+    """Sets Django up with JSON logs by default, since a service writes to a log collector."""
     for name, default in {"CARDPIT_LOG_FORMAT": "json", "CARDPIT_LOG_LEVEL": "info"}.items():
         os.environ[name] = environment.text(name, default)
     _set_up_django()
@@ -114,7 +115,7 @@ def _set_up_django() -> None:
 
 
 def _migrate_when_possible() -> None:
-    """Services start in any order, so the database may not be up yet."""
+    """Migrates, waiting for the database first, since services start in any order."""
     while True:
         try:
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -126,15 +127,15 @@ def _migrate_when_possible() -> None:
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
 
 
-def _answer_to_own_names(host: str) -> None:
+def _allow_own_host_names(host: str) -> None:
     told = environment.text("CARDPIT_ALLOWED_HOSTS") or environment.text("CARDPIT_SITE_URL")
     if not told and host not in ("127.0.0.1", "::1", "localhost"):
         os.environ["CARDPIT_ALLOWED_HOSTS"] = ",".join(web_server.own_names(host))
 
 
-def _usable(workers: int | None) -> int:
+def _usable_workers(workers: int | None) -> int:
     """How many workers to start: none where uploads cannot be run safely."""
-    from cardpit_workers.celery import cores
+    from cardpit_workers.broker import core_count
     from cardpit_workers.worker import service
 
     if workers == 0:
@@ -144,4 +145,4 @@ def _usable(workers: int | None) -> int:
     if problem := service.prepare():
         err.print(f"{problem}\nUntil then, uploads wait and no match is played.", style="red")
         return 0
-    return workers or cores()
+    return workers or core_count()

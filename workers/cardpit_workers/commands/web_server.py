@@ -11,7 +11,7 @@ from django.conf import settings
 
 from cardpit.cli.common.console import FAILED, fail
 
-YOUNG_OBJECTS = 20_000  # about what one long list makes
+GC_THRESHOLD = 20_000  # about as many objects as one long list creates
 
 
 class Server(uvicorn.Server):
@@ -28,7 +28,7 @@ def server() -> Server:
     # Now and then, a request would otherwise wait while the collector goes through all of Django.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
     # The application reads a proxy's headers itself, so that it does so under any server.
     return Server(
         uvicorn.Config(
@@ -59,7 +59,7 @@ def address_of(listener: socket.socket, host: str) -> str:
 
 
 def own_names(host: str) -> list[str]:
-    """What other machines may call this one."""
+    """The host names and addresses by which other machines may reach this one."""
     addresses = [
         _in_url(entry.address.partition("%")[0])
         for entries in psutil.net_if_addrs().values()

@@ -1,6 +1,6 @@
 """The process that referees one match. It reads a job, and writes progress and the result.
 
-It leaves as soon as its input closes, so a worker that is killed orphans nothing.
+It exits as soon as its input closes, so a worker that is killed orphans nothing.
 """
 
 import gc
@@ -18,40 +18,42 @@ from pathlib import Path
 from threading import Thread
 from typing import NoReturn
 
-from cardpit.referee.limits import Limits
 from cardpit.referee.match import Entrant, Outcome, Referee
 from cardpit.referee.processes import Launcher, Program, launch_trusted
 from cardpit.runtimes.launching import CannotStart
+from cardpit.runtimes.limits import Limits
 from cardpit_engine.matches.setups import Setup
-from cardpit_workers.runner.process import WATCH_SECONDS, Job, JobEntrant
+from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, JobEntrant
 
 GRACE_SECONDS = 5
-YOUNG_OBJECTS = 50_000
+GC_THRESHOLD = 50_000
 
 
 def main() -> None:
     # Open tables hold many small objects and make no cycles, so looking for garbage seldom pays.
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    gc.set_threshold(GC_THRESHOLD)
     fields = json.loads(sys.stdin.buffer.readline())
     job = Job(**fields | {"entrants": [JobEntrant(**one) for one in fields["entrants"]]})
-    signal.signal(signal.SIGTERM, lambda *_: _give_up("the runner was told to stop"))
+    signal.signal(
+        signal.SIGTERM, lambda *_: _exit_with_temporary_failure("the runner was told to stop")
+    )
     tempfile.tempdir = job.scratch  # so that its sockets go with the job, however the runner ends
-    Thread(target=_leave_when_dismissed, daemon=True).start()
+    Thread(target=_exit_when_stdin_closes, daemon=True).start()
     try:
         outcome = _referee(job)
     except (SystemExit, BrokenPipeError):
         shutil.rmtree(job.scratch, ignore_errors=True)
         raise
     except (OSError, MemoryError, CannotStart):
-        _give_up(traceback.format_exc())
+        _exit_with_temporary_failure(traceback.format_exc())
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    _tell(result=asdict(outcome.result), logs=outcome.logs, deal_scores=outcome.deal_scores)
+    _send(result=asdict(outcome.result), logs=outcome.logs, deal_scores=outcome.deal_scores)
     os._exit(0)  # the worker is waiting, and there is nothing left to tidy
 
 
-def _give_up(why: str) -> NoReturn:
-    """The status tells the worker that another attempt, or another host, may do better."""
+def _exit_with_temporary_failure(why: str) -> NoReturn:
+    """Exits with a status that tells the worker that another attempt may succeed."""
     with suppress(OSError):  # the disk may be full
         os.write(2, why.encode(errors="replace"))
     sys.exit(os.EX_TEMPFAIL)
@@ -67,7 +69,7 @@ def _referee(job: Job) -> Outcome:
         seed=job.seed,
     )
     entrants = [Entrant(one.name, one.house or _program(one)) for one in job.entrants]
-    pulse = _Pulse()
+    reporter = _ProgressReporter()
     with job.record.open("wb") as record:
         referee: Referee = Referee(
             setup,
@@ -75,7 +77,7 @@ def _referee(job: Job) -> Outcome:
             launch=_launcher(job),
             limits=Limits(job.table_seconds, job.decision_seconds),
             record=record,
-            progress=lambda done, total: pulse.beat(done, total, referee),
+            progress=lambda done, total: reporter.report(done, total, referee),
         )
         return referee.play()
 
@@ -92,23 +94,23 @@ def _launcher(job: Job) -> Launcher:
     return Sandbox(map(Path, job.hidden))
 
 
-class _Pulse:
-    """Tells the worker of the progress now and then, which also shows that the referee lives."""
+class _ProgressReporter:
+    """Sends the worker the progress at intervals, which also shows that the referee is alive."""
 
     def __init__(self) -> None:
         self._due = 0.0
 
-    def beat(self, done: int, total: int, referee: Referee) -> None:
+    def report(self, done: int, total: int, referee: Referee) -> None:
         if (now := time.monotonic()) >= self._due:
-            self._due = now + WATCH_SECONDS
-            _tell(progress=[done, total, referee.glimpse()])
+            self._due = now + PROGRESS_SECONDS
+            _send(progress=[done, total, referee.live_view()])
 
 
-def _tell(**message: object) -> None:
+def _send(**message: object) -> None:
     print(json.dumps(message), flush=True)
 
 
-def _leave_when_dismissed() -> None:
+def _exit_when_stdin_closes() -> None:
     with suppress(OSError):
         os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)

@@ -13,11 +13,11 @@ from typing import BinaryIO
 
 import psutil
 
-from cardpit.protocol import decoding
+from cardpit.protocol import constants
 from cardpit.referee import processes
-from cardpit.referee.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
 from cardpit.referee.processes import BotProcess, Program
 from cardpit.runtimes import launching
+from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
 from cardpit_workers.sandbox import mounts, syscalls
 
 ADDRESS_SPACE = 16 * 2**30  # only to bound page tables; runtimes reserve far more than they use
@@ -28,7 +28,7 @@ ENVIRONMENT = {
     **processes.ENVIRONMENT,
     "HOME": "/tmp",
     "LANG": "C.UTF-8",
-    decoding.TARGET_VARIABLE: f"unix:{SOCKET}",
+    constants.TARGET_VARIABLE: f"unix:{SOCKET}",
 }
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cardpit.packing import RUNTIMES, BadUpload, pack_path, unpack
-from cardpit.referee.limits import Limits
 from cardpit.referee.processes import BotProcess, Program, launch_trusted
 from cardpit.runtimes.launching import CannotStart, interpreter
+from cardpit.runtimes.limits import Limits
 
 PATIENCE_SECONDS = 120
 

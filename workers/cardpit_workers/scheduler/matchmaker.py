@@ -10,15 +10,15 @@ from statistics import fmean
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from cardpit_arena.bots.house import regulars
+from cardpit_arena.bots.house import ladder_house_versions
 from cardpit_arena.bots.models import BotGame, BotVersion
 from cardpit_arena.bots.runtimes import runnable_now
+from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings.queries import ranked
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.stats import elo
-from cardpit_workers.scheduler.opponents import Contender, line_up, next_up
+from cardpit_workers.scheduler.opponents import Contender, line_up, next_contender
 
 # Recent voids count as matches, or a game that the arena cannot run would be retried without pause.
 VOIDS_COUNTED, VOIDS_COUNT_FOR = 1000, timedelta(hours=1)
@@ -26,30 +26,30 @@ VOIDS_COUNTED, VOIDS_COUNT_FOR = 1000, timedelta(hours=1)
 Key = tuple[int, str]  # a version in a game
 
 
-class Ladder:
+class Matchmaker:
+    """Chooses the ladder's matches. It remembers which owner had a turn last."""
+
     def __init__(self, rng: Random | None = None) -> None:
         self._rng, self._turns = rng or Random(), count()
-        self._served: dict[int, int] = {}
+        self._last_turn: dict[int, int] = {}
 
     def queue_next(self) -> Match | None:
         """Queue the most useful match, or none if every rating has settled."""
         return next(self.matches(), None)
 
     def matches(self) -> Iterator[Match]:
-        """Queues each as it is asked for. It reads the field only once, so ask without delay."""
-        field = _field()
-        while (first := next_up(field, self._served)) and first.owner is not None:
-            self._served[first.owner] = next(self._turns)
+        """Queues and yields one match at a time. Ratings are read once, so consume it at once."""
+        contenders = _contenders()
+        while (first := next_contender(contenders, self._last_turn)) and first.owner is not None:
+            self._last_turn[first.owner] = next(self._turns)
             rules = rules_for(first.game)
             entrants = 2 if rules.teams else max(rules.ladder.seats, 2)
-            chosen = [one.version for one in line_up(first, field, entrants, self._rng)]
+            chosen = [one.version for one in line_up(first, contenders, entrants, self._rng)]
             versions = BotVersion.objects.select_related("bot").in_bulk(chosen)
-            yield create_match(
-                first.game, [versions[pk] for pk in chosen], kind=Match.Kind.LADDER, rated=True
-            )
-            for at, one in enumerate(field):
+            yield steps.queue_ladder_match(first.game, [versions[pk] for pk in chosen])
+            for at, one in enumerate(contenders):
                 if one.version in chosen and one.game == first.game:
-                    field[at] = one.with_another_match()
+                    contenders[at] = one.with_another_match()
 
 
 def _entered() -> QuerySet[BotGame]:
@@ -63,17 +63,17 @@ def _entered() -> QuerySet[BotGame]:
     )
 
 
-def _field() -> list[Contender]:
-    """It reads the bots that are playing now, and nothing that grows with the arena's history."""
+def _contenders() -> list[Contender]:
+    """Every version on a ladder. It reads nothing that grows with the arena's history."""
     entries: list[tuple[int, str, int | None]] = list(
         _entered().values_list("bot__active_version", "game", "bot__owner")
     )
     games = sorted({game for _, game, _ in entries})
-    entries += [(house.pk, game, None) for house in regulars() for game in games]
+    entries += [(house.pk, game, None) for house in ladder_house_versions() for game in games]
 
     # In this order, a match that finishes meanwhile is counted twice rather than not at all.
     under_way = Match.objects.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
-    pending, spoilt = _ladder_matches(under_way), _ladder_matches(_recent_voids())
+    pending, voided = _ladder_matches(under_way), _ladder_matches(_recent_voids())
     played: Counter[Key] = Counter()
     fits: defaultdict[str, dict[int, tuple[float, float]]] = defaultdict(dict)
     for version, game, matches, fitted, high in ranked().values_list(
@@ -84,14 +84,14 @@ def _field() -> list[Contender]:
             fits[game][version] = fitted, high - fitted
     usual = {game: fmean([one for one, _ in fits[game].values()] or [elo.START]) for game in games}
 
-    field = []
+    contenders = []
     for version, game, owner in entries:
         key = version, game
-        rating, reach = fits[game].get(version) or (usual[game], None)
-        matches = played[key] + pending[key] + spoilt[key]
-        unfitted = pending[key] + (played[key] if reach is None else 0)
-        field.append(Contender(version, game, owner, rating, matches, reach, unfitted))
-    return field
+        rating, half_width = fits[game].get(version) or (usual[game], None)
+        matches = played[key] + pending[key] + voided[key]
+        unfitted = pending[key] + (played[key] if half_width is None else 0)
+        contenders.append(Contender(version, game, owner, rating, matches, half_width, unfitted))
+    return contenders
 
 
 def _recent_voids() -> QuerySet[Match]:
@@ -101,7 +101,7 @@ def _recent_voids() -> QuerySet[Match]:
 
 def _ladder_matches(matches: QuerySet[Match]) -> Counter[Key]:
     """How many of these each version is in, counting only the ladder's that have no result."""
-    # Sifted here: given the choice, SQLite would start from the index of every ladder match.
+    # Filtered here: given the choice, SQLite would start from the index of every ladder match.
     rows = matches.order_by().values_list("pk", "entrants__version", "game", "kind", "sequence")
     return Counter(
         (version, game)

@@ -8,7 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cardpit.packing import RUNTIMES
-from cardpit_workers.runner.process import Job, JobEntrant, RunnerFailed, environment, run_job
+from cardpit_workers.runner.job import Job, JobEntrant
+from cardpit_workers.runner.process import RunnerFailed, environment, run_job
 
 log = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""This process's time as a worker: who it is, what it is playing, and whether it takes more."""
+"""The worker in this process: its name, its busy slots, and whether it takes more matches."""
 
 import os
 import socket
@@ -8,69 +8,76 @@ from threading import Condition, Event, Thread
 
 from django.db import Error, connection
 
-from cardpit_arena.operations import workers as roll
-from cardpit_workers.repeating import in_background
-from cardpit_workers.worker.health import Fitness
+from cardpit_arena.operations import workers
+from cardpit_workers.repeating import repeat_in_thread
+from cardpit_workers.worker.health import WorkerHealth
 
 HEARTBEAT_SECONDS = 2
-LOOK_SECONDS = 0.2
-SIGN_OFF_SECONDS = 5
+POLL_SECONDS = 0.2
+HEARTBEAT_JOIN_SECONDS = 5
 
 
-class Shift:
+class WorkerState:
     def __init__(self) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
-        self.fitness = Fitness()
+        self.health = WorkerHealth()
         self.draining = Event()
         """Once set, no match is started."""
         self.stopping = Event()
         """Once set, matches in play go back to the queue."""
         self._slots = self._busy = 0
-        self._change = Condition()
+        self._busy_changed = Condition()
         self._heartbeat: Thread | None = None
 
-    def begin(self, slots: int) -> None:
+    def start(self, slots: int) -> None:
+        """Joins the list of workers, and starts the heartbeat."""
         self._slots = slots
         with suppress(Error):  # the heartbeat will report it, and keep trying
-            roll.sign_on(self.name)
-            self._beat()
+            workers.mark_started(self.name)
+            self._send_heartbeat()
         connection.close()
-        self._heartbeat = in_background("Heartbeat", self._beat, HEARTBEAT_SECONDS, self.stopping)
+        self._heartbeat = repeat_in_thread(
+            "Heartbeat", self._send_heartbeat, HEARTBEAT_SECONDS, self.stopping
+        )
 
     @contextmanager
     def slot(self) -> Iterator[bool]:
-        """Says whether to play. An unfit worker waits here, which keeps messages from coming."""
-        while self.fitness.problem and not self.draining.wait(LOOK_SECONDS):
+        """Occupies a slot, and yields whether to play.
+
+        An unhealthy worker blocks here, so that Celery gives it no more messages.
+        """
+        while self.health.problem and not self.draining.wait(POLL_SECONDS):
             pass
-        with self._change:
+        with self._busy_changed:
             self._busy += 1
         try:
             yield not self.draining.is_set()
         finally:
-            with self._change:
+            with self._busy_changed:
                 self._busy -= 1
-                self._change.notify_all()
+                self._busy_changed.notify_all()
 
-    def is_idle(self, patience: float = 0) -> bool:
-        with self._change:
-            return self._change.wait_for(lambda: not self._busy, patience)
+    def wait_until_idle(self, timeout: float = 0) -> bool:
+        """False if a slot is still busy after `timeout` seconds."""
+        with self._busy_changed:
+            return self._busy_changed.wait_for(lambda: not self._busy, timeout)
 
-    def end(self, patience: float = 0) -> None:
-        """Hands back whatever is still in play, and leaves the roll."""
+    def stop(self, timeout: float = 0) -> None:
+        """Returns the matches in play to the queue, and marks the worker as stopped."""
         self.draining.set()
         self.stopping.set()
-        self.is_idle(patience)
+        self.wait_until_idle(timeout)
         if self._heartbeat:
-            self._heartbeat.join(SIGN_OFF_SECONDS)
+            self._heartbeat.join(HEARTBEAT_JOIN_SECONDS)
             self._heartbeat = None
             with suppress(Error):
-                roll.sign_off(self.name)
+                workers.mark_stopped(self.name)
 
-    def _beat(self) -> None:
-        draining, problem = self.draining.is_set(), self.fitness.problem or ""
-        roll.report_for_work(
-            self.name, self._slots, self.fitness.runtimes, draining=draining, problem=problem
+    def _send_heartbeat(self) -> None:
+        draining, problem = self.draining.is_set(), self.health.problem or ""
+        workers.heartbeat(
+            self.name, self._slots, self.health.runtimes, draining=draining, problem=problem
         )
 
 
-shift = Shift()
+this_worker = WorkerState()

@@ -8,7 +8,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from cardpit_arena.accounts.models import Viewer
-from cardpit_arena.bots.queries import owns
+from cardpit_arena.bots.permissions import owns
 from cardpit_arena.tournaments.reports import ShownSide
 from cardpit_arena.web.tournaments import geometry
 from cardpit_arena.web.tournaments.drawings import Box, Placed
@@ -48,7 +48,7 @@ def _heading(box: Box) -> Iterator[SafeString]:
     status, matches = box.pairing.status, box.pairing.matches
     yield format_html("<span>{}</span>", box.name)
     if status == "running":
-        replay = reverse("web:replay", args=[matches[-1]])
+        replay = reverse("watching:replay", args=[matches[-1]])
         yield format_html('<a href="{}" aria-label="Watch {} live">watch</a>', replay, box.name)
     elif status in ("queued", "cancelled"):
         yield format_html("<span>{}</span>", status)

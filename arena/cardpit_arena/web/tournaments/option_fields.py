@@ -3,7 +3,7 @@
 from django import forms
 
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.options import Form, Option, spell
+from cardpit_engine.options import Option, TextPattern, spell
 
 
 def option_fields(game: str) -> dict[str, forms.Field]:
@@ -28,14 +28,14 @@ def _text(option: Option, value: object) -> str:
 
 def _help(option: Option) -> str:
     doc = option.doc.replace("`", "")
-    if not isinstance(option.allowed, range | Form):
+    if not isinstance(option.allowed, range | TextPattern):
         return doc
     return f"{doc} Takes {option.values.replace(', or none', ', or empty for none')}."
 
 
 def _widget(option: Option) -> forms.Widget:
     allowed = option.allowed
-    if isinstance(allowed, Form):
+    if isinstance(allowed, TextPattern):
         return forms.TextInput({"placeholder": allowed.examples[0]})
     if isinstance(allowed, range):
         # A default is allowed even when it lies outside the range.

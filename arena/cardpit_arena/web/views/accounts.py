@@ -22,7 +22,8 @@ from knox.models import AuthToken
 from cardpit_arena.accounts import services
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import queries
-from cardpit_arena.web.forms import LogInForm, SignUpForm, refusals_on
+from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.web.forms import LogInForm, SignUpForm
 
 A_PAGE = 25
 

@@ -7,17 +7,19 @@ from typing import Any, TypeAlias, cast
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import queries, services
+from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.runtimes import offered
-from cardpit_arena.web.forms import ActivateForm, GamesForm, UploadForm, VersionForm, refusals_on
+from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
+from cardpit_arena.web.forms import ActivateForm, GamesForm, UploadForm, VersionForm
 from cardpit_arena.web.views.bots import bot_page
 
 View: TypeAlias = Callable[..., HttpResponse]
@@ -33,7 +35,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         name, games, file = (form.cleaned_data[field] for field in ("name", "games", "file"))
         with refusals_on(form):
-            bot = services.create_bot(cast(User, request.user), name, games, file, file.name)
+            bot = upload_bot(cast(User, request.user), name, games, file, file.name)
             return redirect("web:bot", bot.pk)
     return render(request, "web/upload.html", {"form": form, "runtimes": offered()})
 
@@ -48,8 +50,7 @@ def owners_form(view: View) -> View:
             return redirect("web:bot", bot.pk)
         if not request.user.is_authenticated:
             return redirect_to_login(reverse("web:bot", args=[bot.pk]))
-        if not queries.owns(request.user, bot):
-            raise PermissionDenied("Only a bot's owner can change it.")
+        permissions.require_owner(request.user, bot)
         return view(request, bot, **extra)
 
     return guarded
@@ -61,7 +62,7 @@ def add_version(request: HttpRequest, bot: Bot) -> HttpResponse:
     if form.is_valid():
         file = form.cleaned_data["file"]
         with refusals_on(form):
-            services.add_version(bot, file, file.name)
+            upload_version(bot, file, file.name)
             return redirect("web:bot", bot.pk)
     return bot_page(request, bot, version_form=form)
 

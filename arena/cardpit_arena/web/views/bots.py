@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from cardpit_arena.bots import queries
+from cardpit_arena.bots import permissions, queries
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.queries import public_matches
@@ -59,10 +59,10 @@ def bot_page(request: HttpRequest, bot: Bot, **refused: VersionForm | GamesForm)
     in_play = Match.objects.filter(pk__in=[match.pk for match in recent])
     context = {
         "bot": bot,
-        "mine": queries.owns(request.user, bot),
+        "mine": permissions.owns(request.user, bot),
         "latest": latest,
-        "error": queries.error_shown(request.user, latest),
-        "inspecting": queries.may_inspect(request.user, bot),
+        "error": permissions.error_shown(request.user, latest),
+        "inspecting": permissions.may_inspect(request.user, bot),
         "trials": trials,
         "ratings": ratings,
         "unrated": unrated,
@@ -105,7 +105,7 @@ def _in_one_game(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
 def logs(request: HttpRequest, bot_id: int) -> HttpResponse:
     """What it printed and how it faulted, match by match. Paged by id, as the matches are."""
     bot = get_object_or_404(Bot, pk=bot_id, house="")
-    if not queries.may_inspect(request.user, bot):
+    if not permissions.may_inspect(request.user, bot):
         raise PermissionDenied("A bot's output can quote its code, so only its owner may read it.")
     if not (form := LogFilter(request.GET)).is_valid():
         raise Http404

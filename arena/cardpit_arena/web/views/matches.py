@@ -12,9 +12,10 @@ from django.views.decorators.http import require_safe
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.matches import queries, services
+from cardpit_arena.lifecycle import steps
+from cardpit_arena.matches import queries
 from cardpit_arena.matches.models import Match
-from cardpit_arena.tournaments.queries import may_direct
+from cardpit_arena.tournaments.queries import may_direct, visible_matches
 from cardpit_arena.web import games
 from cardpit_arena.web.bot_history import matches_of
 from cardpit_arena.web.delays import delay_of
@@ -49,7 +50,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = get_object_or_404(queries.visible_to(request.user), pk=match_id)
+    match = get_object_or_404(visible_matches(request.user), pk=match_id)
     tournament = match.fixture.tournament if hasattr(match, "fixture") else None
     logs = queries.readable_logs(request.user, match)
     context = {
@@ -79,7 +80,7 @@ def challenge(request: HttpRequest, bot_id: int) -> HttpResponse:
         game, bots = form.cleaned_data["game"], [form.cleaned_data["challenger"], bot.pk]
         try:
             return redirect(
-                "web:match", services.challenge(cast(User, request.user), game, bots).pk
+                "web:match", steps.queue_challenge(cast(User, request.user), game, bots).pk
             )
         except ValidationError as refusal:
             messages.error(request, " ".join(refusal.messages))

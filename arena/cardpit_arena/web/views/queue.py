@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from cardpit_arena.lifecycle.dispatch import PRIORITY
-from cardpit_arena.matches import queries
 from cardpit_arena.matches.models import Match
+from cardpit_arena.operations.leader import SCHEDULING, is_held
 from cardpit_arena.operations.models import Worker
-from cardpit_arena.operations.workers import SCHEDULING, is_held
+from cardpit_arena.tournaments.queries import visible_matches
 from cardpit_arena.web.delays import delay_of
 
 SHOWN = 20
@@ -30,7 +30,7 @@ class Shift(NamedTuple):
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     """The counts take in private matches. The lists have only those that the viewer may open."""
-    visible = queries.visible_to(request.user)
+    visible = visible_matches(request.user)
     queued = Match.objects.filter(status=Match.Status.QUEUED)
     by_kind = dict(queued.values_list("kind").annotate(Count("pk")))
     running = Match.objects.filter(status=Match.Status.RUNNING)

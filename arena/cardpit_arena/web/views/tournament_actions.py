@@ -15,9 +15,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from cardpit_arena.accounts.models import User
+from cardpit_arena.common.refusals import refusals_on
 from cardpit_arena.tournaments import entries, queries, reports, services
 from cardpit_arena.tournaments.models import Tournament
-from cardpit_arena.web.forms import refusals_on
 from cardpit_arena.web.tournaments.forms import BotChoice, JoinForm, MatchChoice, SeedsForm
 from cardpit_arena.web.tournaments.plan_form import PlanForm
 from cardpit_arena.web.tournaments.wording import FORMATS

@@ -14,7 +14,8 @@ from django.views.decorators.http import require_safe
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.bots.queries import owns, plays
+from cardpit_arena.bots.permissions import owns
+from cardpit_arena.bots.queries import plays
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments import queries, reports
 from cardpit_arena.tournaments.models import Entry, Tournament

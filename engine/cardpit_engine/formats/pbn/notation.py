@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cardpit_engine.cards import CARD, PACK, TEXT, Card
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.played import quoted
+from cardpit_engine.formats.text import quoted
 from cardpit_engine.games.tricks.bridge_scoring import Contract
 from cardpit_engine.games.tricks.strains import NO_TRUMP
 

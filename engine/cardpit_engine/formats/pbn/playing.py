@@ -10,22 +10,25 @@ from cardpit_engine.errors import BadRecord, IllegalMove
 from cardpit_engine.formats.pbn import notation
 from cardpit_engine.formats.pbn.notation import ALL_PASS, PASSED_OUT, SEAT_NAMES, SEATS, UNPLAYED
 from cardpit_engine.formats.pbn.reading import Board, read_boards
-from cardpit_engine.formats.played import Played, one_line, quoted
+from cardpit_engine.formats.played import PlayedTable
+from cardpit_engine.formats.text import one_line, quoted
 from cardpit_engine.game import new_table
 from cardpit_engine.games.tricks.base import PLAY
 from cardpit_engine.games.tricks.bridge import Bridge
 from cardpit_engine.games.tricks.bridge_auction import Auction
 from cardpit_engine.games.tricks.bridge_scoring import Contract, duplicate_score
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 TRICKS = 13
 
 
-def play_boards(file_text: str) -> Iterator[Played]:
+def play_boards(file_text: str) -> Iterator[PlayedTable]:
     for index, board in enumerate(read_boards(file_text)):
         players = [one_line(board.value(seat.lower())) or seat for seat in SEAT_NAMES]
         results = dict.fromkeys(("contract", "declarer", "tricks", "score"))
-        played = Played(index, board.flaw, "bridge", players, results=results, seat_labels=SEATS)
+        played = PlayedTable(
+            index, board.flaw, "bridge", players, results=results, seat_labels=SEATS
+        )
         try:
             if not board.flaw:
                 _play(board, played)
@@ -39,7 +42,7 @@ def north_south(contract: Contract, points: int) -> int:
     return -points if contract.declarer % 2 else points
 
 
-def _play(board: Board, played: Played) -> None:
+def _play(board: Board, played: PlayedTable) -> None:
     hands = notation.read_deal(deal) if (deal := board.value("deal")) else [[]]
     whole = all(len(hand) == TRICKS for hand in hands)
     if calls := list(notation.plain(board.words("auction"))):
@@ -87,14 +90,16 @@ def _stated_contract(board: Board) -> str:
 
 
 class _Table:
-    def __init__(self, board: Board, played: Played, hands: list[list[Card]], dealer: int) -> None:
+    def __init__(
+        self, board: Board, played: PlayedTable, hands: list[list[Card]], dealer: int
+    ) -> None:
         self.board, self.played, self.results = board, played, played.results
         vulnerable = notation.read_vulnerable(board.value("vulnerable") or "none")
         options = {"scoring": "duplicate", "boards": 1, "vulnerability": vulnerable}
         rounds = zip(*(hands[(dealer + step) % 4] for step in range(1, 5)), strict=True)
         pack = text(card for cards in rounds for card in cards)
         self.table = cast(Bridge, new_table("bridge", 4, 0, options, cards=pack, dealer=dealer))
-        self.game = Sitting(self.table)
+        self.game = RecordedGame(self.table)
 
     @property
     def auction(self) -> Auction:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from cardpit_engine.formats.played import quoted
+from cardpit_engine.formats.text import quoted
 
 MOST_WORDS = 2000  # after one tag; the longest auction has 319 calls
 _CARRIED = {"deal", "dealer", "vulnerable", "scoring", "north", "east", "south", "west"}

@@ -7,17 +7,17 @@ from cardpit_engine.cards import Card, cards
 from cardpit_engine.formats.pbn import notation
 from cardpit_engine.formats.pbn.notation import PASSED_OUT, SEAT_NAMES, SEATS
 from cardpit_engine.formats.pbn.playing import TRICKS, north_south
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.games.tricks.bridge import CYCLE
 from cardpit_engine.games.tricks.bridge_auction import Auction
 from cardpit_engine.games.tricks.bridge_scoring import duplicate_score
-from cardpit_engine.matches.records import Line
+from cardpit_engine.matches.records import RecordLine
 
 PREAMBLE = "% PBN 2.1\n% EXPORT\n%Content-type: text/x-pbn; charset=UTF-8\n"
 
 
 def boards(
-    options: Mapping[str, Any], table: int, names: list[str], deals: Iterable[list[Line]]
+    options: Mapping[str, Any], table: int, names: list[str], deals: Iterable[list[RecordLine]]
 ) -> Iterator[str]:
     """The text of each deal that was played to its end."""
     facts: dict[str, Any] = {}
@@ -50,7 +50,7 @@ def _tag(name: str, value: str) -> str:
 
 
 class _Deal:
-    def __init__(self, events: list[Line], facts: dict[str, Any]) -> None:
+    def __init__(self, events: list[RecordLine], facts: dict[str, Any]) -> None:
         """Keeps the table's `facts` up to date."""
         self.hands: list[list[Card]] = [[] for _ in SEATS]
         self.played: list[list[Card]] = [[] for _ in SEATS]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from cardpit_engine import catalog
 from cardpit_engine.cards import JOKER, Card, card
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.played import one_line, quoted
+from cardpit_engine.formats.text import one_line, quoted
 from cardpit_engine.games.poker.betting import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
 
 UNKNOWN = JOKER  # no poker game has one, so it is free to stand for `??`

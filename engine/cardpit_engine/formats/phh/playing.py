@@ -8,18 +8,18 @@ from cardpit_engine.errors import BadRecord, BadSetup, IllegalMove
 from cardpit_engine.formats.phh.history import UNKNOWN, Action, History, read_history
 from cardpit_engine.formats.phh.reading import Passage, passages
 from cardpit_engine.formats.phh.table import OutOfCards, Recorded, lay_out
-from cardpit_engine.formats.played import Played
+from cardpit_engine.formats.played import PlayedTable
 from cardpit_engine.games.poker.betting import CALL, CHECK, FOLD, RAISE
 from cardpit_engine.games.poker.stud import BRING_IN
-from cardpit_engine.matches.recorded_game import Sitting
-from cardpit_engine.matches.records import Line
+from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.matches.records import RecordLine
 
 BETTING = ("f", "cc", "cbr", "pb")
 
 
-def play_hands(file_text: str) -> Iterator[Played]:
+def play_hands(file_text: str) -> Iterator[PlayedTable]:
     for index, passage in enumerate(passages(file_text)):
-        played = Played(index, results={"stacks": None})
+        played = PlayedTable(index, results={"stacks": None})
         try:
             _play(passage, played)
         except (BadRecord, BadSetup) as why:
@@ -27,7 +27,7 @@ def play_hands(file_text: str) -> Iterator[Played]:
         yield played
 
 
-def _play(passage: Passage, played: Played) -> None:
+def _play(passage: Passage, played: PlayedTable) -> None:
     history = read_history(passage.fields())
     played.game, played.players, played.scale = history.variant.game, history.players, history.scale
     hand = Hand(lay_out(history))
@@ -68,7 +68,7 @@ class Hand:
 
     def __init__(self, table: Recorded) -> None:
         self.table, self.history = table, table.history
-        self.game: Sitting | None = None
+        self.game: RecordedGame | None = None
         self.unannounced = Counter({owner: len(due) for owner, due in table.to_come.items()})
 
     def play(self) -> bool:
@@ -78,7 +78,7 @@ class Hand:
         try:
             table.next_to_act = bettors[-1] if bettors else None
             table.start_with(self.history.stacks, self.history.antes)
-            self.game = Sitting(table)
+            self.game = RecordedGame(table)
             for action in actions:
                 if action.verb in BETTING:
                     bettors.pop()
@@ -90,14 +90,14 @@ class Hand:
             return False
         return self.game.over
 
-    def events(self) -> list[Line]:
-        events: list[Line] = (self.game or Sitting(self.table)).record()["events"]
+    def events(self) -> list[RecordLine]:
+        events: list[RecordLine] = (self.game or RecordedGame(self.table)).record()["events"]
         for event in events:
             for key in event.keys() & {"cards", "move"}:
                 event[key] = event[key].replace(TEXT[UNKNOWN], HIDDEN)
         return events
 
-    def take(self, game: Sitting, action: Action) -> None:
+    def take(self, game: RecordedGame, action: Action) -> None:
         try:
             if action.seat is None or action.verb == "dh":
                 self.check_dealt(action)
@@ -113,7 +113,7 @@ class Hand:
         if self.unannounced[action.seat] < len(self.table.to_come[action.seat]):
             raise BadRecord("these cards are not due")
 
-    def move(self, game: Sitting, seat: int, action: Action) -> None:
+    def move(self, game: RecordedGame, seat: int, action: Action) -> None:
         table = self.table
         if action.verb == "cc" and seat == table.left_alone:
             # Some programs have the last seat with chips check, though it cannot bet.
@@ -132,7 +132,7 @@ class Hand:
         else:
             game.play(seat, FOLD() if action.verb == "f" else BRING_IN())
 
-    def total(self, game: Sitting, seat: int, action: Action) -> int:
+    def total(self, game: RecordedGame, seat: int, action: Action) -> int:
         """A bet's size in chips. One that is out of range is refused in the file's own money."""
         table, total = self.table, self.history.chips(action.amount)
         totals = game.ranges(seat).get(RAISE.name)

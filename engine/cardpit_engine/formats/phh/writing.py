@@ -6,10 +6,11 @@ from typing import Any
 
 from cardpit_engine.formats.phh.history import HOUSE_RULES, VARIANTS, Variant, read_history
 from cardpit_engine.formats.phh.house_rules import review
-from cardpit_engine.formats.played import deals, quoted
+from cardpit_engine.formats.played import deals
+from cardpit_engine.formats.text import quoted
 from cardpit_engine.games.poker.betting import FIXED_LIMIT
 from cardpit_engine.games.poker.blinds import blind_sizes
-from cardpit_engine.matches.records import Line
+from cardpit_engine.matches.records import RecordLine
 
 CODES = {variant: code for code, variant in VARIANTS.items()}
 VERBS = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr", "bring_in": "pb"}
@@ -27,7 +28,7 @@ def obstacle(game: str, options: Mapping[str, Any]) -> str | None:
     return "PHH has no variant with open_pair=true" if options.get("open_pair") else None
 
 
-def hands(match: Line, table: Line, names: list[str]) -> Iterator[dict[str, Any]]:
+def hands(match: RecordLine, table: RecordLine, names: list[str]) -> Iterator[dict[str, Any]]:
     """The fields of each hand that was played to its end."""
     options = match["options"]
     variant, stacks = _variant(match["game"], options), [options["stack"]] * len(names)
@@ -98,7 +99,7 @@ def _reviewed(fields: dict[str, Any]) -> dict[str, Any]:
 class _Script:
     """One hand's actions. `seats` are in the order dealt, which is how PHH numbers players."""
 
-    def __init__(self, events: list[Line]) -> None:
+    def __init__(self, events: list[RecordLine]) -> None:
         self.held: dict[int, list[str]] = {}
         self.actions: list[str] = []
         self.dealt: list[tuple[int | None, list[str]]] = []  # and not yet written

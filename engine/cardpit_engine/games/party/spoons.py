@@ -8,7 +8,7 @@ from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.party.base import WAIT
 from cardpit_engine.games.party.knockout import Knockout
 from cardpit_engine.moves import A_CARD, Move, Verb
-from cardpit_engine.options import Form, option
+from cardpit_engine.options import TextPattern, option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import seat_zones, zone
 
@@ -25,7 +25,7 @@ def read_word(typed: str) -> str:
     return typed.upper()
 
 
-A_WORD = Form("1 to 12 letters from A to Z", read_word, ("PIG", "X"))
+A_WORD = TextPattern("1 to 12 letters from A to Z", read_word, ("PIG", "X"))
 
 
 class Spoons(Knockout):

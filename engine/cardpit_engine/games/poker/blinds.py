@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cardpit_engine.games.poker.base import Poker
 from cardpit_engine.games.poker.betting import MOST_CHIPS
-from cardpit_engine.options import Form, option
+from cardpit_engine.options import TextPattern, option
 
 
 @lru_cache
@@ -18,7 +18,7 @@ def blind_sizes(blinds: str) -> tuple[int, int]:
     raise ValueError(blinds)
 
 
-BLINDS = Form(
+BLINDS = TextPattern(
     f"small/big, each from 1 to {MOST_CHIPS} and the small no larger",
     lambda typed: "{}/{}".format(*blind_sizes(typed)),
     examples=("1/2", "10/10", "150/400"),

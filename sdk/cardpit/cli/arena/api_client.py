@@ -10,20 +10,20 @@ import httpx
 
 from cardpit.cli.arena.credentials import is_local
 from cardpit.cli.common.console import FAILED, fail
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 
 TIMEOUT = httpx.Timeout(120, connect=10)
 
 
-class Trouble(Exception):
+class ArenaError(Exception):
     """The arena did not do as it was asked. The message says why."""
 
 
-class Unreachable(Trouble):
+class Unreachable(ArenaError):
     """No answer, or a proxy's word that there is none. It may pass."""
 
 
-class Refused(Trouble):
+class Refused(ArenaError):
     def __init__(self, message: str, status: int, fields: set[str | None]) -> None:
         super().__init__(message)
         self.status, self.fields = status, fields
@@ -60,13 +60,15 @@ class Arena:
     def greet(self) -> None:
         """Makes sure that this is an arena, before it is trusted with a password."""
         if "ladder" not in self.call("GET", "games/", params={"limit": 1})["results"][0]:
-            raise Trouble(_not_an_arena(self.address))
+            raise ArenaError(_not_an_arena(self.address))
 
-    def _trouble(self, response: httpx.Response) -> Trouble:
+    def _trouble(self, response: httpx.Response) -> ArenaError:
         status = response.status_code
         if response.has_redirect_location:
             elsewhere = response.url.join(response.headers["location"])
-            return Trouble(f"{self.address} redirects to {elsewhere}; give the arena's own address")
+            return ArenaError(
+                f"{self.address} redirects to {elsewhere}; give the arena's own address"
+            )
         try:
             problems = response.json()["errors"]
             message = " ".join(_worded(problem) for problem in problems)
@@ -76,8 +78,8 @@ class Arena:
             if response.is_server_error:
                 return Unreachable(f"{answer}; try again later")
             if status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-                return Trouble(f"{answer}: a proxy in front of it takes only smaller uploads")
-            return Trouble(f"{_not_an_arena(self.address)}: it answered {status}")
+                return ArenaError(f"{answer}: a proxy in front of it takes only smaller uploads")
+            return ArenaError(f"{_not_an_arena(self.address)}: it answered {status}")
         if status == HTTPStatus.UNAUTHORIZED and "Authorization" in self._http.headers:
             message = f"the arena no longer accepts your token; run `cardpit login {self.address}`"
         return Refused(message, status, fields)
@@ -100,7 +102,7 @@ def visiting(address: str, token: str | None = None) -> Iterator[Arena]:
     try:
         with http:
             yield Arena(address, http)
-    except Trouble as why:
+    except ArenaError as why:
         fail(one_line(str(why)), FAILED)
     except (AttributeError, LookupError, TypeError, ValueError, httpx.InvalidURL):
         fail(_not_an_arena(address), FAILED)

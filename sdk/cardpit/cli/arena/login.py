@@ -11,7 +11,7 @@ import typer
 from cardpit.cli.arena import credentials as logins
 from cardpit.cli.arena.credentials import ArenaUrl, Login
 from cardpit.cli.common.console import err, fail, out
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 
 PASSWORD_VARIABLE = "CARDPIT_PASSWORD"
 
@@ -28,7 +28,11 @@ def login(
 
     It asks for whatever is missing. A script can set $CARDPIT_PASSWORD.
     """
-    from cardpit.cli.arena.api_client import Refused, Trouble, visiting  # httpx is slow to import
+    from cardpit.cli.arena.api_client import (  # httpx is slow to import
+        ArenaError,
+        Refused,
+        visiting,
+    )
 
     address = logins.address_of(url)
     logins.check_store()
@@ -46,7 +50,7 @@ def login(
             granted = Login(username, arena.call("POST", route, json=credentials)["token"])
         except Refused as why:
             hint = " New here? Add --register." if why.status == HTTPStatus.UNAUTHORIZED else ""
-            raise Trouble(f"{why}{hint}") from None
+            raise ArenaError(f"{why}{hint}") from None
     logins.store(address, granted)
     done = "Registered at" if register else "Logged in to"
     out.print(one_line(f"{done} {address} as {username}."), soft_wrap=True)

@@ -9,7 +9,7 @@ from rich.table import Table
 from cardpit.cli.arena import credentials
 from cardpit.cli.arena.credentials import ArenaUrl
 from cardpit.cli.common.console import AsJson, GameId, fail, out, plain_table, print_json
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 
 TOO_CLOSE = "~"
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
-from cardpit.cli.arena.api_client import Arena, Refused, Trouble, Unreachable
+from cardpit.cli.arena.api_client import Arena, ArenaError, Refused, Unreachable
 from cardpit.cli.arena.upload_settings import Label
 from cardpit.cli.common.console import fail
 
@@ -37,7 +37,7 @@ class Submission:
         try:
             sent.version = arena.call("POST", f"{sent._route}versions/", files=files)
         except BaseException:
-            with suppress(Trouble):
+            with suppress(ArenaError):
                 sent._enter(sent.games_before)
             raise
         return sent
@@ -58,7 +58,7 @@ class Submission:
                 self.version, misses = self.arena.call("GET", route), 0
             except Unreachable as why:
                 if (misses := misses + 1) == MOST_MISSES:
-                    raise Trouble(f"{why}. The trial's outcome will be at {self.page}") from None
+                    raise ArenaError(f"{why}. The trial's outcome will be at {self.page}") from None
         if self.version["status"] == "rejected":
             # The version that plays on has had no trial in the new games.
             self._enter(self.games_before)
@@ -81,7 +81,7 @@ def _create(arena: Arena, label: Label, files: Any) -> Any:
         data = {"name": label.name, "games": label.games}
         return arena.call("POST", "bots/", data=data, files=files)
     except Refused as why:
-        raise Trouble(f"{why} --name sets it." if "name" in why.fields else why) from None
+        raise ArenaError(f"{why} --name sets it." if "name" in why.fields else why) from None
 
 
 def _folded(name: str) -> str:

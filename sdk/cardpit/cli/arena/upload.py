@@ -10,7 +10,7 @@ from cardpit.cli.arena.credentials import ArenaUrl
 from cardpit.cli.arena.upload_settings import Label, label_of
 from cardpit.cli.common.console import FAILED, AsJson, err, fail, out, print_json
 from cardpit.packing import BadUpload, pack_path
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 
 
 def upload(

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cardpit.archives.messages import Notes
+from cardpit.archives.paths import MANIFEST
 from cardpit.cli.common.console import fail
-from cardpit.packing.manifest import MANIFEST, MAX_MANIFEST
+from cardpit.packing.manifest import MAX_MANIFEST
 from cardpit.packing.text import tidy_text
 
 

@@ -9,7 +9,7 @@ from cardpit.packing import BadUpload, pack_path, read_manifest, unpack
 from cardpit.referee.match import Entrant
 from cardpit.referee.processes import Program
 from cardpit.runtimes.launching import CannotStart
-from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 ME = "me"
 

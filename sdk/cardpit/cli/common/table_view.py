@@ -14,7 +14,7 @@ from cardpit.cli.common.console import out
 from cardpit_engine.cards import CARD, HIDDEN, RED, SUIT
 from cardpit_engine.events import Event
 from cardpit_engine.formats import narration
-from cardpit_engine.formats.played import Played
+from cardpit_engine.formats.played import PlayedTable
 from cardpit_engine.game import View
 
 MOST_ROWS = 20
@@ -24,7 +24,7 @@ _PLAIN_TO_SEE = ("asked", "tick")
 def print_events(names: Sequence[str], events: Sequence[Event]) -> None:
     """In the words of `cardpit replay`, which tells events as a record stores them."""
     stored = [asdict(event) | {"cards": " ".join(event.cards)} for event in _news(events)]
-    _seats, *lines = narration.tell(Played(0, players=list(names), events=stored))
+    _seats, *lines = narration.narrate(PlayedTable(0, players=list(names), events=stored))
     if lines:
         out.print("\n".join(lines), soft_wrap=True)
 

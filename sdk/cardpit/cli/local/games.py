@@ -23,7 +23,7 @@ def games(as_json: AsJson = False) -> None:
 def rules(game: GameId, as_json: AsJson = False) -> None:
     """Print a game's rules, options and moves, and what a bot sees."""
     with checking_setup():
-        page = descriptions.page(game)
+        page = descriptions.rules_page(game)
     if as_json:
         print_json({**descriptions.describe(game), "rules": page})
     elif out.is_terminal:

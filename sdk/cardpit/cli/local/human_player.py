@@ -9,12 +9,13 @@ from rich.columns import Columns
 from cardpit.cli.common import table_view
 from cardpit.cli.common.console import out, plain_table
 from cardpit.cli.local import games, move_input
-from cardpit.referee.limits import Clock, Limits
+from cardpit.referee.clock import Clock
+from cardpit.runtimes.limits import Limits
 from cardpit_engine.bots import Result, Turn
 from cardpit_engine.errors import IllegalMove
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.game import Game, View
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.rules import Rules
 
 MOST_LISTED = 60
@@ -38,7 +39,7 @@ class Person:
         self._rules, self._names, self._game = rules, names, game
         self._turns: dict[int, Turn] = {}
 
-    def greet(self) -> None:
+    def wait_until_ready(self) -> None:
         if sys.stdin.isatty():
             with suppress(ImportError):
                 import readline  # noqa: F401 (importing it gives input() arrow keys and history)
@@ -47,7 +48,7 @@ class Person:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         pass
 
-    def ask(self, table: int, sitting: Sitting, seat: int) -> None:
+    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
         self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
@@ -60,7 +61,7 @@ class Person:
         turns, self._turns = self._turns, {}
         return {table: self._decide(turn) for table, turn in turns.items()}
 
-    def police(self) -> None:
+    def enforce_limits(self) -> None:
         pass
 
     def close(self) -> str:

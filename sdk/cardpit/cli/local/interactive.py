@@ -13,10 +13,10 @@ from cardpit.cli.common.reports import print_fault, print_output
 from cardpit.cli.local.human_player import Leaving, Person
 from cardpit.referee.leg import Leg, OpenTable
 from cardpit.referee.match import STAND_IN, Entrant
-from cardpit.referee.player_factory import Hiring, socket_folder
+from cardpit.referee.player_factory import PlayerFactory, socket_folder
 from cardpit.referee.players import Player
 from cardpit_engine import catalog
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.game import Game
 from cardpit_engine.matches.lineups import Seating
 from cardpit_engine.matches.results import places
@@ -46,24 +46,24 @@ def play_in_person(setup: Setup, arguments: Sequence[str], scratch: Path, debug:
     if len(named) < len(arguments) - 1:
         fail("only one player can be `me`, since the screen shows that seat's cards")
     bots = entrants_from(named or [STAND_IN] * (setup.seats > 1), scratch)
-    hiring = Hiring(setup, debug=debug)
+    factory = PlayerFactory(setup, debug=debug)
     out.print(f"{setup.rules.name}, seed {setup.seed}", style="bold", soft_wrap=True)
     try:
         if setup.seats == 1:  # each plays the same deal alone
-            tables = [_play(hiring, [player]) for player in (None, *bots)]
+            tables = [_play(factory, [player]) for player in (None, *bots)]
         else:
             others, mine = cycle(bots), arguments.index(ME)
             seated = [None if seat == mine else next(others) for seat in range(setup.seats)]
-            tables = [_play(hiring, seated)]
+            tables = [_play(factory, seated)]
     except Leaving:
         out.print("\nYou left the table.")
         return
     _print_scores(setup, [row for table in tables for row in table])
 
 
-def _play(hiring: Hiring, seated: Sequence[Entrant | None]) -> list[tuple[str, int]]:
+def _play(factory: PlayerFactory, seated: Sequence[Entrant | None]) -> list[tuple[str, int]]:
     """`None` is the person. Returns each seat's name and score."""
-    setup, names = hiring.setup, [one_line(one.name) if one else ME for one in seated]
+    setup, names = factory.setup, [one_line(one.name) if one else ME for one in seated]
     labels = names if setup.seats == 1 else [f"{name} ({n})" for n, name in enumerate(names)]
     if setup.seats > 1:
         sides = ". Partners sit at alternate seats" if setup.rules.teams else ""
@@ -78,7 +78,7 @@ def _play(hiring: Hiring, seated: Sequence[Entrant | None]) -> list[tuple[str, i
         sockets, teams = Path(stack.enter_context(socket_folder())), {}
         for seat, one in enumerate(seated):
             player: Player = (
-                hiring.player(one.bot, sockets / str(seat))
+                factory.player(one.bot, sockets / str(seat))
                 if one
                 else Person(setup.rules, names, in_play)
             )

@@ -9,8 +9,8 @@ import typer
 from cardpit import starters
 from cardpit.cli.common.console import GameId, checking_setup, fail, out
 from cardpit.starters import Language
-from cardpit_engine.catalog import HOUSE_BOTS
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 
 def new(

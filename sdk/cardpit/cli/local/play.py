@@ -12,7 +12,7 @@ from cardpit.cli.common import console, debugging, reports
 from cardpit.cli.common.console import AsJson, GameId, err, fail
 from cardpit.cli.common.entrants import ME, entrants_from
 from cardpit.referee.match import Entrant, Outcome, Referee
-from cardpit_engine.catalog import HOUSE_BOTS
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 from cardpit_engine.matches.setups import Setup
 
 BOT_HELP = f"A file, folder or zip, a house bot ({', '.join(HOUSE_BOTS)}), or `me` for yourself."

@@ -11,7 +11,7 @@ from cardpit.cli.common.console import FAILED, checking_setup, err, fail, replac
 from cardpit.cli.records.replay import opened
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.converting import Conversion
-from cardpit_engine.formats.files import Format
+from cardpit_engine.formats.files import FileFormat
 
 
 class Target(StrEnum):
@@ -31,7 +31,7 @@ def convert(
         if output and output.exists() and output.samefile(path):
             fail("--output would replace the record itself; choose another name")
         try:
-            conversion = Conversion(file, Format[to.name])
+            conversion = Conversion(file, FileFormat[to.name])
             with replacing(output) as target:
                 (target or sys.stdout.buffer).writelines(map(str.encode, conversion.text()))
         except BadRecord as why:

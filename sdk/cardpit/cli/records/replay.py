@@ -19,8 +19,9 @@ from cardpit.cli.common.console import (
 from cardpit.cli.common.debugging import hash_as_bots_do
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats import narration
-from cardpit_engine.formats.files import Format, format_of, watch
-from cardpit_engine.formats.played import Played, one_line
+from cardpit_engine.formats.files import FileFormat, format_of, read_tables
+from cardpit_engine.formats.played import PlayedTable
+from cardpit_engine.formats.text import one_line
 
 
 def replay(
@@ -64,7 +65,7 @@ def replay(
         if bot is not None:
             from cardpit.cli.records.replay_bot import retrace
 
-            if kind is not Format.RECORD:
+            if kind is not FileFormat.RECORD:
                 fail(f"--bot needs a Cardpit match record, and {path} is {kind.name}")
             retrace(file, path, bot, entrant=entrant, table=table, seat=seat, as_json=as_json)
             return
@@ -101,9 +102,9 @@ def _write_page(path: Path, html: Path, table: int | None) -> None:
         raise typer.Exit(FAILED)
 
 
-def _chosen(file: BinaryIO, kind: Format, table: int | None) -> Iterator[Played]:
+def _chosen(file: BinaryIO, kind: FileFormat, table: int | None) -> Iterator[PlayedTable]:
     count = 0
-    for played in watch(file, kind):
+    for played in read_tables(file, kind):
         count += 1
         if table is None:
             yield played
@@ -114,7 +115,9 @@ def _chosen(file: BinaryIO, kind: Format, table: int | None) -> Iterator[Played]
         fail(f"there is no {kind.value} {table}; the file has {count:,}, counted from 0")
 
 
-def _show(path: Path, kind: Format, played: Played, seat: int | None, as_json: bool) -> bool:
+def _show(
+    path: Path, kind: FileFormat, played: PlayedTable, seat: int | None, as_json: bool
+) -> bool:
     if seat is not None and 0 < len(played.players) <= seat:
         seats = f"its seats are 0 to {len(played.players) - 1}"
         fail(f"there is no seat {seat} in {kind.value} {played.index}; {seats}")
@@ -123,7 +126,7 @@ def _show(path: Path, kind: Format, played: Played, seat: int | None, as_json: b
             print_json(_as_json(path, played, seat))
         elif played.game and played.players:
             heading = f"{kind.value.capitalize()} {played.index}: {played.game}"
-            typer.echo("\n".join([heading, *narration.tell(played, seat), ""]))
+            typer.echo("\n".join([heading, *narration.narrate(played, seat), ""]))
     except BadRecord as why:
         played.error = str(why)
     if played.error:
@@ -132,7 +135,7 @@ def _show(path: Path, kind: Format, played: Played, seat: int | None, as_json: b
     return not played.error
 
 
-def _as_json(path: Path, played: Played, seat: int | None) -> dict[str, object]:
+def _as_json(path: Path, played: PlayedTable, seat: int | None) -> dict[str, object]:
     return {
         "file": str(path),
         "index": played.index,

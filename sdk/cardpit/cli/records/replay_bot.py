@@ -14,9 +14,9 @@ from cardpit.cli.common.debugging import hosting
 from cardpit.cli.common.entrants import entrants_from
 from cardpit.cli.common.reports import fault_in_words, print_fault, print_output
 from cardpit.referee.rerun import Difference, Findings, Rerun
-from cardpit.referee.stored_match import RecordedMatch, RecordedTable
+from cardpit.referee.stored_match import StoredMatch, StoredTable
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.played import one_line
+from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.results import EntrantResult
 
 OTHER_CAUSES = (
@@ -36,7 +36,7 @@ def retrace(
     as_json: bool,
 ) -> None:
     try:
-        match = RecordedMatch.read(file)
+        match = StoredMatch.read(file)
     except BadRecord as why:
         fail(one_line(f"{path}: {why}"), FAILED)
     entrant = _chosen_entrant(match, entrant)
@@ -54,7 +54,7 @@ def retrace(
         raise typer.Exit(FAILED)
 
 
-def _chosen_entrant(match: RecordedMatch, entrant: int | None) -> int:
+def _chosen_entrant(match: StoredMatch, entrant: int | None) -> int:
     if entrant is None and len(match.entrants) == 1:
         return 0
     if entrant is None or entrant >= len(match.entrants):
@@ -64,8 +64,8 @@ def _chosen_entrant(match: RecordedMatch, entrant: int | None) -> int:
 
 
 def _chosen_tables(
-    match: RecordedMatch, entrant: int, index: int | None, seat: int | None
-) -> list[RecordedTable]:
+    match: StoredMatch, entrant: int, index: int | None, seat: int | None
+) -> list[StoredTable]:
     tables = match.tables_of(entrant)
     chosen = [
         table

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from cardpit.cli.common.console import FAILED, AsJson, fail, out, print_json
-from cardpit_engine.formats.files import Format, check, format_of
-from cardpit_engine.formats.played import Played, one_line
+from cardpit_engine.formats.files import FileFormat, format_of, verify_tables
+from cardpit_engine.formats.played import PlayedTable
+from cardpit_engine.formats.text import one_line
 
 
 def verify(
@@ -36,17 +37,17 @@ class _Report:
         try:
             with self.path.open("rb") as file:
                 kind = format_of(file, self.path.name)
-                for played in check(file, kind):
+                for played in verify_tables(file, kind):
                     self.add(played, kind)
         except BrokenPipeError:
             raise
         except OSError as why:
-            self.add(Played(None, why.strerror), Format.RECORD)
+            self.add(PlayedTable(None, why.strerror), FileFormat.RECORD)
         if not self.as_json:
             self.sum_up()
         return not self.bad
 
-    def add(self, played: Played, kind: Format) -> None:
+    def add(self, played: PlayedTable, kind: FileFormat) -> None:
         index, error = played.index, played.error
         self.good, self.bad = self.good + (not error), self.bad + bool(error)
         if self.as_json:

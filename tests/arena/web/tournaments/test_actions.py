@@ -2,8 +2,8 @@
 
 import pytest
 
-from cardpit_arena.lifecycle import steps
-from cardpit_arena.tournaments import entries, services
+from cardpit_arena.lifecycle import retries, steps
+from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments.reports import entries_of
 from tests.arena.factories import ready_version
 from tests.arena.tournaments.factories import organise, play_out, queued, report, started
@@ -115,9 +115,9 @@ def test_a_match_that_the_arena_failed_blames_nobody_else(owner):
     failed = []
     while matches := queued(cup):
         failed += matches
-        for _ in range(steps.MAX_FAILURES):
-            steps.abandon(steps.claim(matches[0].pk, "worker"), "disk full")
-        services.attend_to_all()
+        for _ in range(retries.MAX_FAILURES):
+            retries.after_failure(steps.claim(matches[0].pk, "worker"), "disk full")
+        steps.advance_tournaments()
     assert "could not play this match. It counts for nothing" in match_page(failed[0])
     assert "counts as a fault for every entrant" in match_page(failed[-1])
 

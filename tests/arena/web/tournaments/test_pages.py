@@ -6,7 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.tournaments import reports, services
 from cardpit_arena.web.tournaments.boards import Board
 from cardpit_arena.web.tournaments.geometry import BOX_HEIGHT
@@ -55,7 +55,7 @@ def test_a_drawn_bracket_is_shared_only_while_it_is_the_same_for_its_watchers(ow
 
     claim = steps.claim(match.pk, "worker")
     assert "watch #" in words(page(cup))
-    steps.release(claim)
+    retries.release(claim)
     assert "watch #" not in words(page(cup))
     bot.name = "renamed"
     bot.save()

@@ -1,12 +1,12 @@
 """Ways for the casino's tests to stack a round and read its result."""
 
-from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 
 def one_round(game, cards, seats=1, **options):
-    return Sitting(new_table(game, seats, 1, {"rounds": 1, **options}, cards=cards))
+    return RecordedGame(new_table(game, seats, 1, {"rounds": 1, **options}, cards=cards))
 
 
 def result(game):

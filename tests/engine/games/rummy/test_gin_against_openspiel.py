@@ -14,10 +14,10 @@ from random import Random
 import pyspiel
 import pytest
 
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot
+from cardpit_engine.bots import new_bot
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from tests.engine.driving import dealt
 
 FACES = [rank + suit for suit in "scdh" for rank in "A23456789TJQK"]
@@ -65,9 +65,9 @@ def compare_a_deal(game, seed):
     rng = Random(seed)
     pack = rng.sample(FACES, 52)
     order = " ".join([dealt(" ".join(pack[:10]), " ".join(pack[10:20])), *pack[20:]])
-    ours = Sitting(new_table(game, 2, 0, {"max_deals": 1}, cards=order, dealer=1))
+    ours = RecordedGame(new_table(game, 2, 0, {"max_deals": 1}, cards=order, dealer=1))
     state = pyspiel.load_game("gin_rummy", {"oklahoma": game != "gin_rummy"}).new_initial_state()
-    basic, care = seated(house_bot("basic", game), str(seed)), rng.choice([0.3, 0.7, 0.9, 1])
+    basic, care = new_bot(house_bot("basic", game), str(seed)), rng.choice([0.3, 0.7, 0.9, 1])
     stock = map(FACES.index, pack)
     while not ours.over:
         while state.is_chance_node():

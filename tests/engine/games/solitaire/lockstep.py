@@ -3,7 +3,7 @@
 from soliterm.engine import Card, new_solitaire
 
 from cardpit_engine.cards import RANK_ACE_LOW, SUIT
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.recorded_game import RecordedGame
 
 KINDS = {
     "column": "tableau",
@@ -30,7 +30,7 @@ class Lockstep:
     """Moves are compared in soliterm's terms: (source slot, target slot, count)."""
 
     def __init__(self, table, key, options):
-        self.table, self.game = table, Sitting(table)
+        self.table, self.game = table, RecordedGame(table)
         self.theirs = new_solitaire(key, seed=1, options=options)
         self.slot = {}
         for zone in table.zones:

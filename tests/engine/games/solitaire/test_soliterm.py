@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from cardpit_engine.bots import seated
+from cardpit_engine.bots import new_bot
 from cardpit_engine.cards import PACK, text
-from cardpit_engine.catalog import house_bot
 from cardpit_engine.game import new_table
+from cardpit_engine.matches.house_bots import house_bot
 from tests.engine.games.solitaire import lockstep
 from tests.engine.games.solitaire.lockstep import Lockstep
 
@@ -33,7 +33,7 @@ def compare_to_the_end(pair, seed):
     """Even seeds are played by `basic`, which reaches wins. Odd ones, and whatever `basic` would
     resign, are played at random until no move is left or the cap falls."""
     game, rng = pair.game, Random(seed)
-    basic = None if seed % 2 else seated(house_bot("basic", game.id), str(seed))
+    basic = None if seed % 2 else new_bot(house_bot("basic", game.id), str(seed))
     pair.check()
     while not game.over:
         move = basic.act(game.turn(0, 1.0)) if basic else "resign"

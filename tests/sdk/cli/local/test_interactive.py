@@ -85,7 +85,7 @@ def test_every_game_can_be_played_by_typing_its_moves(game, monkeypatch, thoroug
 
 def test_a_person_sees_no_hidden_card():
     setup = Setup.from_ladder("hearts", 2, seed="1")
-    table = setup.sit(next(setup.leg(0, 2)))
+    table = setup.new_game(next(setup.leg(0, 2)))
     shown = run("play", "hearts", "basic", "me", "--seed", "1", typed="moves\nlook\n").stdout
     assert "Seats: basic (0), me (1), basic (2), basic (3)" in shown
     assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", shown)) == set(table.view(1).hand)

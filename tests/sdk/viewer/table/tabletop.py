@@ -6,10 +6,11 @@ from random import Random
 
 import cardpit.viewer
 from cardpit_arena.middleware.security_policy import POLICY
-from cardpit_engine.bots import seated
-from cardpit_engine.catalog import house_bot, rules_for
+from cardpit_engine.bots import new_bot
+from cardpit_engine.catalog import rules_for
 from cardpit_engine.game import new_table
-from cardpit_engine.matches.recorded_game import Sitting
+from cardpit_engine.matches.house_bots import house_bot
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.scenes import scene
 from cardpit_engine.zones import EVERYBODY, viewer
 from tests.arena.web.chromium import tab
@@ -72,8 +73,8 @@ def states(game, seats=None, options=None, *, moves=60, seed=1, bot="basic", ope
                 look()
 
     table.log = Log(table.log)
-    sitting, rng = Sitting(table), Random(seed)
-    bots = [seated(house_bot(bot, game), str(rng.random())) for _ in names]
+    sitting, rng = RecordedGame(table), Random(seed)
+    bots = [new_bot(house_bot(bot, game), str(rng.random())) for _ in names]
     look()
     for _ in range(moves):
         if sitting.over:

@@ -7,10 +7,10 @@ from zipfile import ZipFile
 from django.db import transaction
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots import services as bots
-from cardpit_arena.bots.house import regulars
+from cardpit_arena.bots.house import ladder_house_versions
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.matches.services import drop_queued_trials
+from cardpit_arena.lifecycle.uploads import upload_bot
+from cardpit_arena.matches.trials import accept_if_all_passed, delete_queued
 from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.plans import Plan
 
@@ -36,7 +36,7 @@ def start_demo() -> None:
     # An inactive account cannot log in, and its bots stay off the ladder.
     owner = User.objects.create_user(ACCOUNT, is_active=False)
     tournament = services.create(owner, PLAN)
-    house = [version.bot for version in regulars()]
+    house = [version.bot for version in ladder_house_versions()]
     for bot in [*house, *(_example(owner, name) for name in BOTS)]:
         entries.enter(owner, tournament, bot.pk)
     services.start(owner, tournament)
@@ -48,9 +48,9 @@ def _example(owner: User, name: str) -> Bot:
         archive.writestr("players.py", Path(__file__).with_name("players.py").read_bytes())
         archive.writestr("cardpit.toml", f'entry = "players.py:{name}"')
     file.seek(0)
-    bot = bots.create_bot(owner, name, [PLAN.game], file, "example.zip")
+    bot = upload_bot(owner, name, [PLAN.game], file, "example.zip")
     # They ship with Cardpit and its tests play them, so the bracket need not wait for trials.
     version = bot.versions.get()
-    drop_queued_trials(version)
-    bots.pass_trial(version)
+    delete_queued(version)
+    accept_if_all_passed(version)
     return bot

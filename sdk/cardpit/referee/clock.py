@@ -1,26 +1,8 @@
-"""What a bot may use, and the clock that keeps count."""
+"""A bot's CPU clock."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-# These three hold in the sandbox only.
-SCRATCH_BYTES = 16 * 2**20
-THREADS = 128
-OPEN_FILES = 256
-
-
-@dataclass(frozen=True)
-class Limits:
-    table_seconds: float = 1.0
-    """CPU time for each table…"""
-    decision_seconds: float = 0.01
-    """…and more for each decision."""
-    start_seconds: float = 5.0
-    """CPU time for loading, before the first message. What is left of it is not carried over."""
-    idle_seconds: float = 5.0
-    """How long the referee waits for one message while the bot is not even trying to run."""
-    memory: int = 512 * 2**20
-    """Resident bytes."""
+from cardpit.runtimes.limits import Limits
 
 
 class Clock:

@@ -1,0 +1,37 @@
+"""Who may change a bot, and who may read its output. The pages and the API both ask here."""
+
+from typing import Protocol
+
+from django.core.exceptions import PermissionDenied
+
+from cardpit_arena.accounts.models import Viewer
+from cardpit_arena.bots.models import Bot, BotVersion
+
+
+class Owned(Protocol):
+    """A bot, or a summary of one."""
+
+    @property
+    def owner_id(self) -> int | None: ...
+
+
+def owns(viewer: Viewer, bot: Owned) -> bool:
+    return viewer.is_authenticated and bot.owner_id == viewer.pk
+
+
+def require_owner(viewer: Viewer, bot: Bot) -> None:
+    """Raises PermissionDenied. Only its owner may change a bot or download its files."""
+    if not owns(viewer, bot):
+        raise PermissionDenied(f"Only the owner of bot {bot.pk} may do that.")
+
+
+def may_inspect(viewer: Viewer, bot: Owned) -> bool:
+    """Whether the viewer may read the bot's output and tracebacks, which can quote its code."""
+    return viewer.is_staff or owns(viewer, bot)
+
+
+def error_shown(viewer: Viewer, version: BotVersion) -> str | None:
+    """Why a version was rejected: in full for its owner and staff, else the fault's kind."""
+    if version.fault_kind and not may_inspect(viewer, version.bot):
+        return version.fault_kind
+    return version.error or None

@@ -1,0 +1,46 @@
+"""Checks a challenge: an unrated match that a user asks for."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+
+from cardpit_arena.accounts import services as accounts
+from cardpit_arena.accounts.models import User
+from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.common.refusals import OverQuota, blame, refusal
+from cardpit_arena.matches.models import Match
+from cardpit_engine.catalog import rules_for
+
+# Solitaire and casino games take any number of entrants, but each one costs a worker's time.
+MAX_CHALLENGERS = 16
+
+
+def versions_for(game: str, bot_ids: Sequence[int]) -> list[BotVersion]:
+    """The bots' active versions. Raises ValidationError, keyed by `game` or `bots`."""
+    with blame("game"):
+        rules_for(game)
+    if len(bot_ids) > MAX_CHALLENGERS:
+        raise refusal("bots", f"A challenge takes at most {MAX_CHALLENGERS} bots.")
+    return [_active_version(bot_id, game) for bot_id in bot_ids]
+
+
+def check_quota(user: User) -> None:
+    """Raises OverQuota. Locks the user, so call it in the transaction that queues the match."""
+    accounts.lock(user)
+    limit = settings.MAX_QUEUED_CHALLENGES
+    challenges = Match.objects.filter(requested_by=user, kind=Match.Kind.CHALLENGE)
+    if challenges.filter(status=Match.Status.QUEUED).count() >= limit:
+        raise OverQuota(f"The limit is {limit} queued challenges. Wait for one of yours to start.")
+
+
+def _active_version(bot_id: int, game: str) -> BotVersion:
+    bot = Bot.objects.select_related("active_version").filter(pk=bot_id).first()
+    if bot is None:
+        raise refusal("bots", f"There is no bot with the id {bot_id}.")
+    if bot.retired:
+        raise refusal("bots", f"{bot} (bot {bot_id}) is retired.")
+    if game not in bot.games:
+        raise refusal("bots", f"{bot} (bot {bot_id}) plays {', '.join(bot.games)}, not {game}.")
+    if bot.active_version is None:
+        raise refusal("bots", f"{bot} (bot {bot_id}) has no version that has passed its trial.")
+    return bot.active_version

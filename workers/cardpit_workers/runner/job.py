@@ -1,0 +1,54 @@
+"""What a worker sends to a runner, and what it gets back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cardpit.runtimes.limits import Limits
+from cardpit_engine.matches.results import MatchResult
+from cardpit_engine.options import Value
+
+PROGRESS_SECONDS = 0.2  # between a runner's progress messages
+
+
+@dataclass(frozen=True)
+class JobEntrant:
+    """A house bot by its name, or else a bot that has been unpacked into `folder`."""
+
+    name: str
+    house: str = ""
+    folder: str = ""
+    entry: str = ""
+    bot_class: str | None = None
+    runtime: str = "python"
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that a runner needs to referee one attempt at a match."""
+
+    game: str
+    seats: int
+    options: dict[str, Value]
+    deals: int
+    seed: str = field(repr=False)
+    entrants: list[JobEntrant]
+    scratch: str
+    """A private folder for this job alone. The runner removes it if its worker dies."""
+    hidden: list[str]
+    """Folders that no bot may see, wherever they are."""
+    trust_bots: bool = False
+    table_seconds: float = Limits.table_seconds
+    decision_seconds: float = Limits.decision_seconds
+
+    @property
+    def record(self) -> Path:
+        return Path(self.scratch, "match.cardpit")
+
+
+@dataclass(frozen=True)
+class Report:
+    """A finished job. `logs` and `deal_scores` have one item for each entrant."""
+
+    result: MatchResult
+    logs: list[str]
+    deal_scores: list[list[int]]

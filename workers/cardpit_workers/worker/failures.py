@@ -1,0 +1,72 @@
+"""Decides whether a bot, this worker or the match itself caused an attempt to go wrong."""
+
+import logging
+from collections.abc import Callable
+from time import monotonic
+from typing import TypeVar
+
+from cardpit_arena.common.database import close_db_connection
+from cardpit_arena.common.outages import describe, is_outage
+from cardpit_arena.lifecycle import retries
+from cardpit_arena.lifecycle.claims import Claim
+from cardpit_workers.repeating import RETRY_SECONDS
+from cardpit_workers.runner.job import Job, Report
+from cardpit_workers.runner.process import RunnerLost
+from cardpit_workers.worker.state import this_worker
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+OUTAGE_TIMEOUT_SECONDS = 15  # long enough for a database to restart
+
+
+def check_startup_faults(job: Job, report: Report) -> None:
+    """Raises RunnerLost if a bot failed to start because this worker or its runtime is broken."""
+    health = this_worker.health
+    suspects = {
+        entrant.runtime
+        for entrant, outcome in zip(job.entrants, report.result.entrants, strict=True)
+        if outcome.fault and outcome.fault.table is None
+    }
+    if "python" in suspects and (problem := health.check()):
+        raise RunnerLost(problem)
+    if others := suspects - {"python"}:
+        health.check_runtimes()
+        if broken := others - health.runtimes.keys():
+            raise RunnerLost(f"this worker's runtime has broken: {', '.join(sorted(broken))}")
+
+
+def recheck_runtimes(job: Job) -> None:
+    """Tests the runtimes after a runner was lost, if the job needed any besides Python."""
+    if any(entrant.runtime != "python" for entrant in job.entrants):
+        this_worker.health.check_runtimes()
+
+
+def report_error(claim: Claim, error: Exception) -> None:
+    """Has the match played again. It counts as a failure only if this worker proves healthy."""
+    reason = describe(error)
+    close_db_connection()
+    if is_outage(error) or isinstance(error, RunnerLost):
+        log.warning("An outage cut the match short, and it will be played again. %s", reason)
+        this_worker.health.check()
+        retry_during_outage(lambda: retries.after_outage(claim, reason))
+    elif problem := this_worker.health.check():
+        log.warning("This worker spoilt the match, and it will be played again. %s", reason)
+        retry_during_outage(lambda: retries.after_outage(claim, f"{reason}\n{problem}"))
+    else:
+        log.error("The match failed. %s", reason, exc_info=error)
+        retry_during_outage(lambda: retries.after_failure(claim, reason))
+
+
+def retry_during_outage(write: Callable[[], T]) -> T:
+    """Retries a write through a short outage or a deadlock, which saves playing the match again."""
+    deadline = monotonic() + OUTAGE_TIMEOUT_SECONDS
+    while True:
+        try:
+            return write()
+        except Exception as error:
+            close_db_connection()
+            give_up = not is_outage(error) or monotonic() > deadline
+            if give_up or this_worker.stopping.wait(RETRY_SECONDS):
+                raise
