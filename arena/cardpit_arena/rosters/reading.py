@@ -1,6 +1,5 @@
-"""Reads a roster, however a spreadsheet has saved it."""
+"""Parses a roster: a CSV file of people, in any separator and encoding that spreadsheets use."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,9 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from cardpit_engine.formats.charsets import decode
+
 MAX_BYTES = 2**20
 MAX_PEOPLE = 2000
-HEADER_WITHIN = 20  # rows, which leaves room for a title
+MAX_HEADING_ROW = 20  # a title may stand above the headings
 
 HEADINGS = {
     "username": ("username", "user", "login", "userid"),
@@ -39,8 +40,8 @@ class Person:
 
 
 def read_roster(data: bytes) -> list[Person]:
-    """Raises BadRoster with every row's problem at once, so that one round of fixes will do."""
-    headings, rows = _table(_decode(data))
+    """The people in the file. Raises BadRoster, with the problems of all rows at once."""
+    headings, rows = _split_at_headings(_decode(data))
     people: dict[str, tuple[int, Person]] = {}
     problems = []
     for number, cells in rows:
@@ -63,19 +64,17 @@ def _decode(data: bytes) -> str:
         raise BadRoster("The file is over 1 MB, which is too large to be a roster.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadRoster("This is a workbook. Save its sheet as CSV, and send that.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return decode(data).text
 
 
-def _table(text: str) -> tuple[list[str | None], list[Row]]:
-    """The columns and the rows below them, split at whichever separator finds the most headings."""
+def _split_at_headings(text: str) -> tuple[list[str | None], list[Row]]:
+    """Finds the heading row, and returns each column's meaning and the rows below it.
+
+    The separator is the one under which most headings are recognised.
+    """
     candidates = []
     for separator in ",;\t|":
-        for number, cells in islice(_rows(text, separator), HEADER_WITHIN):
+        for number, cells in islice(_rows(text, separator), MAX_HEADING_ROW):
             headings = [_COLUMN.get(re.sub(r"[\W_]", "", cell.lower())) for cell in cells]
             candidates.append((len(set(headings) - {None}), -number, separator, headings))
     found, above, separator, headings = max(candidates, key=lambda c: c[:2], default=(0, 0, "", []))
@@ -87,7 +86,7 @@ def _table(text: str) -> tuple[list[str | None], list[Row]]:
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    """Those that are not empty, numbered as a spreadsheet numbers them."""
+    """Yields each row that is not empty, with its row number counted from 1."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for number, raw in enumerate(reader, start=1):
@@ -99,6 +98,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def _person(headings: list[str | None], cells: list[str]) -> Person:
+    """Reads one row. Raises ValueError with the reason."""
     if any(cells[len(headings) :]):
         raise ValueError("it has more cells than there are headings; put quotes round its commas")
     given = {heading: cell for heading, cell in zip(headings, cells, strict=False) if heading}
@@ -117,7 +117,7 @@ def _person(headings: list[str | None], cells: list[str]) -> Person:
         username = given.get("username", "").lower()
     elif "email" in headings:
         username = given.get("email", "").partition("@")[0].lower()
-    elif not (username := _from_name(name)):
+    elif not (username := _username_from(name)):
         raise ValueError("no username can be made from the name; add a username column")
     if not username:
         raise ValueError(f"the {'username' if 'username' in headings else 'email'} is missing")
@@ -126,7 +126,7 @@ def _person(headings: list[str | None], cells: list[str]) -> Person:
     return Person(username, name)
 
 
-def _from_name(name: str) -> str:
-    """`Zoë O'Neill` is `zoe.oneill`."""
+def _username_from(name: str) -> str:
+    """Makes a username from a name: `Zoë O'Neill` becomes `zoe.oneill`."""
     plain = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
     return ".".join(re.sub(r"[^a-z0-9 -]", "", plain).split())

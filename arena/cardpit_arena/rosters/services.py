@@ -27,7 +27,7 @@ class Invitation:
 
 @transaction.atomic
 def enrol(people: Sequence[Person], site: str) -> list[Invitation]:
-    """Makes the missing accounts. Importing a roster again gives links to those yet to sign in."""
+    """Creates the missing accounts, and returns a sign-in link for each that is still unused."""
     known = User.objects.annotate(folded=Lower("username"))
     users = {user.folded: user for user in known.filter(folded__in=[p.username for p in people])}
     invitations = []
@@ -40,8 +40,8 @@ def enrol(people: Sequence[Person], site: str) -> list[Invitation]:
     return invitations
 
 
-def recover(username: str, site: str) -> Invitation:
-    """A link for somebody who has lost their password. The old one works until it is used."""
+def recovery_link(username: str, site: str) -> Invitation:
+    """A sign-in link for a lost password. The old password works until the link is used."""
     try:
         user = User.objects.get_by_natural_key(username)
     except User.DoesNotExist:
@@ -61,11 +61,11 @@ def as_csv(invitations: Sequence[Invitation]) -> str:
 
 
 def _may_get_a_link(user: User) -> bool:
-    """One member of staff must not be able to sign in as another."""
+    """False for closed accounts, and for staff, who must not be able to sign in as each other."""
     return user.is_active and not (user.is_staff or user.is_superuser)
 
 
 def _link(user: User, site: str) -> str:
-    """Django's reset token covers the password's hash, so it stops working once it is used."""
+    """A one-use link. Django's reset token covers the password's hash, so using it ends it."""
     parts = urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)
     return site.rstrip("/") + reverse("rosters:welcome", args=parts)

@@ -41,19 +41,23 @@ class RecoveryForm(forms.Form):
 def roster(request: HttpRequest) -> HttpResponse:
     if not request.user.is_staff:
         raise PermissionDenied("Only staff can import a roster or make sign-in links.")
-    importing, recovering, invitations = RosterForm(), RecoveryForm(), []
+    roster_form, recovery_form, invitations = RosterForm(), RecoveryForm(), []
     site = request.build_absolute_uri("/")
     if "username" in request.POST:
-        if (recovering := RecoveryForm(request.POST)).is_valid():
-            with refusals_on(recovering):
-                invitations = [services.recover(recovering.cleaned_data["username"], site)]
+        if (recovery_form := RecoveryForm(request.POST)).is_valid():
+            with refusals_on(recovery_form):
+                invitations = [services.recovery_link(recovery_form.cleaned_data["username"], site)]
     elif request.method == "POST":
-        importing = RosterForm(request.POST, request.FILES)
-        if importing.is_valid():
-            invitations = services.enrol(importing.cleaned_data["roster"], site)
+        roster_form = RosterForm(request.POST, request.FILES)
+        if roster_form.is_valid():
+            invitations = services.enrol(roster_form.cleaned_data["roster"], site)
     # The links are stored nowhere, so their download is part of the page.
     download = b64encode(services.as_csv(invitations).encode("utf-8-sig")).decode()
-    context = {"importing": importing, "recovering": recovering, "invitations": invitations}
+    context = {
+        "roster_form": roster_form,
+        "recovery_form": recovery_form,
+        "invitations": invitations,
+    }
     return render(request, "rosters/roster.html", context | {"download": download})
 
 

@@ -1,12 +1,12 @@
-"""Tells what a file is, and plays or checks what it holds."""
+"""Detects a file's format, and reads or verifies the tables, hands or boards in it."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from enum import Enum
 from typing import BinaryIO
 
 from cardpit_engine.errors import BadRecord
+from cardpit_engine.formats import charsets
 from cardpit_engine.formats.pbn.playing import play_boards
 from cardpit_engine.formats.phh.playing import play_hands
 from cardpit_engine.formats.played import PlayedTable, reading_fields
@@ -14,11 +14,11 @@ from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches import verification
 from cardpit_engine.matches.records import RecordLine, read_record
 
-LARGEST_TEXT = 64 * 2**20
-_SAMPLE = 2**18
+MAX_TEXT_BYTES = 64 * 2**20
+_SAMPLE_BYTES = 2**18
 
-_RECORD = re.compile(rb'\x28\xb5\x2f\xfd|\{\s*"\w+"\s*:')
-_SIGNS = re.compile(
+_RECORD_SIGNATURE = re.compile(rb'\x28\xb5\x2f\xfd|\{\s*"\w+"\s*:')
+_TEXT_SIGNATURES = re.compile(
     r"""^[ \t]*(?:
         (?P<PHH>["']?(?:variant|starting_stacks|actions)["']?[ \t]*=)
       | (?P<PBN>%[ ]*PBN|\[[ ]*(?:Event|Board|Dealer|Deal|Auction)[ ]*")
@@ -28,7 +28,7 @@ _SIGNS = re.compile(
 
 
 class FileFormat(Enum):
-    """Each value is what the format calls one of the things in a file."""
+    """A file format. Its value is that format's word for one game in a file."""
 
     RECORD = "table"
     PHH = "hand"
@@ -36,26 +36,26 @@ class FileFormat(Enum):
 
 
 def format_of(file: BinaryIO, name: str) -> FileFormat:
-    """By its content, or failing that by its name."""
-    sample = file.read(_SAMPLE)
+    """Detects the format from the file's content, or else from its name."""
+    sample = file.read(_SAMPLE_BYTES)
     file.seek(0)
-    if _RECORD.match(sample):
+    if _RECORD_SIGNATURE.match(sample):
         return FileFormat.RECORD
-    if sign := _SIGNS.search(decode(sample)):
-        return FileFormat[str(sign.lastgroup)]
+    if signature := _TEXT_SIGNATURES.search(decode(sample)):
+        return FileFormat[str(signature.lastgroup)]
     by_suffix = {"phh": FileFormat.PHH, "phhs": FileFormat.PHH, "pbn": FileFormat.PBN}
     return by_suffix.get(name.rpartition(".")[2].lower(), FileFormat.RECORD)
 
 
 def verify_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
-    """Everything in the file, played by the rules. One mistake does not stop the rest."""
+    """Plays tables in the file by the rules. An error in one table does not stop the rest."""
     if kind is FileFormat.RECORD:
         return (PlayedTable(verdict.index, verdict.error) for verdict in verification.verify(file))
     return read_tables(file, kind)
 
 
 def read_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
-    """Everything in the file, with its events. Those of our own records are taken on trust."""
+    """Yields each table with its events. A match record's events are not verified."""
     try:
         yield from _tables(file) if kind is FileFormat.RECORD else _play_text(file, kind)
     except BadRecord as why:
@@ -63,37 +63,21 @@ def read_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
 
 
 def decode(data: bytes) -> str:
-    """Text with plain line ends, however it was saved."""
-    try:
-        text = data.decode(_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode(_encoding(data, otherwise="cp1252"), errors="replace")
-    # Files that were joined end to end have their marks in the middle.
-    text = text.replace("\ufeff", "").replace("\x1a", "")
+    """The text with LF line ends, however it was saved. Empty if the data is not text."""
+    # Files that were joined end to end have byte order marks and DOS's end marks in the middle.
+    text = charsets.decode(data).text.replace("\ufeff", "").replace("\x1a", "")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(data: bytes, otherwise: str = "utf-8") -> str:
-    if data.startswith(codecs.BOM_UTF8):
-        return "utf-8"
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:4:2] == b"\0\0":
-        return "utf-16-le"
-    if data.startswith(codecs.BOM_UTF16_BE) or data[0:4:2] == b"\0\0":
-        return "utf-16-be"
-    return otherwise
-
-
 def _play_text(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
-    data = file.read(LARGEST_TEXT + 1)
-    if len(data) > LARGEST_TEXT:
-        raise BadRecord(f"a {kind.name} file can be at most {LARGEST_TEXT >> 20} MB; split it")
-    everything = (play_hands if kind is FileFormat.PHH else play_boards)(decode(data))
-    if (first := next(everything, None)) is None:
+    data = file.read(MAX_TEXT_BYTES + 1)
+    if len(data) > MAX_TEXT_BYTES:
+        raise BadRecord(f"a {kind.name} file can be at most {MAX_TEXT_BYTES >> 20} MB; split it")
+    tables = (play_hands if kind is FileFormat.PHH else play_boards)(decode(data))
+    if (first := next(tables, None)) is None:
         raise BadRecord(f"there is no {kind.name} {kind.value} in this file")
     yield first
-    yield from everything
+    yield from tables
 
 
 def _tables(file: BinaryIO) -> Iterator[PlayedTable]:

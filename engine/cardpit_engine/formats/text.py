@@ -2,11 +2,11 @@
 
 
 def quoted(text: object) -> str:
-    """A piece of a file, fit for a message."""
+    """Quotes a piece of a file for an error message, shortened to 60 characters."""
     text = str(text)
     return repr(text if len(text) <= 60 else f"{text[:57]}...")
 
 
 def one_line(text: str) -> str:
-    """A name without the characters that would break a line or steer a terminal."""
+    """Replaces line breaks and control characters with spaces."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)

@@ -29,6 +29,7 @@ NEW = {"new_password1": "jack of spades", "new_password2": "jack of spades"}
         SEMICOLONS.encode("cp1252"),
         f"sep=;\n{SEMICOLONS}".encode(),
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
+        SEMICOLONS.encode("utf-16-le"),
         f"Class 4B, spring;\n;\n{SEMICOLONS};\n\n".encode(),
         ROSTER.replace("username,name", " User Name , NAME ").replace("stu", " STU").encode(),
         'Year,Full name,E-mail\n4,"Élève, Première",student1@a.example\n\n'

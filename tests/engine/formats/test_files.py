@@ -33,7 +33,7 @@ def test_content_counts_for_more_than_a_name():
 
 
 def test_a_huge_file_is_refused(monkeypatch):
-    monkeypatch.setattr(files, "LARGEST_TEXT", 2**20)
+    monkeypatch.setattr(files, "MAX_TEXT_BYTES", 2**20)
     assert "at most 1 MB; split it" in read(HAND + "\n" * 2**20)[0].error
 
 
@@ -63,9 +63,9 @@ def test_damaged_text_gets_a_verdict_and_never_a_traceback(text, rng):
         at, source = rng.randrange(len(text)), rng.randrange(len(text))
         patch = rng.choice([rng.choice(SCRAPS), text[source : source + rng.randint(1, 30)]])
         text = text[:at] + patch + text[at + rng.choice([0, 1, 2, 12]) :]
-    everything = read(text)
-    assert everything
-    for played in everything:
+    tables = read(text)
+    assert tables
+    for played in tables:
         json.dumps(played.results, allow_nan=False)
         assert all(line.isprintable() for line in narration.narrate(played))
 
@@ -79,6 +79,6 @@ def test_a_record_with_a_field_of_the_wrong_shape_is_refused_or_still_told(to, r
     record = "".join(json.dumps(line) + "\n" for line in lines).encode()
     with suppress(BadRecord, BadSetup):
         assert "\x1b" not in converted(record, to)
-    for played in files.watch(io.BytesIO(record), files.Format.RECORD):
+    for played in files.read_tables(io.BytesIO(record), files.FileFormat.RECORD):
         with suppress(BadRecord):
             assert "\x1b" not in "".join(narration.narrate(played, 0))
