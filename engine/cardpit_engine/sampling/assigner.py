@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from random import Random
 
-from cardpit_engine.sampling.places import bits, union
+from cardpit_engine.sampling.candidates import bits, union
 
 MOST_REMIXES, ROTATIONS = 12, 16
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cardpit_engine.cards import CARD, HIDDEN, Card
 from cardpit_engine.events import Event
-from cardpit_engine.sampling.places import Places, union
+from cardpit_engine.sampling.candidates import Places, union
 from cardpit_engine.zones import EVERYBODY, Zone, viewer
 
 

@@ -8,8 +8,8 @@ from cardpit_engine.sampling.assigner import CardAssigner
 from cardpit_engine.table import Table
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
+from tests.engine.sampling.reference_tracker import Witness
 from tests.engine.sampling.tables import faces, turns
-from tests.engine.sampling.witness import Witness
 
 NOT_SAMPLED = {"seed", "log", "zones", "draws"}
 

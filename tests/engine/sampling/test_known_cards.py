@@ -15,12 +15,12 @@ from cardpit_engine.cards import TEXT, cards
 from cardpit_engine.game import new_table
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.sampling.assigner import CardAssigner
-from cardpit_engine.sampling.places import Places
+from cardpit_engine.sampling.candidates import Places
 from cardpit_engine.zones import Zone
 from tests.engine.conformance.matrix import Case
 from tests.engine.driving import dealt, play
+from tests.engine.sampling.reference_tracker import Witness
 from tests.engine.sampling.tables import faces, turns
-from tests.engine.sampling.witness import Witness
 
 
 def sit(game, seats=None, seed=1, cards=None, dealer=None, **options):
