@@ -1,6 +1,7 @@
-"""Cards: small integers inside the engine, two characters at its edge.
+"""Cards: small integers inside the engine, and two characters, such as `Qs`, outside it.
 
-Cards sort by rank and then by suit, and the joker comes last. Twins from two packs are equal.
+Cards sort by rank and then by suit, and the joker comes last. Copies of a card from different packs
+are the same integer. A card's text is called its face.
 
 >>> card("Qs") == CARD["Qs"], RANK[card("Qs")] == QUEEN, SUIT[card("Qs")], TEXT[card("10d")]
 (True, True, 's', 'Td')
@@ -28,11 +29,11 @@ SUIT = (*SUITS * 13, "")
 RED = tuple(suit in (DIAMONDS, HEARTS) for suit in SUIT)
 
 CARD = {face: number for number, face in enumerate(TEXT)}
-_TYPED = CARD | {face.lower(): number for face, number in CARD.items()}
+_CARD_OR_LOWER_CASE = CARD | {face.lower(): number for face, number in CARD.items()}
 
 
 def card(face: str) -> Card:
-    """Read a card as people type it: any case, and `10` for `T`."""
+    """Parses a card as people type it: in any case, and with `10` for `T`."""
     try:
         return CARD[face.replace("10", "T").capitalize()]
     except KeyError:
@@ -40,18 +41,21 @@ def card(face: str) -> Card:
 
 
 def cards(faces: str) -> list[Card]:
-    """Read cards separated by spaces."""
-    return [_TYPED[face] if face in _TYPED else card(face) for face in faces.split()]
+    """Parses cards that are separated by spaces."""
+    return [
+        _CARD_OR_LOWER_CASE[face] if face in _CARD_OR_LOWER_CASE else card(face)
+        for face in faces.split()
+    ]
 
 
 def rank(letter: str) -> int:
-    """Read a rank as people type it."""
+    """Parses a rank as people type it: in any case, and with `10` for `T`."""
     try:
         return RANK_OF_TEXT[letter.replace("10", "T").upper()]
     except KeyError:
         raise ValueError(f"{letter!r} is not a rank; ranks are 2 to 9, T, J, Q, K and A") from None
 
 
-def text(some: Iterable[Card]) -> str:
-    """Write cards separated by spaces."""
-    return " ".join([TEXT[one] for one in some])
+def text(hand: Iterable[Card]) -> str:
+    """Returns the cards' faces, separated by spaces."""
+    return " ".join([TEXT[one] for one in hand])

@@ -21,6 +21,7 @@ def game_ids() -> list[str]:
 
 
 def page_path(game: str) -> Path:
+    """The path of the game's rules page. Raises BadSetup if there is no such game."""
     pages = _pages()
     if game not in pages:
         close = get_close_matches(str(game), pages, n=1, cutoff=0.5)
@@ -31,6 +32,7 @@ def page_path(game: str) -> Path:
 
 @cache
 def rules_for(game: str) -> type[Rules]:
+    """Imports and returns the game's rules class. Raises BadSetup if there is no such game."""
     module = import_module(f"{family_package(game)}.{game}")
     return next(
         value
@@ -40,12 +42,13 @@ def rules_for(game: str) -> type[Rules]:
 
 
 def seats_text(rules: type[Rules]) -> str:
-    """`4`, or `2 to 10`."""
+    """The numbers of seats that a game takes, in words: `4`, or `2 to 10`."""
     counts = rules.seat_counts
     return str(counts[0]) if len(counts) == 1 else f"{counts[0]} to {counts[-1]}"
 
 
 def family_package(game: str) -> str:
+    """The dotted name of the package that holds the game's rules."""
     return f"cardpit_engine.games.{page_path(game).parent.name}"
 
 

@@ -15,41 +15,44 @@ T = TypeVar("T")
 
 
 def new_seed() -> str:
-    """A fresh secret of 128 bits."""
+    """Returns a random 128-bit seed, in hex."""
     return os.urandom(16).hex()
 
 
 def seed_hash(seed: str) -> str:
-    """What is published while the seed is secret, so that anyone can check it afterwards."""
+    """The seed's SHA-256, published while the seed is secret so that anyone can check it later."""
     return sha256(seed.encode()).hexdigest()
 
 
 def derive(seed: str, label: str) -> str:
-    """A seed of its own for `label`, which reveals nothing about its parent or its siblings."""
-    return _stream(seed, label, 16).hex()
+    """Derives a seed for `label`. It reveals nothing about `seed` or about other labels' seeds."""
+    return _random_bytes(seed, label, 16).hex()
 
 
 def below(seed: str, label: str, limit: int) -> int:
-    """A number from 0 to `limit` - 1."""
-    return int.from_bytes(_stream(seed, label, 16)) % limit
+    """A random number from 0 to `limit` - 1."""
+    return int.from_bytes(_random_bytes(seed, label, 16)) % limit
 
 
 def shuffled(seed: str, label: str, items: Sequence[T]) -> list[T]:
     """The items in uniformly random order: sorted by a 61-bit key drawn for each position."""
-    size, (floats, kept, added) = 8 * len(items), _as_floats(len(items))
-    drawn = int.from_bytes(_stream(seed, label, size), "little")
-    keys = iter(floats.unpack((drawn >> 3 & kept | added).to_bytes(size, "little")))
+    size, (floats, key_mask, prefix_bits) = 8 * len(items), _float_layout(len(items))
+    drawn = int.from_bytes(_random_bytes(seed, label, size), "little")
+    keys = iter(floats.unpack((drawn >> 3 & key_mask | prefix_bits).to_bytes(size, "little")))
     # `sorted` asks for each item's key once and in order, so each gets its position's. The item
     # itself goes to `next` as a default, which is never used.
     return sorted(items, key=partial(next, keys))
 
 
 @cache
-def _as_floats(count: int) -> tuple[struct.Struct, int, int]:
-    """Floats sort faster than long integers, and in the same order if their bits begin 001."""
+def _float_layout(count: int) -> tuple[struct.Struct, int, int]:
+    """A struct, a mask and prefix bits that turn `count` 61-bit keys into as many floats.
+
+    Floats sort faster than long integers, and in the same order if their bits begin 001.
+    """
     ones = sum(1 << 64 * position for position in range(count))
     return struct.Struct(f"<{count}d"), ones * (2**61 - 1), ones * 2**61
 
 
-def _stream(seed: str, label: str, size: int) -> bytes:
+def _random_bytes(seed: str, label: str, size: int) -> bytes:
     return shake_256(f"{seed}\n{label}".encode()).digest(size)

@@ -1,4 +1,4 @@
-"""What happened at a table, and the part of it that one viewer may know."""
+"""A table's log entries, and the events that a seat or a spectator sees of them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -8,8 +8,9 @@ from cardpit_engine.cards import CARD, HIDDEN, TEXT, Card
 # The kinds that every game shares. docs/writing-a-bot.md explains them.
 KINDS = ("deal", "move", "cards", "flip", "cover", "expose", "show", "shuffle")
 
-# One line of a table's log, with nothing hidden. A plain tuple, since every move writes several:
-# kind, who learns of it, who sees its cards, seat, move, cards, source, target, amount, how.
+# One entry of a table's log, with nothing hidden. A plain tuple, since every move writes several:
+# kind, audience, seen, seat, move, cards, source, target, amount, how. `audience` is the bit mask
+# of the viewers who get the event, and `seen` of those who also see its cards.
 LogEntry = tuple[str, int, int, int | None, str, tuple[Card, ...], str, str, int | None, str]
 
 
@@ -28,7 +29,10 @@ class Event:
 
 
 def redact(log: Iterable[LogEntry], viewer: int) -> list[Event]:
-    """The log as one viewer saw it. This is the only place where events are redacted."""
+    """Returns the entries as events that one viewer saw. No other code redacts events.
+
+    `viewer` is the bit that `zones.viewer` gives.
+    """
     events = []
     for kind, audience, seen, seat, move, cards, source, target, amount, how in log:
         if not audience & viewer:

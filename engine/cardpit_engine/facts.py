@@ -8,13 +8,15 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Fact:
+    """A fact's declaration, as `fact` and `seat_fact` make it."""
+
     initial: object
     doc: str
     per_seat: bool = False
 
 
 def fact(initial: T, doc: str) -> T:
-    """Declare a fact: None, a bool, an int, a str, or a flat list or tuple of those.
+    """Declares a fact: None, a bool, an int, a str, or a flat list or tuple of those.
 
     Bots read facts as they are, so a card or a suit in one is text.
     """
@@ -22,5 +24,5 @@ def fact(initial: T, doc: str) -> T:
 
 
 def seat_fact(initial: T, doc: str) -> list[T]:
-    """Declare a fact that is a list with one value a seat."""
+    """Declares a fact that is a list with one value for each seat."""
     return cast(list[T], Fact(initial, doc, per_seat=True))

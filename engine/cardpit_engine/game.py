@@ -1,4 +1,4 @@
-"""A game in progress, as its users see it: text in, text out, and every move checked."""
+"""`Game`, the public interface to a game in progress. It takes text and checks every move."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,10 +14,11 @@ from cardpit_engine.options import Value, read_options
 from cardpit_engine.rules import Rules
 from cardpit_engine.zones import viewer
 
-LONGEST_MOVE = 200
+MAX_MOVE_LENGTH = 200
 
-# A clone's earlier events, shared and not copied: (still earlier ones, a log, its length then).
-_Past = tuple["_Past", list[LogEntry], int] | None
+# The logs of the games that a clone descends from, as a linked list, so that cloning copies none:
+# (the older logs, the parent's log, its length when it was cloned).
+_LogChain = tuple["_LogChain", list[LogEntry], int] | None
 
 
 @dataclass(slots=True)
@@ -30,7 +31,10 @@ class View:
 
 
 class Game:
-    """One table. Make one with `new_game`.
+    """A game in progress at one table. Create one with `new_game` or `Turn.sample`.
+
+    Usually one seat is to act. In a tick, several seats answer at once, and their moves take effect
+    together when the last of them has played.
 
     >>> game = new_game("hearts", seed=7, options={"passing": False})
     >>> (seat,) = game.to_act
@@ -41,11 +45,11 @@ class Game:
     def __init__(self, table: Rules) -> None:
         self._table, self._notation = table, table.notation
         self._legal: dict[int, list[str]] = {}
-        # Kept here, out of the rules' reach, until the tick's last answer.
+        # A tick's answers so far. The rules get them only when the last one has come.
         self._pending: dict[int, str] = {}
-        self._past: _Past = None
-        # For each viewer: how much of the log has been sifted, and the entries meant for it.
-        self._audible: dict[int | None, tuple[int, list[LogEntry]]] = {}
+        self._parent_logs: _LogChain = None
+        # For each viewer: how much of the log has been scanned, and the entries that it may see.
+        self._visible_entries: dict[int | None, tuple[int, list[LogEntry]]] = {}
 
     @property
     def id(self) -> str:
@@ -62,7 +66,7 @@ class Game:
 
     @property
     def to_act(self) -> list[int]:
-        """The seats yet to answer: several in a tick, none once the game is over."""
+        """The seats that have yet to move: several in a tick, and none once the game is over."""
         if self._pending:
             return [seat for seat in self._table.asked if seat not in self._pending]
         return [*self._table.asked]
@@ -78,11 +82,11 @@ class Game:
 
     @property
     def scores(self) -> list[int]:
-        """One a seat, and higher is better. Final once the game is over."""
+        """Each seat's score so far. Higher is better, and they are final once the game is over."""
         return self._table.scores()
 
     def moves(self, seat: int) -> list[str]:
-        """The seat's legal moves; none if it is not to act."""
+        """Returns the seat's legal moves, or an empty list if it is not to act."""
         if seat in self._legal:
             return self._legal[seat].copy()
         table = self._table
@@ -92,18 +96,21 @@ class Game:
         return legal.copy()
 
     def ranges(self, seat: int) -> dict[str, range]:
-        """Verbs that take any amount in a range, of which `moves` lists only a few."""
+        """Returns the amounts allowed for each verb that takes a range, such as `raise`.
+
+        `moves` lists only a few of those amounts.
+        """
         self._check_seat(seat)
         return self._table.ranges(seat) if seat in self.to_act else {}
 
     def play(self, seat: int, move: str) -> None:
-        """Make a move, or raise IllegalMove and change nothing."""
+        """Makes a move for the seat. Raises IllegalMove, and changes nothing, if it is illegal."""
         table, notation = self._table, self._notation
         legal = self._legal.pop(seat, None) or (table.moves(seat) if seat in self.to_act else [])
         if move not in legal:
-            move = self._read(seat, move, legal).text
+            move = self._parse_and_check(seat, move, legal).text
         if table.tick:
-            self._answer(seat, move)
+            self._answer_tick(seat, move)
             return
         entry, handler, args = notation.steps[seat].get(move) or notation.step(seat, move)
         table.log.append(entry)
@@ -116,24 +123,24 @@ class Game:
             handler(table, seat, *args)
 
     def view(self, seat: int | None) -> View:
-        """What the seat sees now. `None` is a spectator."""
-        zones = self._table.faces(self._viewer(seat))
+        """Returns what the seat sees now. Pass `None` for a spectator's view."""
+        zones = self._table.faces(self._viewer_bit(seat))
         return View(list(zones.get(f"hand{seat}", ())), zones, self._table.facts())
 
     def events(self, seat: int | None, since: int = 0) -> list[Event]:
-        """What the seat has seen happen, leaving out the first `since` of its events."""
-        bit, log = self._viewer(seat), self._table.log
-        read, entries = self._audible.get(seat) or (0, self._inherited(bit))
-        entries += [entry for entry in log[read:] if entry[1] & bit]
-        self._audible[seat] = len(log), entries
+        """Returns the events that the seat has seen, skipping the first `since` of them."""
+        bit, log = self._viewer_bit(seat), self._table.log
+        scanned, entries = self._visible_entries.get(seat) or (0, self._parent_entries(bit))
+        entries += [entry for entry in log[scanned:] if entry[1] & bit]
+        self._visible_entries[seat] = len(log), entries
         return redact(entries[since:], bit)
 
     def clone(self) -> "Game":
-        """An independent copy. It keeps the seed, so it will deal the same cards."""
+        """Returns an independent copy. It keeps the seed, so it will deal the same cards."""
         log = self._table.log
         other = Game(self._table.clone())
         other._legal, other._pending = self._legal.copy(), self._pending.copy()
-        other._past = (self._past, log, len(log)) if log else self._past
+        other._parent_logs = (self._parent_logs, log, len(log)) if log else self._parent_logs
         return other
 
     def __copy__(self) -> "Game":
@@ -145,7 +152,8 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.id}, {'over' if self.over else f'to act: {self.to_act}'}>"
 
-    def _answer(self, seat: int, move: str) -> None:
+    def _answer_tick(self, seat: int, move: str) -> None:
+        """Holds a seat's answer back, and resolves the tick if it is the last."""
         table, pending = self._table, self._pending
         pending[seat] = move
         if len(pending) == len(table.asked):
@@ -155,15 +163,18 @@ class Game:
                 table.log.append(answer.entry(asked))
             table.resolve(answers)
 
-    def _read(self, seat: int, typed: str, legal: list[str]) -> Move:
-        """The slow path: a move that is spelt another way, unlisted but in range, or illegal."""
+    def _parse_and_check(self, seat: int, typed: str, legal: list[str]) -> Move:
+        """Parses a move that is not in `legal`, and raises IllegalMove unless it is allowed.
+
+        This is the slow path, for other spellings and for amounts that are in range but not listed.
+        """
         if not isinstance(typed, str):
             raise IllegalMove(f"a move is text, not {type(typed).__name__}")
         try:
             if not legal:
                 why = "the game is over" if self.over else f"seat {seat} is not to act"
                 raise ValueError(why)
-            if len(typed) > LONGEST_MOVE:
+            if len(typed) > MAX_MOVE_LENGTH:
                 raise ValueError("it is too long to be a move")
             move = self._notation[typed]
             if move.text in legal:
@@ -175,7 +186,7 @@ class Game:
                 steps = f", in steps of {amounts.step}" if amounts.step > 1 else ""
                 raise ValueError(f"the amount must be from {amounts[0]} to {amounts[-1]}{steps}")
         except ValueError as why:
-            raise IllegalMove(f"`{typed[:LONGEST_MOVE]}` is illegal: {why}") from None
+            raise IllegalMove(f"`{typed[:MAX_MOVE_LENGTH]}` is illegal: {why}") from None
         return move
 
     def _why_not(self, seat: int, move: Move, legal: list[str]) -> str:
@@ -185,14 +196,15 @@ class Game:
         more = f" and {len(legal) - 12} more" if len(legal) > 12 else ""
         return f"the legal moves are {', '.join(legal[:12])}{more}"
 
-    def _inherited(self, bit: int) -> list[LogEntry]:
-        parts, past = [], self._past
-        while past:
-            past, log, length = past
+    def _parent_entries(self, bit: int) -> list[LogEntry]:
+        """The log entries from before this game was cloned that one viewer may see."""
+        parts, chain = [], self._parent_logs
+        while chain:
+            chain, log, length = chain
             parts.append(log[:length])
         return [entry for part in reversed(parts) for entry in part if entry[1] & bit]
 
-    def _viewer(self, seat: int | None) -> int:
+    def _viewer_bit(self, seat: int | None) -> int:
         if seat is not None:
             self._check_seat(seat)
         return viewer(seat)
@@ -211,9 +223,11 @@ def new_game(
     cards: str | None = None,
     dealer: int | None = None,
 ) -> Game:
-    """Deal a game. Raises BadSetup, listing what is valid, if any argument is not.
+    """Deals a new game. Raises BadSetup, listing what is valid, if an argument is not.
 
-    `cards` fixes the top of the first shuffle, top first, and `dealer` the first dealer.
+    `seats` and `options` default to the game's own, and `seed` to a random one. The same seed deals
+    the same cards. `cards` fixes the top of the first shuffle, top first, and `dealer` the first
+    dealer.
     """
     return Game(new_table(game, seats, seed, options, cards=cards, dealer=dealer))
 
@@ -227,7 +241,7 @@ def new_table(
     cards: str | None = None,
     dealer: int | None = None,
 ) -> Rules:
-    """The table behind `new_game`, with nothing hidden."""
+    """Like `new_game`, but returns the `Rules` instance, which hides no card and checks no move."""
     rules = catalog.rules_for(game)
     seats = rules.default_seats if seats is None else seats
     if type(seats) is not int or seats not in rules.seat_counts:

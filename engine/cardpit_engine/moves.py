@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardpit_engine import cards
 from cardpit_engine.events import LogEntry
-from cardpit_engine.zones import EVERYBODY, MOST_SEATS, NOBODY
+from cardpit_engine.zones import EVERYBODY, MAX_SEATS, NOBODY
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-# All that it takes to make a move: its line in the log, the rules' method, and its arguments.
+# A move that is ready to be made: its log entry, the rules' handler, and the handler's arguments.
 Step = tuple[LogEntry, Callable[..., None], tuple[Any, ...]]
 
 _CACHE_LIMIT = 4096
@@ -35,14 +35,16 @@ class Argument:
 
 
 def number(label: str) -> Argument:
-    return Argument(label, _whole_number)
+    """An argument that is a whole number. `label` names it in the verb's usage."""
+    return Argument(label, _parse_whole_number)
 
 
 def word(label: str) -> Argument:
+    """An argument that is any one word. `label` names it in the verb's usage."""
     return Argument(label, str)
 
 
-def _whole_number(typed: str) -> int:
+def _parse_whole_number(typed: str) -> int:
     if not (typed.isascii() and typed.isdigit() and len(typed) <= 18):
         raise ValueError(f"{typed!r} is not a whole number")
     return int(typed)
@@ -53,7 +55,7 @@ A_RANK = Argument("RANK", cards.rank, cards.RANK_TEXT.__getitem__)
 SOME_CARDS = Argument(
     "CARD...",
     lambda typed: tuple(sorted(cards.cards(typed))),
-    lambda some: cards.text(sorted(some)),
+    lambda chosen: cards.text(sorted(chosen)),
     many=True,
 )
 
@@ -82,20 +84,27 @@ class Verb:
         self._by_value: dict[Any, str] = {}
 
     def __call__(self, *values: Any) -> str:
-        return self._by_values.get(values) or _keep(self._by_values, values, self._write(*values))
+        return self._by_values.get(values) or _remember(
+            self._by_values, values, self._write(*values)
+        )
 
     def each(self, values: Iterable[Any]) -> list[str]:
-        """One move for each value of a verb's only argument."""
-        known = self._by_value
-        return [known.get(value) or _keep(known, value, self._write(value)) for value in values]
+        """Returns a move for each of the values, for a verb with one argument."""
+        cached = self._by_value
+        return [
+            cached.get(value) or _remember(cached, value, self._write(value)) for value in values
+        ]
 
     def any_of(self, hand: Sequence[cards.Card], count: int) -> list[str]:
-        """One move for each choice of `count` cards from a sorted hand without twins."""
-        blank = _blank_choices(self.name, len(hand), count)
+        """Returns a move for each choice of `count` cards from a sorted hand without duplicates."""
+        template = _choices_template(self.name, len(hand), count)
         letters = "".join([cards.TEXT[card] for card in hand]).encode()
-        return blank.translate(_ASCII + letters.ljust(128)).decode().split("\n") if blank else []
+        return (
+            template.translate(_ASCII + letters.ljust(128)).decode().split("\n") if template else []
+        )
 
     def read(self, words: list[str]) -> tuple[Any, ...]:
+        """Parses the words after the verb into its arguments. Raises ValueError."""
         if self.arguments and self.arguments[-1].many and len(words) >= len(self.arguments) - 1:
             last = len(self.arguments) - 1
             words = [*words[:last], " ".join(words[last:])]
@@ -109,57 +118,67 @@ class Verb:
 
 
 @cache
-def _blank_choices(verb: str, held: int, count: int) -> bytes:
-    """A line for each choice, with bytes from 128 up in place of the hand's letters."""
-    blanks = [bytes([128 + 2 * position, 129 + 2 * position]) for position in range(held)]
-    return b"\n".join(b" ".join([verb.encode(), *some]) for some in combinations(blanks, count))
+def _choices_template(verb: str, held: int, count: int) -> bytes:
+    """The text of every choice of `count` cards from a hand of `held`, with one move on a line.
+
+    Bytes from 128 up stand for the hand's letters, so one `translate` fills in any hand.
+    """
+    placeholders = [bytes([128 + 2 * position, 129 + 2 * position]) for position in range(held)]
+    return b"\n".join(
+        b" ".join([verb.encode(), *chosen]) for chosen in combinations(placeholders, count)
+    )
 
 
-def _keep(known: dict[K, V], key: K, value: V) -> V:
-    if len(known) > _CACHE_LIMIT:
-        known.clear()
-    known[key] = value
+def _remember(cached: dict[K, V], key: K, value: V) -> V:
+    """Caches a value and returns it. A cache that is full is emptied first."""
+    if len(cached) > _CACHE_LIMIT:
+        cached.clear()
+    cached[key] = value
     return value
 
 
 class Move(NamedTuple):
-    """A move that has been read. `text` is its usual spelling."""
+    """A parsed move. `text` is its canonical spelling."""
 
     verb: Verb
     args: tuple[Any, ...]
     text: str
 
     def entry(self, seat: int) -> LogEntry:
-        """Its line in the table's log."""
+        """The log entry for this move, when `seat` makes it."""
         verb, own = self.verb, 1 << seat
         return "move", verb.audience | own, verb.seen | own, seat, self.text, (), "", "", None, ""
 
 
 class Notation(dict[str, Move]):
-    """Reads one game's moves: `notation["PLAY 10d"]`. Raises ValueError with a reason."""
+    """Parses and caches one game's moves: `notation["PLAY 10d"]`. Raises ValueError."""
 
     def __init__(self, verbs: Iterable[Verb], rules: type) -> None:
         self.verbs, self._rules = {verb.name: verb for verb in verbs}, rules
-        self.steps: list[dict[str, Step]] = [{} for _ in range(MOST_SEATS)]
-        """By seat, the steps that have been made before."""
+        self.steps: list[dict[str, Step]] = [{} for _ in range(MAX_SEATS)]
+        """For each seat, the cache of `step`, by the move's text."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return getattr, (self._rules, "notation")
 
     def step(self, seat: int, text: str) -> Step:
-        """Every game shares it, so it keeps none of the caller's objects, such as numpy's."""
+        """Builds and caches the `Step` for a seat's move, given in its canonical spelling.
+
+        All tables of the game share the cache, so it holds only plain ints and strs, and never the
+        caller's own objects, such as numpy's.
+        """
         seat, move = int(seat), self.listed(text)
         handler = getattr(self._rules, f"on_{move.verb.name}")
-        return _keep(self.steps[seat], move.text, (move.entry(seat), handler, move.args))
+        return _remember(self.steps[seat], move.text, (move.entry(seat), handler, move.args))
 
     def listed(self, text: str) -> Move:
-        """A move that is known to have its usual spelling."""
+        """Parses a move that is known to have its canonical spelling, as listed moves do."""
         if text in self:
             return self[text]
         text = str.__str__(text)  # a plain str, whatever its class
         name, *words = text.lower().split()
         verb = self.verbs[name]
-        return _keep(self, text, Move(verb, verb.read(words), text))
+        return _remember(self, text, Move(verb, verb.read(words), text))
 
     def __missing__(self, typed: str) -> Move:
         name, *words = typed.lower().split() or [""]
@@ -168,7 +187,7 @@ class Notation(dict[str, Move]):
         verb = self.verbs[name]
         args = verb.read(words)
         move = Move(verb, args, verb(*args))
-        return _keep(self, move.text, move) if typed == move.text else move
+        return _remember(self, move.text, move) if typed == move.text else move
 
 
 PICK = Verb("pick", A_CARD, doc="Add a card to your unfinished pick.", others_see="nothing")

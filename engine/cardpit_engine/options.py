@@ -13,7 +13,10 @@ T = TypeVar("T", bound=Value)
 
 @dataclass(frozen=True)
 class TextPattern:
-    """Text of a certain shape, such as blinds. `read` tidies it or raises ValueError."""
+    """The allowed values of an option that is text, such as blinds.
+
+    `read` returns a value in its canonical form, or raises ValueError.
+    """
 
     description: str
     read: Callable[[str], str]
@@ -22,12 +25,14 @@ class TextPattern:
 
 @dataclass(frozen=True)
 class Option:
+    """An option's declaration, as `option` makes it."""
+
     default: Value
     doc: str
     allowed: range | TextPattern | Sequence[Value]
 
     def read(self, value: object) -> Value:
-        """Accept a value, or its text as typed on a command line. Raises ValueError."""
+        """Validates a value, or its text as typed on a command line. Raises ValueError."""
         typed = spell(value).strip().lower()
         if typed == spell(self.default).lower():
             return self.default
@@ -44,7 +49,7 @@ class Option:
 
     @property
     def values(self) -> str:
-        """What is allowed, in words."""
+        """The allowed values, in words."""
         if isinstance(self.allowed, TextPattern):
             return self.allowed.description
         if isinstance(self.allowed, range):
@@ -57,20 +62,20 @@ class Option:
 def option(
     default: T, doc: str, allowed: range | TextPattern | Sequence[Value] = (True, False)
 ) -> T:
-    """Declare an option on a rules class. A table has its value under the same name."""
+    """Declares an option on a rules class. A table has its value under the same name."""
     return cast(T, Option(default, doc, allowed))
 
 
 def spell(value: object) -> str:
-    """A value as users write it: `true`, `none`, `100`."""
+    """Formats an option's value as users write it: `true`, `none`, `100`."""
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
 def read_options(
     game: str, declared: Mapping[str, Option], given: Mapping[str, Any]
 ) -> dict[str, Value]:
-    """Every option's value: the given one, checked, or else the default."""
-    values = {name: known.default for name, known in declared.items()}
+    """Returns every option's value: the given one, or else the default. Raises BadSetup."""
+    values = {name: declaration.default for name, declaration in declared.items()}
     for name, value in given.items():
         if name not in declared:
             raise BadSetup(f"{game} has no option {name!r}; it has {', '.join(declared)}")

@@ -1,4 +1,4 @@
-"""The contract that every game fulfils.
+"""`Rules`, the base class of every game.
 
 A game is a state machine over declared zones and facts, and keeps nothing else. Every secret is a
 card in a zone, and every fact is public. That is why cloning, views, events and records can be
@@ -18,21 +18,24 @@ from cardpit_engine.facts import fact
 from cardpit_engine.moves import PICK, Move, Notation, Verb
 from cardpit_engine.options import Value
 from cardpit_engine.table import CORE_STATE, Table
-from cardpit_engine.zones import MOST_SEATS, Zone, copy_zones, zone
+from cardpit_engine.zones import MAX_SEATS, Zone, copy_zones, zone
 
 if TYPE_CHECKING:
     from cardpit_engine.sampling.tracker import Tracker
 
-# By the number of seats, and then by the first of them: every seat in playing order.
+# CLOCKWISE[seats][first] is every seat in playing order, starting with `first`.
 CLOCKWISE = [
     [(*range(first, seats), *range(first)) for first in range(seats)]
-    for seats in range(MOST_SEATS + 1)
+    for seats in range(MAX_SEATS + 1)
 ]
 
 
 @dataclass(frozen=True)
 class Ladder:
-    """A game's usual match: `deals` deal sets, sized so that house bots need about two seconds."""
+    """The set-up of a game's matches on the ladder, which is also the default for other matches.
+
+    `deals` is the number of deal sets, chosen so that house bots need about two seconds.
+    """
 
     seats: int
     deals: int
@@ -40,10 +43,11 @@ class Ladder:
 
 
 class Rules(Table):
-    """Subclass this, or a family's base, to write a game.
+    """A game's rules, as a class, and one table of that game, as an instance.
 
-    After a move, the table calls `on_<verb>(seat, *arguments)`; after a tick, `resolve`. Each
-    leaves the table asking somebody (`ask`, `ask_together`) or ends it (`finish`).
+    To write a game, subclass this or a family's base: docs/adding-a-game.md shows how. A move calls
+    `on_<verb>(seat, *arguments)`. A tick, in which several seats answer at once, calls `resolve`.
+    Each must leave the table asking somebody (`ask`, `ask_together`) or end it (`finish`).
     """
 
     id: ClassVar[str]
@@ -71,63 +75,78 @@ class Rules(Table):
     dealer = fact(0, "The dealer's seat.")
     deal_count = fact(0, "Deals begun so far, this one included.")
 
-    # What a game writes
+    # Methods that a game overrides
 
     def pack(self) -> Sequence[Card]:
         """The cards in play, always in the same order."""
         return PACK
 
     def check_options(self) -> None:
-        """Raise BadSetup if the options do not go together."""
+        """Raises BadSetup if the options do not go together."""
 
     def start(self) -> None:
-        """Begin the first deal."""
+        """Begins the first deal."""
         raise NotImplementedError
 
     def moves(self, seat: int) -> list[str]:
-        """An asked seat's legal moves: 1 to 500, all different. Changes nothing."""
+        """Returns an asked seat's legal moves: 1 to 500, all different. It must change nothing."""
         raise NotImplementedError
 
     def ranges(self, seat: int) -> dict[str, range]:
-        """Verbs that take any number in a range, of which `moves` lists only a few."""
+        """Returns the amounts allowed for each verb that takes a range. `moves` lists a few."""
         return {}
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
-        """Apply a tick. The answers are in seat order, whichever came first."""
+        """Applies the moves of a tick. They are in seat order, whatever order they came in."""
         raise NotImplementedError
 
     def why_not(self, seat: int, move: Move) -> str | None:
-        """The rule that an illegal move breaks, using only what the seat can see."""
+        """Explains why a move is illegal, using only what the seat can see.
+
+        With None, the error lists the legal moves instead.
+        """
         return None
 
     def scores(self) -> list[int]:
-        """One a seat, higher is better; from public facts, so that it can be read at any time."""
+        """Returns each seat's score. Higher is better.
+
+        It must use only public facts, since it can be read at any time.
+        """
         raise NotImplementedError
 
     def deduce(self, event: Event, known: "Tracker") -> None:
-        """For samples: tell `known` what the event, by the rules, gives away about hidden cards.
+        """Records in `known` what an event implies, by the rules, about hidden cards.
 
-        This table has the facts of a later point in the same deal, and no cards.
+        `Turn.sample` calls it. This table then has the facts of a later point in the same deal, and
+        no cards.
         """
 
     def misplaced(self) -> list[tuple[str, Card]]:
-        """For samples: each hidden card that the rules would not leave in its zone, by name."""
+        """Lists the hidden cards that the rules would not leave where they are, as (zone, card).
+
+        `Turn.sample` calls it, and swaps those cards for others.
+        """
         return []
 
-    # What a game calls
+    # Methods that a game calls
 
     def ask(self, seat: int) -> None:
+        """Makes it one seat's turn."""
         self.asked, self.tick = (seat,), False
 
     def ask_together(self, seats: Iterable[int]) -> None:
-        """Open a tick. Who is asked must follow from public facts."""
+        """Starts a tick, in which the seats answer at once. Only public facts may choose them."""
         self.asked, self.tick = tuple(sorted(seats)), True
 
     def finish(self, *, capped: bool = False) -> None:
+        """Ends the game. `capped` says that a limit on deals, turns or moves ended it."""
         self.asked, self.tick, self.capped = (), False, capped
 
     def new_deal(self) -> None:
-        """Gather every card into the stock and shuffle. Deal 7 is the same whatever came before."""
+        """Gathers every card into the stock and shuffles it.
+
+        The order depends only on the seed and the deal's number, and never on earlier play.
+        """
         for place in self.zones:
             place.clear()
             place.audience, place.down = self._audiences[place.name], 0
@@ -135,7 +154,7 @@ class Rules(Table):
         self.draws = 0
         self.stock.extend(chance.shuffled(self.seed, f"deal/{self.deal_count}", self.pack()))
         if self.stacked:
-            self._stack()
+            self._stack_stock()
         self.announce("deal", None, self.deal_count)
 
     def left_of(self, seat: int) -> int:
@@ -147,10 +166,14 @@ class Rules(Table):
 
     @property
     def eldest(self) -> int:
+        """The seat on the dealer's left."""
         return (self.dealer + 1) % self.seats
 
     def pick_moves(self, source: Zone) -> list[str]:
-        """For a choice too wide to list whole: one `pick` for each card not yet picked."""
+        """Returns a `pick` move for each card that has not been picked yet.
+
+        A choice of cards with too many combinations to list is made this way, one card at a time.
+        """
         left = list(source)
         for card in self.picked:
             left.remove(card)
@@ -160,11 +183,11 @@ class Rules(Table):
         self.picked += (card,)
 
     def take_picks(self) -> tuple[Card, ...]:
-        """End the pick and return its cards, which have not moved yet."""
+        """Ends the pick and returns its cards, which have not moved yet."""
         cards, self.picked = self.picked, ()
         return cards
 
-    # What the core calls
+    # Methods that the engine calls
 
     def __init_subclass__(cls) -> None:
         cls.declared = collect(cls, CORE_STATE)
@@ -173,7 +196,7 @@ class Rules(Table):
     def __init__(
         self, seats: int, options: Mapping[str, Value], seed: str, stacked: Sequence[Card] = ()
     ) -> None:
-        """Lay out an empty table. `stacked` are the top cards of the first shuffle."""
+        """Sets up a table with empty zones. `stacked` are the top cards of the first shuffle."""
         self.seats, self.seed, self.options = seats, seed, options
         self.stacked = tuple(stacked)
         self.picked = ()
@@ -181,8 +204,8 @@ class Rules(Table):
         for name, value in options.items():
             setattr(self, name, value)
         self.check_options()
-        for name, known in self.declared.facts.items():
-            initial = [known.initial] * seats if known.per_seat else known.initial
+        for name, declared in self.declared.facts.items():
+            initial = [declared.initial] * seats if declared.per_seat else declared.initial
             setattr(self, name, initial.copy() if isinstance(initial, list) else initial)
         self._groups: dict[str, int | slice] = {}  # where each declaration lies in `zones`
         for name, spec in self.declared.zones.items():
@@ -195,14 +218,14 @@ class Rules(Table):
         self.dealer = chance.below(seed, "dealer", seats)
 
     def facts(self) -> dict[str, Any]:
-        """A copy of every fact, with sequences as lists, just as it crosses the wire."""
+        """Returns a copy of every fact, with tuples turned into lists, as they are in JSON."""
         return {
             name: [*value] if type(value := getattr(self, name)) in _SEQUENCES else value
             for name in self.declared.facts
         }
 
     def faces(self, viewer: int) -> dict[str, list[str]]:
-        """Every zone as one viewer sees it."""
+        """Returns every zone's cards as text, with `??` for those that the viewer cannot see."""
         seen = {place.name: place.faces(viewer) if place else [] for place in self.zones}
         if PICK.name in self.notation.verbs:
             picking = self.picked and viewer & 1 << self.asked[0]
@@ -210,7 +233,7 @@ class Rules(Table):
         return seen
 
     def clone(self) -> Self:
-        """An independent table with the same seed and an empty log."""
+        """Returns an independent table with the same seed and an empty log."""
         other = object.__new__(type(self))
         other.seats, other.seed, other.options = self.seats, self.seed, self.options
         other.draws, other.stacked, other.picked = self.draws, self.stacked, self.picked
@@ -225,7 +248,8 @@ class Rules(Table):
             setattr(other, name, other.zones[where])
         return other
 
-    def _stack(self) -> None:
+    def _stack_stock(self) -> None:
+        """Puts the `stacked` cards on top of the stock. Raises BadSetup if the pack lacks one."""
         for card in self.stacked:
             if card not in self.stock:
                 have = self.pack().count(card)

@@ -1,4 +1,4 @@
-"""The table: cards in zones, and the few things that can be done to them.
+"""`Table`: the operations that move, show and shuffle cards.
 
 Each method logs what it did and who saw it, so a game never builds a view or redacts an event.
 """
@@ -14,7 +14,7 @@ from cardpit_engine.zones import EVERYBODY, NOBODY, Zone
 T = TypeVar("T")
 Cards = tuple[Card, ...]
 
-_ALONE = [(card,) for card in range(JOKER + 1)]  # made once, since a log keeps them all
+_ONE_CARD = [(card,) for card in range(JOKER + 1)]  # made once, since a log keeps them all
 
 # What a table holds besides its options, zones and facts.
 CORE_STATE = frozenset(
@@ -24,7 +24,10 @@ CORE_STATE = frozenset(
 
 
 class Table:
-    """The state of one game. `Rules` lays it out from a game's declarations."""
+    """A game's zones and log, with the only methods by which rules may change a zone.
+
+    `Rules` subclasses it, and creates the zones from a game's declarations.
+    """
 
     # CPython reads attributes and finds methods fastest while an object has under 30 attributes
     # outside its slots, and nobody asks for its `__dict__`. So what every game has goes here.
@@ -40,97 +43,102 @@ class Table:
     # Moving cards
 
     def move(self, source: Zone, target: Zone, *cards: Card) -> None:
-        """Move the named cards, none of them face down, onto `target`."""
+        """Moves the given cards, none of them face down, onto `target`."""
         for card in cards:
             if source[-1] == card:
                 source.pop()
             else:
                 del source[source.index(card, source.down)]
-        self._lay(cards, source, target, source.audience)
+        self._put_on_top(cards, source, target, source.audience)
 
     def move_one(self, hand: Zone, target: Zone, card: Card) -> None:
-        """A quicker `move`, from a fan with nothing face down to a zone that is no fan."""
+        """A faster `move` of one card, from a fan with nothing face down to an unsorted zone."""
         hand.remove(card)
         target.append(card)
         seen = hand.audience | target.audience
         self.log.append(
-            ("cards", EVERYBODY, seen, None, "", _ALONE[card], hand.name, target.name, None, "")
+            ("cards", EVERYBODY, seen, None, "", _ONE_CARD[card], hand.name, target.name, None, "")
         )
 
     def deal(
         self, target: Zone, count: int = 1, *, source: Zone | None = None, down: bool = False
     ) -> None:
-        """Deal up to `count` cards one at a time from the stock, or from `source`."""
+        """Deals up to `count` cards one at a time, from the stock or from `source`."""
         source = self.stock if source is None else source
         if source.down:
-            for cards, seen in reversed(self._lift(source, count)):
-                (self._lay_face_down if down else self._lay)(cards[::-1], source, target, seen)
+            for cards, seen in reversed(self._take_top(source, count)):
+                (self._put_face_down if down else self._put_on_top)(
+                    cards[::-1], source, target, seen
+                )
         elif count > 0 and (cards := tuple(source[: -count - 1 : -1])):
             del source[-count:]
             if down:
-                self._lay_face_down(cards, source, target, source.audience)
+                self._put_face_down(cards, source, target, source.audience)
             else:
-                self._lay(cards, source, target, source.audience)
+                self._put_on_top(cards, source, target, source.audience)
 
     def deal_round(self, targets: Sequence[Zone], each: int | None = None) -> None:
-        """Deal `each` cards singly in rotation, or else the whole stock."""
+        """Deals one card at a time in rotation: `each` to every target, or else the whole stock."""
         stock, step = self.stock, len(targets)
         cards = tuple(stock[: None if each is None else -each * step - 1 : -1])
         del stock[len(stock) - len(cards) :]
         for position, target in enumerate(targets[: len(cards)]):
-            self._lay(cards[position::step], stock, target, NOBODY)
+            self._put_on_top(cards[position::step], stock, target, NOBODY)
 
     def shift(
         self, source: Zone, target: Zone, count: int | None = None, *, under: bool = False
     ) -> None:
-        """Move the top `count` cards, or all of them, as a block that keeps its order."""
+        """Moves the top `count` cards, or all of them, as a block that keeps its order."""
         if count is not None or source.down or under:
-            parts = self._lift(source, len(source) if count is None else count)
+            parts = self._take_top(source, len(source) if count is None else count)
             for cards, seen in reversed(parts) if under else parts:
-                (self._lay_under if under else self._lay)(cards, source, target, seen)
+                (self._put_under if under else self._put_on_top)(cards, source, target, seen)
         elif cards := tuple(source):
             source.clear()
-            self._lay(cards, source, target, source.audience)
+            self._put_on_top(cards, source, target, source.audience)
 
     # Showing and hiding
 
     def flip(self, zone: Zone, count: int = 1) -> None:
-        """Turn up the highest `count` face-down cards."""
+        """Turns up the highest `count` face-down cards."""
         zone.down -= count
-        self._note("flip", zone, zone[zone.down : zone.down + count], zone.audience)
+        self._log_zone_event("flip", zone, zone[zone.down : zone.down + count], zone.audience)
 
     def cover(self, zone: Zone) -> None:
-        """Turn every card face down."""
+        """Turns every card in the zone face down."""
         zone.down = len(zone)
-        self._note("cover", zone, (), EVERYBODY)
+        self._log_zone_event("cover", zone, (), EVERYBODY)
 
     def expose(self, zone: Zone) -> None:
-        """Open a zone to everybody until the next deal, as at a showdown."""
+        """Opens a zone to everybody until the next deal, as at a showdown."""
         zone.audience, zone.down = EVERYBODY, 0
-        self._note("expose", zone, zone, EVERYBODY)
+        self._log_zone_event("expose", zone, zone, EVERYBODY)
 
     def show(self, zone: Zone, *cards: Card) -> None:
-        """Let everybody see some cards once, without moving them."""
-        self._note("show", zone, cards, EVERYBODY)
+        """Lets everybody see some cards once, without moving them."""
+        self._log_zone_event("show", zone, cards, EVERYBODY)
 
     def announce(self, kind: str, seat: int | None = None, amount: int | None = None) -> None:
-        """Tell everybody of an outcome, such as a trick won. The game lists its kinds."""
+        """Logs a public event, such as a trick won. `kind` is one of the game's `announcements`."""
         self.log.append((kind, EVERYBODY, EVERYBODY, seat, "", (), "", "", amount, ""))
 
     # Chance
 
     def shuffle(self, zone: Zone) -> None:
-        """Shuffle a zone that nobody sees."""
+        """Shuffles a zone that nobody sees."""
         zone[:] = self.race(zone)
-        self._note("shuffle", zone, (), EVERYBODY)
+        self._log_zone_event("shuffle", zone, (), EVERYBODY)
 
-    def race(self, runners: Sequence[T]) -> list[T]:
-        """The runners in uniformly random order; the first has won."""
+    def race(self, items: Sequence[T]) -> list[T]:
+        """Returns the items in uniformly random order, as when seats race to be first."""
         self.draws += 1
-        return chance.shuffled(self.seed, f"deal/{self.deal_count}/{self.draws}", runners)
+        return chance.shuffled(self.seed, f"deal/{self.deal_count}/{self.draws}", items)
 
-    def _lift(self, source: Zone, count: int) -> list[tuple[Cards, int]]:
-        """Take cards off the top: the face-down part, then the rest, each with who saw it."""
+    def _take_top(self, source: Zone, count: int) -> list[tuple[Cards, int]]:
+        """Removes cards from the top, and returns them in parts, each with who could see it.
+
+        The face-down part, if there is one, comes before the face-up part.
+        """
         bottom = len(source) - count if count < len(source) else 0
         cards, covered = tuple(source[bottom:]), source.down - bottom
         del source[bottom:]
@@ -140,7 +148,7 @@ class Table:
         parts = [(cards[:covered], NOBODY), (cards[covered:], source.audience)]
         return parts if covered < len(cards) else parts[:1]
 
-    def _lay(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+    def _put_on_top(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
         target.extend(cards)
         if target.sorted:
             target.sort()
@@ -149,23 +157,23 @@ class Table:
             ("cards", EVERYBODY, seen, None, "", cards, source.name, target.name, None, "")
         )
 
-    def _lay_face_down(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+    def _put_face_down(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
         assert target.down == len(target), "face-down cards lie below all face-up ones"
         target.down += len(cards)
         target.extend(cards)
-        self._tidy(cards, source, target, seen, "down")
+        self._sort_and_log(cards, source, target, seen, "down")
 
-    def _lay_under(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+    def _put_under(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
         assert not target.down, "face-down cards lie below all face-up ones"
         target[:0] = cards
-        self._tidy(cards, source, target, seen | target.audience, "under")
+        self._sort_and_log(cards, source, target, seen | target.audience, "under")
 
-    def _tidy(self, cards: Cards, source: Zone, target: Zone, seen: int, how: str) -> None:
+    def _sort_and_log(self, cards: Cards, source: Zone, target: Zone, seen: int, how: str) -> None:
         if target.sorted:
             target.sort()
         self.log.append(
             ("cards", EVERYBODY, seen, None, "", cards, source.name, target.name, None, how)
         )
 
-    def _note(self, kind: str, zone: Zone, cards: Sequence[Card], seen: int) -> None:
+    def _log_zone_event(self, kind: str, zone: Zone, cards: Sequence[Card], seen: int) -> None:
         self.log.append((kind, EVERYBODY, seen, None, "", tuple(cards), zone.name, "", None, ""))

@@ -6,11 +6,11 @@ from typing import Any, Literal, cast
 
 from cardpit_engine.cards import HIDDEN, TEXT, Card
 
-# An audience is a bit mask: one bit a seat, and one for spectators.
+# An audience is a bit mask: one bit for each seat, and one for spectators.
 NOBODY = 0
 EVERYBODY = -1
-MOST_SEATS = 15
-SPECTATOR = 1 << MOST_SEATS
+MAX_SEATS = 15
+SPECTATOR = 1 << MAX_SEATS
 
 SeenBy = Literal["nobody", "owner", "everybody"]
 Layout = Literal["pile", "fan", "row", "column"]
@@ -22,9 +22,10 @@ def viewer(seat: int | None) -> int:
 
 
 class Zone(list[Card]):
-    """Cards, bottom first. Rules read a zone as a list and change it only through the table.
+    """A place where cards lie, such as a hand or the stock, as a list with the bottom card first.
 
-    The lowest `down` cards lie face down; `audience` sees the others.
+    Rules read it as a list, and change it only through `Table`'s methods. The lowest `down` cards
+    lie face down, and `audience` sees the others.
     """
 
     __slots__ = ("audience", "down", "name", "sorted")
@@ -34,7 +35,7 @@ class Zone(list[Card]):
     sorted: bool
 
     def faces(self, viewer: int) -> list[str]:
-        """The cards as one viewer sees them."""
+        """Returns the cards as text, with `??` for those that the viewer cannot see."""
         down = self.down if self.audience & viewer else len(self)
         faces = [HIDDEN] * down
         for card in self[down:]:
@@ -45,20 +46,20 @@ class Zone(list[Card]):
         return copy_zones([self])[0]
 
 
-def copy_zones(places: Iterable[Zone]) -> list[Zone]:
-    """An independent copy of each."""
+def copy_zones(originals: Iterable[Zone]) -> list[Zone]:
+    """Returns an independent copy of each zone."""
     copies = []
-    for place in places:
-        other = Zone(place)
-        other.name, other.audience = place.name, place.audience
-        other.down, other.sorted = place.down, place.sorted
+    for original in originals:
+        other = Zone(original)
+        other.name, other.audience = original.name, original.audience
+        other.down, other.sorted = original.down, original.sorted
         copies.append(other)
     return copies
 
 
 @dataclass(frozen=True)
 class ZoneSpec:
-    """One zone, or a group of like ones if `suffixes` gives the endings of their names."""
+    """The declaration of one zone, or of a group if `suffixes` gives the endings of their names."""
 
     doc: str
     seen_by: SeenBy
@@ -66,20 +67,21 @@ class ZoneSpec:
     suffixes: Callable[[Any], Iterable[object]] | None = None
 
     def make(self, name: str, index: int = 0) -> Zone:
-        made = Zone()
-        made.name, made.audience, made.down = name, self.audience(index), 0
-        # A fan is kept sorted, so that its order betrays nothing.
-        made.sorted = self.layout == "fan"
-        return made
+        zone = Zone()
+        zone.name, zone.audience, zone.down = name, self.audience(index), 0
+        # A fan is kept sorted, so that its order reveals nothing.
+        zone.sorted = self.layout == "fan"
+        return zone
 
     def audience(self, index: int) -> int:
+        """Who sees the group's zone number `index` when a deal begins."""
         if self.seen_by == "owner":
             return viewer(index)
         return EVERYBODY if self.seen_by == "everybody" else NOBODY
 
 
 def zone(doc: str, *, seen_by: SeenBy = "nobody", layout: Layout = "pile") -> Zone:
-    """Declare one zone, named after its attribute."""
+    """Declares one zone, which is named after its attribute."""
     return cast(Zone, ZoneSpec(doc, seen_by, layout))
 
 
@@ -90,10 +92,13 @@ def zones(
     seen_by: SeenBy = "nobody",
     layout: Layout = "pile",
 ) -> list[Zone]:
-    """Declare a group: `column = zones(lambda table: range(7), ...)` is `column0` to `column6`."""
+    """Declares a group of zones.
+
+    `column = zones(lambda table: range(7), ...)` makes `column0` to `column6`.
+    """
     return cast(list[Zone], ZoneSpec(doc, seen_by, layout, suffixes))
 
 
 def seat_zones(doc: str, *, seen_by: SeenBy = "nobody", layout: Layout = "pile") -> list[Zone]:
-    """Declare one zone a seat. The group called `hand` is what bots get as `turn.hand`."""
+    """Declares a zone for each seat. The group called `hand` is what bots get as `turn.hand`."""
     return zones(lambda table: range(table.seats), doc, seen_by=seen_by, layout=layout)

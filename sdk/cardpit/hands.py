@@ -20,7 +20,7 @@ __all__ = ["Hand", "badugi", "high", "low", "three_card"]
 
 @dataclass(frozen=True, order=True, slots=True)
 class Hand:
-    """What some cards are worth. Of two from one evaluator, the greater wins and equal ones tie."""
+    """A hand's value. Of two from the same evaluator, the greater wins and equal ones tie."""
 
     strength: int
     """From 1 for the worst hand, with no gaps."""
@@ -29,40 +29,42 @@ class Hand:
 
 def high(cards: str | Iterable[str]) -> Hand:
     """The best five of five to seven cards: strength 1 to 7462."""
-    strength = _high.strength(_read(cards, "high", 5, 7))
+    strength = _high.strength(_parse_hand(cards, "high", 5, 7))
     return Hand(strength, _high.category(strength).name.lower())
 
 
 def low(cards: str | Iterable[str]) -> Hand:
     """The lowest five of five to seven cards, ace to five: strength 1 to 6175."""
-    strength = _low.strength(_read(cards, "low", 5, 7))
+    strength = _low.strength(_parse_hand(cards, "low", 5, 7))
     return Hand(strength, _low.category(strength).name.lower())
 
 
 def badugi(cards: str | Iterable[str]) -> Hand:
     """The best badugi hand in one to four cards: strength 1 to 1092."""
-    strength = _badugi.strength(_read(cards, "badugi", 1, 4))
+    strength = _badugi.strength(_parse_hand(cards, "badugi", 1, 4))
     return Hand(strength, _badugi.category(strength).name.lower())
 
 
 def three_card(cards: str | Iterable[str]) -> Hand:
     """Three cards as Three Card Poker ranks them: strength 1 to 741."""
-    strength = _three_card.strength(_read(cards, "three_card", 3, 3))
+    strength = _three_card.strength(_parse_hand(cards, "three_card", 3, 3))
     return Hand(strength, _three_card.category(strength).name.lower())
 
 
-def _read(faces: str | Iterable[str], evaluator: str, least: int, most: int) -> list[_cards.Card]:
-    cards = [_card(face) for face in (faces.split() if isinstance(faces, str) else faces)]
-    if not least <= len(cards) <= most:
-        wanted = least if least == most else f"{least} to {most}"
+def _parse_hand(
+    faces: str | Iterable[str], evaluator: str, min_cards: int, max_cards: int
+) -> list[_cards.Card]:
+    cards = [_parse_card(face) for face in (faces.split() if isinstance(faces, str) else faces)]
+    if not min_cards <= len(cards) <= max_cards:
+        wanted = min_cards if min_cards == max_cards else f"{min_cards} to {max_cards}"
         raise ValueError(f"{evaluator} takes {wanted} cards, not {len(cards)}")
     if len(set(cards)) < len(cards):
-        twin = max(cards, key=cards.count)
-        raise ValueError(f"{_cards.TEXT[twin]} is there twice; a hand's cards must all differ")
+        duplicate = max(cards, key=cards.count)
+        raise ValueError(f"{_cards.TEXT[duplicate]} is there twice; a hand's cards must all differ")
     return cards
 
 
-def _card(face: object) -> _cards.Card:
+def _parse_card(face: object) -> _cards.Card:
     if not isinstance(face, str):
         raise TypeError(f"a card is text, such as 'As', not {type(face).__name__}")
     if face == _cards.HIDDEN:

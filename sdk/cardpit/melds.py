@@ -13,7 +13,7 @@ from cardpit_engine.bots import Turn
 from cardpit_engine.cards import TEXT, Card, card, rank, text
 from cardpit_engine.games.rummy.concealed_styles import STYLE_AT
 from cardpit_engine.melds import solver
-from cardpit_engine.melds.cores import MOST_TWINS, WIDEST
+from cardpit_engine.melds.cores import MAX_COPIES, MAX_CORE_SPAN
 from cardpit_engine.melds.style import SHORTEST, Style
 
 __all__ = ["Arrangement", "Solver"]
@@ -21,7 +21,7 @@ __all__ = ["Arrangement", "Solver"]
 # A list such as `turn.hand`, or one string with spaces between the cards.
 _Cards = str | Iterable[str]
 
-_MOST_CARDS = 24  # the search is exponential
+_MAX_CARDS = 24  # the search is exponential
 
 
 @dataclass(frozen=True)
@@ -58,49 +58,51 @@ class Solver:
             raise ValueError(f"sets cannot be {sets!r}; it takes 'distinct', 'any' or 'none'")
         self._style = Style(
             sets=sets,
-            ace_high=_flag("ace_high", ace_high),
+            ace_high=_check_bool("ace_high", ace_high),
             wild_rank=None if wild_rank is None else rank(str(wild_rank)),
-            ace_value=_number("ace_value", ace_value, least=1),
-            wild_value=_number("wild_value", wild_value),
-            pure_run=_flag("pure_run", pure_run),
-            min_runs=_number("min_runs", min_runs),
-            patterns=_patterns(patterns),
+            ace_value=_check_int("ace_value", ace_value, minimum=1),
+            wild_value=_check_int("wild_value", wild_value),
+            pure_run=_check_bool("pure_run", pure_run),
+            min_runs=_check_int("min_runs", min_runs),
+            patterns=_check_patterns(patterns),
         )
 
     @classmethod
     def for_turn(cls, turn: Turn) -> Self:
-        """The solver that the table itself is using in this deal."""
+        """Returns a solver with the rules that the turn's table is using in this deal."""
         if turn.game not in STYLE_AT:
             raise ValueError(
                 f"for_turn knows {', '.join(STYLE_AT)}, not {turn.game}; "
                 "describe other melds with Solver(...)"
             )
-        made = cls.__new__(cls)
-        made._style = STYLE_AT[turn.game](turn)
-        return made
+        instance = cls.__new__(cls)
+        instance._style = STYLE_AT[turn.game](turn)
+        return instance
 
     def deadwood(self, hand: _Cards, *, onto: Iterable[_Cards] = ()) -> int:
         """The least that the hand can cost, after any lay-offs `onto` melds on the table."""
-        return solver.deadwood(_hand(hand), self._style, self._tabled(onto))
+        return solver.deadwood(_parse_hand(hand), self._style, self._parse_melds(onto))
 
     def arrange(self, hand: _Cards, *, onto: Iterable[_Cards] = ()) -> Arrangement:
         """An arrangement with the least deadwood."""
-        best = solver.arrange(_hand(hand), self._style, self._tabled(onto))
+        best = solver.arrange(_parse_hand(hand), self._style, self._parse_melds(onto))
         melds = [_faces(meld) for meld in best.melds]
         return Arrangement(melds, _faces(best.laid_off), _faces(best.deadwood), best.points)
 
     def divides(self, hand: _Cards) -> bool:
         """Whether the whole hand forms melds, with the required runs among them."""
-        return solver.divides(_hand(hand), self._style)
+        return solver.divides(_parse_hand(hand), self._style)
 
     def finishing_discards(self, hand: _Cards, *, limit: int = 0) -> list[str]:
         """The discards that leave the required runs, and deadwood of `limit` or less."""
-        return _faces(solver.finishing_discards(_hand(hand), self._style, _number("limit", limit)))
+        return _faces(
+            solver.finishing_discards(_parse_hand(hand), self._style, _check_int("limit", limit))
+        )
 
-    def _tabled(self, onto: Iterable[_Cards]) -> list[tuple[Card, ...]]:
+    def _parse_melds(self, onto: Iterable[_Cards]) -> list[tuple[Card, ...]]:
         if isinstance(onto, str) or not isinstance(onto, Iterable):
             raise ValueError(f"onto is a list of melds, such as ['4h 5h 6h'], not {onto!r}")
-        melds = [tuple(_read(meld)) for meld in onto]
+        melds = [tuple(_parse_cards(meld)) for meld in onto]
         for meld in melds:
             if not self._style.is_meld(meld):
                 raise ValueError(
@@ -110,19 +112,19 @@ class Solver:
         return melds
 
 
-def _read(cards: _Cards) -> list[Card]:
+def _parse_cards(cards: _Cards) -> list[Card]:
     if not isinstance(cards, Iterable):
         raise ValueError(f"cards are a list such as ['As', 'Td'] or a string, not {cards!r}")
     return [card(str(face)) for face in (cards.split() if isinstance(cards, str) else cards)]
 
 
-def _hand(cards: _Cards) -> list[Card]:
-    hand = sorted(_read(cards))
-    if len(hand) > _MOST_CARDS:
-        raise ValueError(f"the solver takes at most {_MOST_CARDS} cards, not {len(hand)}")
+def _parse_hand(cards: _Cards) -> list[Card]:
+    hand = sorted(_parse_cards(cards))
+    if len(hand) > _MAX_CARDS:
+        raise ValueError(f"the solver takes at most {_MAX_CARDS} cards, not {len(hand)}")
     for one, count in Counter(hand).items():
-        if count > MOST_TWINS and TEXT[one] != "Jk":
-            raise ValueError(f"the solver takes at most {MOST_TWINS} of {TEXT[one]}, not {count}")
+        if count > MAX_COPIES and TEXT[one] != "Jk":
+            raise ValueError(f"the solver takes at most {MAX_COPIES} of {TEXT[one]}, not {count}")
     return hand
 
 
@@ -130,27 +132,29 @@ def _faces(cards: Iterable[Card]) -> list[str]:
     return [TEXT[one] for one in cards]
 
 
-def _flag(name: str, value: object) -> bool:
+def _check_bool(name: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise ValueError(f"{name} cannot be {value!r}; it takes True or False")
     return value
 
 
-def _number(name: str, value: object, least: int = 0) -> int:
-    if type(value) is not int or value < least:
-        raise ValueError(f"{name} cannot be {value!r}; it takes a whole number from {least} up")
+def _check_int(name: str, value: object, minimum: int = 0) -> int:
+    if type(value) is not int or value < minimum:
+        raise ValueError(f"{name} cannot be {value!r}; it takes a whole number from {minimum} up")
     return value
 
 
-def _patterns(given: Iterable[Iterable[int]]) -> tuple[tuple[int, ...], ...]:
-    wrong = ValueError(
-        f"patterns cannot be {given!r}; it takes lists of lengths from {SHORTEST} to {WIDEST}, "
-        "such as [[4, 4, 4, 3], [5, 4, 3, 3]]"
+def _check_patterns(given: Iterable[Iterable[int]]) -> tuple[tuple[int, ...], ...]:
+    error = ValueError(
+        f"patterns cannot be {given!r}; it takes lists of lengths "
+        f"from {SHORTEST} to {MAX_CORE_SPAN}, such as [[4, 4, 4, 3], [5, 4, 3, 3]]"
     )
     try:
         patterns = tuple(tuple(lengths) for lengths in given)
     except TypeError:
-        raise wrong from None
-    if not all(type(n) is int and SHORTEST <= n <= WIDEST for each in patterns for n in each):
-        raise wrong
+        raise error from None
+    if not all(
+        type(n) is int and SHORTEST <= n <= MAX_CORE_SPAN for each in patterns for n in each
+    ):
+        raise error
     return patterns

@@ -10,13 +10,13 @@ from cardpit_engine.matches.recorded_game import RecordedGame
 
 
 def dealt(*hands):
-    """The `cards=` that deals these hands singly, the first of them getting the top card."""
+    """Returns the `cards=` that deals these hands one card at a time, starting with the first."""
     rounds = zip_longest(*(hand.split() for hand in hands))
     return " ".join(filter(None, chain.from_iterable(rounds)))
 
 
 def play(game, *moves):
-    """Make each move for the first seat that is to act."""
+    """Makes each move for the first seat that is to act, and returns the game."""
     for move in moves:
         game.play(game.to_act[0], move)
     return game
@@ -32,11 +32,11 @@ def random_move(game, seat, rng):
 
 
 def house_game(game, names, seed, options=None):
-    """A whole table between house bots, one name a seat."""
-    sitting = RecordedGame(new_table(game, len(names), seed, options))
+    """Plays a whole table between house bots, given a name for each seat, and returns the game."""
+    recorded = RecordedGame(new_table(game, len(names), seed, options))
     rng = Random(seed)
     bots = [new_bot(house_bot(name, game), str(rng.random())) for name in names]
-    while not sitting.over:
-        for seat in sitting.to_act:
-            sitting.play(seat, bots[seat].act(sitting.turn(seat, 1.0)))
-    return sitting
+    while not recorded.over:
+        for seat in recorded.to_act:
+            recorded.play(seat, bots[seat].act(recorded.turn(seat, 1.0)))
+    return recorded

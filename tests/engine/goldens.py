@@ -17,40 +17,40 @@ from cardpit_engine.matches.house_bots import house_bot
 from cardpit_engine.matches.recorded_game import RecordedGame
 
 FOLDER = Path(__file__).parent / "golden"
-LONGEST = 1000
+MAX_MOVES = 1000
 
 
 def vocabulary(game):
-    about = descriptions.describe(game)
+    description = descriptions.describe(game)
     return {
-        "options": [f"{each['name']}={each['default']}" for each in about["options"]],
-        "moves": [each["usage"] for each in about["moves"]],
-        "zones": [name for each in about["zones"] for name in each["names"]],
-        "facts": [each["name"] for each in about["facts"]],
-        "events": [each["kind"] for each in about["events"]],
+        "options": [f"{each['name']}={each['default']}" for each in description["options"]],
+        "moves": [each["usage"] for each in description["moves"]],
+        "zones": [name for each in description["zones"] for name in each["names"]],
+        "facts": [each["name"] for each in description["facts"]],
+        "events": [each["kind"] for each in description["events"]],
     }
 
 
 def outcome(game, moves):
-    sitting = RecordedGame(new_table(game, seed="golden"))
+    recorded = RecordedGame(new_table(game, seed="golden"))
     for line in moves:
         seat, move = line.split(" ", 1)
-        sitting.play(int(seat), move)
-    record = json.dumps(sitting.record(), sort_keys=True).encode()
-    return {"scores": sitting.scores, "record": sha256(record).hexdigest()}
+        recorded.play(int(seat), move)
+    record = json.dumps(recorded.record(), sort_keys=True).encode()
+    return {"scores": recorded.scores, "record": sha256(record).hexdigest()}
 
 
 def playthrough(game):
-    """Mostly `basic`, which reaches the endings, and now and then a random move."""
-    sitting, rng, moves = RecordedGame(new_table(game, seed="golden")), Random(game), []
-    bots = [new_bot(house_bot("basic", game), str(seat)) for seat in range(sitting.seats)]
-    while not sitting.over and len(moves) < LONGEST:
-        seat = sitting.to_act[0]
-        turn = sitting.turn(seat, 1.0)
+    """Returns one table's moves: mostly `basic`'s, which reach the endings, and a few at random."""
+    recorded, rng, moves = RecordedGame(new_table(game, seed="golden")), Random(game), []
+    bots = [new_bot(house_bot("basic", game), str(seat)) for seat in range(recorded.seats)]
+    while not recorded.over and len(moves) < MAX_MOVES:
+        seat = recorded.to_act[0]
+        turn = recorded.turn(seat, 1.0)
         move = bots[seat].act(turn)
         if len(moves) % 23 == 22:
             move = rng.choice([move for move in turn.moves if move != "resign"] or turn.moves)
-        sitting.play(seat, move)
+        recorded.play(seat, move)
         moves.append(f"{seat} {move}")
     return moves
 

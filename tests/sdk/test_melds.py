@@ -35,7 +35,7 @@ def test_a_run_has_room_for_thirteen_cards():
     assert runs.deadwood(["5h"] + ["Jk"] * 14) == 2
 
 
-def test_twins_are_not_both_laid_off_in_one_place():
+def test_two_copies_of_a_card_are_not_both_laid_off_in_one_place():
     best = Solver().arrange("7h 7h 8h", onto=["4h 5h 6h"])
     assert (best.laid_off, best.deadwood) == (["7h", "8h"], ["7h"])
 
@@ -50,17 +50,17 @@ def test_twins_are_not_both_laid_off_in_one_place():
     ],
 )
 def test_for_turn_finds_the_endings_that_the_table_offers(game, verb, options):
-    sitting, endings = RecordedGame(new_table(game, 2, 1, options)), 0
+    recorded, endings = RecordedGame(new_table(game, 2, 1, options)), 0
     bot = new_bot(house_bot("basic", game), "1")
-    while not sitting.over:
-        turn = sitting.turn(sitting.to_act[0], 1.0)
+    while not recorded.over:
+        turn = recorded.turn(recorded.to_act[0], 1.0)
         if turn.facts["phase"] == "discard":
             limit = turn.facts.get("knock_limit", 0)
             cards = Solver.for_turn(turn).finishing_discards(turn.hand, limit=limit)
             expected = [f"{verb} {card}" for card in cards if card != turn.facts["taken"]]
             assert [move for move in turn.moves if move.startswith(verb)] == expected
             endings += len(expected)
-        sitting.play(turn.seat, bot.act(turn))
+        recorded.play(turn.seat, bot.act(turn))
     assert endings
 
 
@@ -91,8 +91,8 @@ def test_a_mistake_says_what_is_wrong(mistake, message):
 
 def test_the_manuals_examples_hold_and_its_bot_knocks():
     bot = new_bot(run_examples("docs/melds.md")["Tidy"], "1")
-    sitting = RecordedGame(new_table("gin_rummy", seed=1, options={"target": 1}))
-    while not sitting.over:
-        (seat,) = sitting.to_act
-        sitting.play(seat, bot.act(sitting.turn(seat, 1.0)))
-    assert max(sitting.scores) > 0
+    recorded = RecordedGame(new_table("gin_rummy", seed=1, options={"target": 1}))
+    while not recorded.over:
+        (seat,) = recorded.to_act
+        recorded.play(seat, bot.act(recorded.turn(seat, 1.0)))
+    assert max(recorded.scores) > 0

@@ -1,4 +1,4 @@
-"""Writes one of our records in the format of its game's own field."""
+"""Converts a match record to PHH, for poker, or to PBN, for bridge."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -8,13 +8,16 @@ from cardpit_engine.formats.files import FileFormat, format_of
 from cardpit_engine.formats.pbn import writing as pbn
 from cardpit_engine.formats.phh import writing as phh
 from cardpit_engine.formats.phh.history import HOUSE_RULES
-from cardpit_engine.formats.played import deals, reading_fields
+from cardpit_engine.formats.played import reading_fields, split_deals
 from cardpit_engine.formats.text import quoted
 from cardpit_engine.matches.records import RecordLine, read_record
 
 
 class Conversion:
-    """Raises BadSetup if the format cannot hold the match, and BadRecord if that is damaged."""
+    """One record being converted. `text` yields the output, and the counts grow as it does.
+
+    Raises BadSetup if the format cannot hold the match, and BadRecord if the record is damaged.
+    """
 
     def __init__(self, file: BinaryIO, to: FileFormat) -> None:
         if (kind := format_of(file, "")) is not FileFormat.RECORD:
@@ -23,11 +26,11 @@ class Conversion:
         self.match = next(self.lines)
         self.written = 0
         self.under_house_rules = 0  # hands that PokerKit may rule on differently
-        if reason := self._obstacle():
+        if reason := self._why_unsupported():
             raise BadSetup(reason)
 
     def text(self) -> Iterator[str]:
-        """A piece for each finished deal."""
+        """Yields the output in pieces, one for each finished deal."""
         if self.to is FileFormat.PBN:
             yield pbn.PREAMBLE
         with reading_fields():
@@ -39,11 +42,11 @@ class Conversion:
                     self.written += 1
                     yield piece
 
-    def _obstacle(self) -> str | None:
+    def _why_unsupported(self) -> str | None:
         with reading_fields():
             game = self.match["game"]
             if self.to is FileFormat.PHH:
-                return phh.obstacle(game, self.match["options"])
+                return phh.why_unsupported(game, self.match["options"])
             return None if game == "bridge" else f"PBN holds only bridge, not {quoted(game)}"
 
     def _hands(self, table: RecordLine, names: list[str]) -> Iterator[str]:
@@ -52,4 +55,6 @@ class Conversion:
             yield phh.as_toml(number, fields)
 
     def _boards(self, table: RecordLine, names: list[str]) -> Iterator[str]:
-        return pbn.boards(self.match["options"], int(table["index"]), names, deals(table["events"]))
+        return pbn.boards(
+            self.match["options"], int(table["index"]), names, split_deals(table["events"])
+        )

@@ -1,4 +1,4 @@
-"""Tells what happened at a table, from its events alone: no rules are needed."""
+"""Describes a table's play in words, and redacts stored events. Neither needs the rules."""
 
 import re
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import RecordLine
 from cardpit_engine.zones import EVERYBODY, viewer
 
-# A game's other announcements are told by their names.
+# Any other kind of event is described by its name.
 PHRASES = {
     "flip": "{source} turns up {cards}",
     "cover": "{source} is turned face down",
@@ -37,7 +37,7 @@ def seen_by(played: PlayedTable, seat: int | None) -> list[Event]:
         for stored in played.events:
             if stored["kind"] == "facts":
                 continue
-            for event in redact([_entry(stored, hide=seat is not None)], viewer(seat)):
+            for event in redact([_log_entry(stored, hide=seat is not None)], viewer(seat)):
                 if HIDDEN in stored.get("cards", ""):
                     event.cards = [HIDDEN if face == TEXT[JOKER] else face for face in event.cards]
                 events.append(event)
@@ -47,15 +47,15 @@ def seen_by(played: PlayedTable, seat: int | None) -> list[Event]:
 def redact_stored(events: list[RecordLine], seat: int, since: int = 0) -> list[RecordLine]:
     """Stored events as one seat saw them, in the same shape, leaving out its first `since`."""
     bit = viewer(seat)
-    audible = [stored for stored in events if stored.get("audience", EVERYBODY) & bit]
+    visible = [stored for stored in events if stored.get("audience", EVERYBODY) & bit]
     return [
-        stored if stored["kind"] == "facts" else as_stored(_witness(stored, bit))
-        for stored in audible[since:]
+        stored if stored["kind"] == "facts" else as_stored(_redact_one(stored, bit))
+        for stored in visible[since:]
     ]
 
 
 def as_stored(event: Event) -> RecordLine:
-    """A bot's event in the shape of a record's."""
+    """Converts an `Event` to the form that a record stores."""
     fields = asdict(event) | {"cards": " ".join(event.cards) or None}
     return {name: value for name, value in fields.items() if value is not None}
 
@@ -66,11 +66,12 @@ def narrate(played: PlayedTable, seat: int | None = None) -> list[str]:
         return [one_line(line) for line in _Narrator(played).lines(seen_by(played, seat))]
 
 
-def _witness(stored: RecordLine, bit: int) -> Event:
-    return redact([_entry(stored, hide=True)], bit)[0]
+def _redact_one(stored: RecordLine, bit: int) -> Event:
+    return redact([_log_entry(stored, hide=True)], bit)[0]
 
 
-def _entry(stored: RecordLine, *, hide: bool) -> LogEntry:
+def _log_entry(stored: RecordLine, *, hide: bool) -> LogEntry:
+    """Converts a stored event back to a log entry. Without `hide`, everybody sees all of it."""
     get = stored.get
     audience, seen = (get(key, EVERYBODY) if hide else EVERYBODY for key in ("audience", "seen"))
     # A joker stands in for an unknown card, as it did when the hand was played.
@@ -95,7 +96,7 @@ class _Narrator:
                 yield from ("", f"Deal {event.amount}")
             elif event.kind == "move":
                 yield f"  {self.who(event)}: {self.move(event.move or '')}"
-            elif not _goes_without_saying(before, event):
+            elif not _repeats_move(before, event):
                 yield f"      {self.outcome(event)}"
         if events:
             yield ""
@@ -115,6 +116,7 @@ class _Narrator:
         return re.sub(r"\b[0-9]+\b", lambda chips: self.money(int(chips[0])), move)
 
     def money(self, chips: int | None) -> str:
+        """Formats chips in the file's own unit of money."""
         return "" if chips is None else f"{Decimal(chips) / self.played.scale:f}"
 
     def outcome(self, event: Event) -> str:
@@ -128,12 +130,12 @@ class _Narrator:
         }
         if event.kind in PHRASES:
             return PHRASES[event.kind].format_map(parts)
-        news = f"{event.kind.replace('_', ' ')} {parts['amount']}".strip()
-        return f"{news} for {parts['who']}" if parts["who"] else news
+        phrase = f"{event.kind.replace('_', ' ')} {parts['amount']}".strip()
+        return f"{phrase} for {parts['who']}" if parts["who"] else phrase
 
 
-def _goes_without_saying(move: Event, event: Event) -> bool:
-    """Cards that leave a seat's hand just after its move has named them."""
+def _repeats_move(move: Event, event: Event) -> bool:
+    """Whether the event only moves cards out of a hand, which the move before it has named."""
     return (
         (move.kind, event.kind) == ("move", "cards")
         and event.source == f"hand{move.seat}"

@@ -6,12 +6,18 @@ import zstandard
 
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.played import reading_fields
-from cardpit_engine.matches.records import LONGEST_LINE, RecordLine, checked_header, parsed
+from cardpit_engine.matches.records import (
+    MAX_LINE_BYTES,
+    NO_RESULT,
+    RecordLine,
+    checked_header,
+    parse_line,
+)
 
 # Gives `length` bytes of the record from `start`, as a file or an object store can.
 Fetch = Callable[[int, int], bytes]
 
-FIRST_READ = 4096
+FIRST_READ_BYTES = 4096
 
 
 class RecordReader:
@@ -29,37 +35,39 @@ class RecordReader:
         return sorted(self._frames)
 
     def table(self, index: int) -> RecordLine | None:
-        """None if the record has no such table."""
+        """Fetches one table's line. Returns None if the record has no such table."""
         if index not in self._frames:
             return None
-        line = _line(self._fetch(*self._frames[index]))
+        line = _decode_frame(self._fetch(*self._frames[index]))
         if line.get("kind") != "table" or line.get("index") != index:
             raise BadRecord(f"table {index} of the record is damaged")
         return line
 
     def _first_line(self) -> RecordLine:
-        for length in self._lengths():
+        for length in self._read_sizes():
             head = self._fetch(0, length)
-            if (line := _line(head)) or not head.startswith(zstandard.FRAME_HEADER):
+            if (line := _decode_frame(head)) or not head.startswith(zstandard.FRAME_HEADER):
                 return line
         return {}
 
     def _last_line(self) -> RecordLine:
-        """Nothing says where the last frame starts, so look backwards for its magic number.
+        """Finds the footer by searching backwards for a frame's magic number.
 
-        Those four bytes may also occur by chance, but then no sound frame follows them.
+        Nothing says where the last frame starts. The four bytes may also occur by chance, but then
+        no valid frame follows them.
         """
-        for length in self._lengths():
+        for length in self._read_sizes():
             tail, end = self._fetch(self._size - length, length), length
             while (end := tail.rfind(zstandard.FRAME_HEADER, 0, end)) >= 0:
-                if (line := _line(tail[end:])).get("kind") == "result":
+                if (line := _decode_frame(tail[end:])).get("kind") == "result":
                     return line
                 if line:
-                    raise BadRecord("the record is cut short: it has no result")
-        raise BadRecord("the record is cut short: it has no result")
+                    raise BadRecord(NO_RESULT)
+        raise BadRecord(NO_RESULT)
 
-    def _lengths(self) -> Iterator[int]:
-        length = FIRST_READ
+    def _read_sizes(self) -> Iterator[int]:
+        """Yields growing numbers of bytes to fetch, up to the whole record."""
+        length = FIRST_READ_BYTES
         while length < self._size:
             yield length
             length *= 4
@@ -67,11 +75,11 @@ class RecordReader:
             yield self._size
 
 
-def _line(data: bytes) -> RecordLine:
-    """The line in the frame that `data` starts with; empty unless that is whole and sound."""
+def _decode_frame(data: bytes) -> RecordLine:
+    """Returns the line in the frame at the start of `data`, or {} if it is cut short or invalid."""
     try:
-        if zstandard.frame_content_size(data) > LONGEST_LINE:
+        if zstandard.frame_content_size(data) > MAX_LINE_BYTES:
             return {}
-        return parsed(zstandard.ZstdDecompressor().decompress(data))
+        return parse_line(zstandard.ZstdDecompressor().decompress(data))
     except (ValueError, zstandard.ZstdError):
         return {}

@@ -28,7 +28,7 @@ def describe(game: str) -> dict[str, Any]:
             for name, option in rules.declared.options.items()
         ],
         "moves": [{"verb": v.name, "usage": v.usage, "doc": v.doc} for v in rules.verbs],
-        "zones": _zones(rules),
+        "zones": _describe_zones(rules),
         "facts": [{"name": name, "doc": fact.doc} for name, fact in rules.declared.facts.items()],
         "events": [{"kind": kind, "doc": doc} for kind, doc in rules.announcements.items()],
         "ladder": {"seats": ladder.seats, "deals": ladder.deals, "options": dict(ladder.options)},
@@ -36,31 +36,33 @@ def describe(game: str) -> dict[str, Any]:
 
 
 def rules_page(game: str) -> str:
-    """The whole page, in Markdown."""
-    rules, about = catalog.rules_for(game), describe(game)
+    """The game's whole rules page, in Markdown."""
+    rules, description = catalog.rules_for(game), describe(game)
     options = [
         (f"`{each['name']}`", f"`{spell(each['default'])}`", each["values"], each["doc"])
-        for each in about["options"]
+        for each in description["options"]
     ]
-    moves = [(f"`{each['usage']}`", each["doc"]) for each in about["moves"]]
-    zones = [(_span(each["names"]), each["seen_by"], each["doc"]) for each in about["zones"]]
-    facts = [(f"`{each['name']}`", each["doc"]) for each in about["facts"]]
-    events = [(f"`{each['kind']}`", each["doc"]) for each in about["events"]]
+    moves = [(f"`{each['usage']}`", each["doc"]) for each in description["moves"]]
+    zones = [
+        (_name_range(each["names"]), each["seen_by"], each["doc"]) for each in description["zones"]
+    ]
+    facts = [(f"`{each['name']}`", each["doc"]) for each in description["facts"]]
+    events = [(f"`{each['kind']}`", each["doc"]) for each in description["events"]]
     sections = [
         f"# {rules.name}",
         f"{rules.summary} Seats: {catalog.seats_text(rules)}.",
         catalog.page_path(game).read_text(encoding="utf-8").strip(),
-        _table("Options", ("Option", "Default", "Values", "Meaning"), options),
-        _table("Moves", ("Move", "Meaning"), moves),
-        _table("Zones", ("Zone", "Seen by", "Holds"), zones),
-        _table("Facts", ("Fact", "Meaning"), facts),
-        _table("Events", ("Kind", "Meaning"), events),
-        f"## On the ladder\n\n{_ladder(rules)}",
+        _markdown_table("Options", ("Option", "Default", "Values", "Meaning"), options),
+        _markdown_table("Moves", ("Move", "Meaning"), moves),
+        _markdown_table("Zones", ("Zone", "Seen by", "Holds"), zones),
+        _markdown_table("Facts", ("Fact", "Meaning"), facts),
+        _markdown_table("Events", ("Kind", "Meaning"), events),
+        f"## On the ladder\n\n{_ladder_sentence(rules)}",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _zones(rules: type[Rules]) -> list[dict[str, Any]]:
+def _describe_zones(rules: type[Rules]) -> list[dict[str, Any]]:
     """Each declared zone or group, with its names at the default table."""
     table = new_table(rules.id, seed=0)
     found = []
@@ -74,18 +76,18 @@ def _zones(rules: type[Rules]) -> list[dict[str, Any]]:
     return [dict(zip(keys, zone, strict=True)) for zone in found]
 
 
-def _span(names: Sequence[str]) -> str:
+def _name_range(names: Sequence[str]) -> str:
     shown = [f"`{name}`" for name in names]
     return ", ".join(shown) if len(shown) <= 2 else f"{shown[0]} … {shown[-1]}"
 
 
-def _table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _markdown_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |" for row in rows]
     head = f"## {title}\n\n| {' | '.join(headings)} |\n|{'---|' * len(headings)}"
     return "\n".join([head, *lines]) if lines else ""
 
 
-def _ladder(rules: type[Rules]) -> str:
+def _ladder_sentence(rules: type[Rules]) -> str:
     ladder = rules.ladder
     seats = "each entrant playing alone" if ladder.seats == 1 else f"at {ladder.seats} seats"
     options = ", ".join(f"`{name}={spell(value)}`" for name, value in ladder.options.items())

@@ -29,7 +29,7 @@ STRONGEST = len(_WORST_FIRST)
 
 def strength(cards: Sequence[Card]) -> int:
     """From 1 for a lone king to 1092 for 4-3-2-A. Takes one to four cards, and none a joker."""
-    return _worth(playing(cards))
+    return _look_up_strength(playing(cards))
 
 
 def category(strength: int) -> Category:
@@ -37,10 +37,10 @@ def category(strength: int) -> Category:
 
 
 def playing(cards: Sequence[Card]) -> tuple[Card, ...]:
-    """The cards that count."""
+    """The cards that count: the best subset in which no two share a rank or a suit."""
     for size in range(len(cards), 0, -1):
-        if sound := [some for some in combinations(cards, size) if _all_differ(some)]:
-            return max(sound, key=_worth)
+        if valid := [some for some in combinations(cards, size) if _all_differ(some)]:
+            return max(valid, key=_look_up_strength)
     return ()
 
 
@@ -49,5 +49,5 @@ def _all_differ(cards: Sequence[Card]) -> bool:
     return len(cards) == len(suits) == len({RANK_ACE_LOW[card] for card in cards})
 
 
-def _worth(cards: Sequence[Card]) -> int:
+def _look_up_strength(cards: Sequence[Card]) -> int:
     return _STRENGTHS[frozenset([RANK_ACE_LOW[card] for card in cards])]

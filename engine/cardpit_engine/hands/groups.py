@@ -24,13 +24,14 @@ _CATEGORIES = {
 
 
 class Ranking(NamedTuple):
-    """Greater is higher. Of two hands that are level until one runs out, the longer is higher."""
+    """A hand's sort key: greater is higher. If one hand is a prefix of another, the longer wins."""
 
     category: Category
     ranks: tuple[int, ...]  # in the order that breaks ties
 
 
 def ranking(ranks: Iterable[int]) -> Ranking:
+    """Returns the sort key of a hand with these ranks."""
     return _ranking(tuple(sorted(ranks, reverse=True)))
 
 

@@ -30,8 +30,8 @@ class Category(IntEnum):
 
 
 # Each category's greatest strength, from the number of different hands in it.
-_CEILINGS = tuple(accumulate((1277, 2860, 858, 858, 10, 1277, 156, 156, 9, 1)))
-STRONGEST = _CEILINGS[-1]
+_MAX_STRENGTHS = tuple(accumulate((1277, 2860, 858, 858, 10, 1277, 156, 156, 9, 1)))
+STRONGEST = _MAX_STRENGTHS[-1]
 
 
 def strength(cards: Sequence[Card]) -> int:
@@ -48,4 +48,4 @@ def omaha_strength(hand: Sequence[Card], board: Sequence[Card]) -> int:
 
 
 def category(strength: int) -> Category:
-    return Category(bisect_left(_CEILINGS, strength))
+    return Category(bisect_left(_MAX_STRENGTHS, strength))

@@ -25,7 +25,7 @@ class Category(IntEnum):
 _Shape = tuple[int, int, int, bool]
 
 
-def _worth(shape: _Shape) -> tuple[Category, tuple[int, ...]]:
+def _sort_key(shape: _Shape) -> tuple[Category, tuple[int, ...]]:
     """The category, and then the ranks that break a tie."""
     low, middle, high, suited = shape
     if low == high:
@@ -45,9 +45,9 @@ _SHAPES = [
     for suited in (False, True)
     if not suited or low < middle < high
 ]
-_SHAPES.sort(key=_worth)
+_SHAPES.sort(key=_sort_key)
 _STRENGTHS = {shape: place for place, shape in enumerate(_SHAPES, 1)}
-_CATEGORIES = {place: _worth(shape)[0] for shape, place in _STRENGTHS.items()}
+_CATEGORIES = {place: _sort_key(shape)[0] for shape, place in _STRENGTHS.items()}
 STRONGEST = len(_SHAPES)
 
 

@@ -1,4 +1,8 @@
-"""Who sits where: the legs of a match, arranged so that neither cards nor seats favour anyone."""
+"""Who sits where in a match, arranged so that neither cards nor seats favour anyone.
+
+A deal set is one seed, played at as many tables as there are entrants, who move round a seat each
+time. A leg is one of those rotations, played for every deal set.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,7 +24,7 @@ class Seating:
 
 
 def check_entrants(rules: type[Rules], seats: int, entrants: int) -> None:
-    """Raise BadSetup, naming the valid counts, unless so many entrants can meet fairly."""
+    """Raises BadSetup, naming the valid counts, unless this many entrants can be seated fairly."""
     if seats == 1:
         if entrants < 1:
             raise BadSetup(f"{rules.id} needs at least one entrant")
@@ -34,8 +38,8 @@ def check_entrants(rules: type[Rules], seats: int, entrants: int) -> None:
 def leg_tables(
     rules: type[Rules], seats: int, entrants: int, deals: int, seed: str, leg: int
 ) -> Iterator[Seating]:
-    """The tables of one leg. A match has as many legs as entrants."""
-    for deal_set, order in enumerate(islice(_orders(seats, entrants, seed), deals)):
+    """Yields a leg's seatings, one for each deal set. A match has as many legs as entrants."""
+    for deal_set, order in enumerate(islice(_seating_orders(seats, entrants, seed), deals)):
         # Where no choice matters, mirrored legs would always tie.
         label = f"set/{deal_set}/leg/{leg}" if rules.luck else f"set/{deal_set}"
         seated = tuple(order[(seat + leg) % entrants] for seat in range(seats))
@@ -52,8 +56,8 @@ def entrant_scores(
     return totals
 
 
-def _orders(seats: int, entrants: int, seed: str) -> Iterator[Sequence[int]]:
-    """Each deal set's order round the table, in which the legs rotate.
+def _seating_orders(seats: int, entrants: int, seed: str) -> Iterator[Sequence[int]]:
+    """Yields the entrants' order round the table for each deal set. The legs rotate that order.
 
     With more than two entrants, neighbours matter: it pays to sit after a weak player. Orders come
     in blocks in which everyone follows everyone else equally often. Each block assigns the
@@ -63,14 +67,17 @@ def _orders(seats: int, entrants: int, seed: str) -> Iterator[Sequence[int]]:
         if seats == 1 or entrants == 2:
             yield range(entrants)
             continue
-        who = chance.shuffled(seed, f"seating/{block}", range(entrants))
-        for circle in _zigzags(entrants):
-            yield [who[position] for position in circle]
-            yield [who[position] for position in reversed(circle)]
+        assigned = chance.shuffled(seed, f"seating/{block}", range(entrants))
+        for cycle in _walecki_cycles(entrants):
+            yield [assigned[position] for position in cycle]
+            yield [assigned[position] for position in reversed(cycle)]
 
 
-def _zigzags(size: int) -> Iterator[list[int]]:
-    """Walecki's circles: one position stays; the others go 0, 1, -1, 2, -2, … from each start."""
+def _walecki_cycles(size: int) -> Iterator[list[int]]:
+    """Yields Walecki's cycles, each an order of the positions round a table.
+
+    One position stays, and the others go 0, 1, -1, 2, -2, … from each start.
+    """
     ring = size - 1
     steps = [(step + 1) // 2 if step % 2 else -step // 2 for step in range(ring)]
     for start in range(ring):

@@ -1,6 +1,6 @@
 """Rebuilds a table's zones from its log alone, without the rules.
 
-This is what lets a stored match be watched after its game's rules have changed.
+A replay has only the log, so the conformance suite checks that this reaches the table's own zones.
 """
 
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,10 @@ from cardpit_engine.zones import EVERYBODY, Zone
 
 
 class Playback:
-    """Follows a log. A shuffled zone has the right cards; its order shows only as it is dealt."""
+    """Zones that are updated from log entries.
+
+    A shuffled zone has the right cards, but its order is known only as they are dealt.
+    """
 
     def __init__(self, empty: Iterable[Zone], pack: Sequence[Card]) -> None:
         self._empty, self._pack = list(empty), pack

@@ -1,4 +1,4 @@
-"""A game as the referee holds it: it hands each seat its news, and writes the table's record."""
+"""`RecordedGame`: a game as the referee holds it, with each seat's turns and the table's record."""
 
 import marshal
 from functools import partial
@@ -15,42 +15,47 @@ from cardpit_engine.rules import Rules
 from cardpit_engine.sampling.history import Cursor, EventHistory
 from cardpit_engine.zones import EVERYBODY, viewer
 
-# A turn's moves, ranges, zones and facts, and the log since the seat's last turn. The facts are
-# only lent, and the log is whole: `redact` has yet to leave out what the seat did not see.
+# A turn's moves, ranges, zones and facts, and the log since the seat's last turn. The facts are not
+# a copy, so do not keep or change them. The log is secret until it has been through `redact`.
 TurnParts = tuple[list[str], dict[str, range], dict[str, list[str]], dict[str, Any], list[LogEntry]]
 
 _UNSET = object()
 
 
 class RecordedGame(Game):
+    """A `Game` that also builds each seat's `Turn` and `Result`, and the table's record."""
+
     def __init__(self, table: Rules, leg: int = 0) -> None:
         super().__init__(table)
         seats = range(table.seats)
         self.rng_seeds = [chance.derive(table.seed, f"bot/{leg}/{seat}") for seat in seats]
         """For each seat's bot and its samples. They reveal nothing about the deal."""
-        self._diaries = [
+        self._histories = [
             EventHistory(partial(_seen_between, table.log, seat), self.rng_seeds[seat])
             for seat in seats
         ]
         self.decisions = [0] * table.seats
-        self._told = [0] * table.seats
+        self._told = [0] * table.seats  # for each seat, the log's length at its last turn
         self._read_facts = attrgetter(*table.declared.facts)
         self._facts: dict[str, Any] = dict.fromkeys(table.declared.facts, _UNSET)
         # For each step that changed any facts: the log's length then, and the changes. As bytes,
         # they take a third of the room.
-        self._steps: list[bytes] = []
-        self._story: list[dict[str, Any]] = []
-        self._written = 0
-        self._note_facts()
+        self._fact_changes: list[bytes] = []
+        self._record_events: list[dict[str, Any]] = []
+        self._converted = 0  # how many log entries are in `_record_events`
+        self._log_fact_changes()
 
     def play(self, seat: int, move: str) -> None:
         Game.play(self, seat, move)
         self.decisions[seat] += 1
         if not self._pending:
-            self._note_facts()
+            self._log_fact_changes()
 
     def turn(self, seat: int, clock: float) -> Turn:
-        """All that any bot is told, be it a house bot or an upload. Call it once a decision."""
+        """Returns the seat's `Turn`, which is all that any bot gets, house bots included.
+
+        Call it once for each decision, since it returns each event only once.
+        """
         view = self.view(seat)
         return Turn(
             game=self.id,
@@ -62,55 +67,56 @@ class RecordedGame(Game):
             hand=view.hand,
             zones=view.zones,
             facts=view.facts,
-            events=self._news(seat),
+            events=self._new_events(seat),
             clock=clock,
-            _cursor=Cursor(self._diaries[seat], len(self._table.log), self.decisions[seat]),
+            _cursor=Cursor(self._histories[seat], len(self._table.log), self.decisions[seat]),
         )
 
     def turn_parts(self, seat: int) -> TurnParts:
-        """In place of `turn`, for a referee that sends the parts on at once."""
+        """A faster `turn`, for a referee that encodes the parts at once. Call one or the other."""
         table = self._table
-        told, self._told[seat] = self._told[seat], len(table.log)
+        start, self._told[seat] = self._told[seat], len(table.log)
         zones = table.faces(viewer(seat))
-        return self.moves(seat), table.ranges(seat), zones, self._facts, table.log[told:]
+        return self.moves(seat), table.ranges(seat), zones, self._facts, table.log[start:]
 
     def result(self, seat: int) -> Result:
-        return Result(scores=self.scores, capped=self.capped, events=self._news(seat))
+        return Result(scores=self.scores, capped=self.capped, events=self._new_events(seat))
 
     def record(self) -> dict[str, Any]:
-        """The table's part of a match record. Its `move` events are the inputs."""
-        log, story = self._table.log, self._story
-        for length, changed in map(marshal.loads, self._steps):
+        """Returns the table's part of a match record. Its `move` events are enough to replay it."""
+        log, events = self._table.log, self._record_events
+        for length, changed in map(marshal.loads, self._fact_changes):
             for name, value in changed.items():
                 if type(value) is tuple:
                     changed[name] = [*value]
-            story += map(_stored, log[self._written : length])
-            story.append({"kind": "facts", "facts": changed})
-            self._written = length
-        story += map(_stored, log[self._written :])
-        self._steps, self._written = [], len(log)
+            events += map(_entry_as_json, log[self._converted : length])
+            events.append({"kind": "facts", "facts": changed})
+            self._converted = length
+        events += map(_entry_as_json, log[self._converted :])
+        self._fact_changes, self._converted = [], len(log)
         scores = self.scores if self.over else None
-        return {"scores": scores, "capped": self.capped, "events": story}
+        return {"scores": scores, "capped": self.capped, "events": events}
 
-    def _news(self, seat: int) -> list[Event]:
+    def _new_events(self, seat: int) -> list[Event]:
+        """Returns the events that the seat has not been given yet, and marks them as given."""
         log = self._table.log
-        told, self._told[seat] = self._told[seat], len(log)
-        return _seen_between(log, seat, told, len(log))
+        start, self._told[seat] = self._told[seat], len(log)
+        return _seen_between(log, seat, start, len(log))
 
-    def _note_facts(self) -> None:
+    def _log_fact_changes(self) -> None:
         known, now, changed = self._facts, self._read_facts(self._table), {}
         for name, value in compress(zip(known, now, strict=True), map(ne, known.values(), now)):
             known[name] = changed[name] = value.copy() if type(value) is list else value
         if changed:
-            self._steps.append(marshal.dumps((len(self._table.log), changed)))
+            self._fact_changes.append(marshal.dumps((len(self._table.log), changed)))
 
 
 def _seen_between(log: list[LogEntry], seat: int, start: int, stop: int) -> list[Event]:
     return redact(log[start:stop], viewer(seat))
 
 
-def _stored(entry: LogEntry) -> dict[str, Any]:
-    """An entry as JSON, without the fields that are empty or, for audiences, everybody."""
+def _entry_as_json(entry: LogEntry) -> dict[str, Any]:
+    """A log entry as a record stores it, without empty fields or audiences of everybody."""
     kind, audience, seen, seat, move, cards, source, target, amount, how = entry
     event: dict[str, Any] = {"kind": kind}
     if seat is not None:

@@ -23,9 +23,15 @@ from cardpit_engine.options import Value
 from cardpit_engine.rules import Rules
 
 FORMAT = 1
-LONGEST_LINE = 64 * 2**20
+MAX_LINE_BYTES = 64 * 2**20
 
 RecordLine = dict[str, Any]
+
+NOT_A_RECORD = "this is not a Cardpit match record"
+NO_RESULT = "the record is cut short: it has no result"
+MALFORMED_FIELD = "a field of the record is missing or has the wrong type"
+# What Python raises when code reads JSON of the wrong shape.
+SHAPE_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class RecordWriter:
@@ -37,13 +43,14 @@ class RecordWriter:
         self._frames: list[tuple[int, int, int]] = []
         self._write(header(setup, entrants))
 
-    def table(self, index: int, run: int, seating: Seating, sitting: RecordedGame) -> None:
+    def table(self, index: int, run: int, seating: Seating, game: RecordedGame) -> None:
+        """Writes one table's line. `run` counts the restarts of play after faults."""
         start = self._size
-        self._write({"kind": "table", "index": index, "run": run, **table_line(seating, sitting)})
+        self._write({"kind": "table", "index": index, "run": run, **table_line(seating, game)})
         self._frames.append((index, start, self._size - start))
 
     def finish(self, run: int, result: MatchResult) -> None:
-        """`run` is the one that counts: play starts again after some faults."""
+        """Writes the footer. `run` is the one that counts, as play restarts after some faults."""
         self._write({"kind": "result", "run": run, **asdict(result), "frames": self._frames})
 
     def _write(self, line: RecordLine) -> None:
@@ -52,7 +59,7 @@ class RecordWriter:
 
 
 def header(setup: Setup, entrants: Sequence[str]) -> RecordLine:
-    """The inputs, and the empty table that a viewer needs in order to play the events."""
+    """A record's first line: the set-up, the entrants, and the empty table that a viewer needs."""
     rules = setup.rules
     return {
         "kind": "match",
@@ -79,13 +86,14 @@ def empty_table(rules: type[Rules], seats: int, options: Mapping[str, Value]) ->
     return {"pack": text(table.pack()), "zones": zones}
 
 
-def table_line(seating: Seating, sitting: RecordedGame) -> RecordLine:
-    return {**asdict(seating), "entrants": list(seating.entrants), **sitting.record()}
+def table_line(seating: Seating, game: RecordedGame) -> RecordLine:
+    """A table's line in a record, apart from its `kind`, `index` and `run`."""
+    return {**asdict(seating), "entrants": list(seating.entrants), **game.record()}
 
 
 def read_record(file: BinaryIO) -> Iterator[RecordLine]:
-    """The header, each table, and the result. Raises BadRecord at the first damage."""
-    lines = _lines(file)
+    """Yields the header, each table, and the result. Raises BadRecord at the first damage."""
+    lines = _read_lines(file)
     yield checked_header(next(lines, {}))
     for line in lines:
         if line.get("kind") not in ("table", "result"):
@@ -95,21 +103,21 @@ def read_record(file: BinaryIO) -> Iterator[RecordLine]:
             if next(lines, None) is not None:
                 raise BadRecord("the record goes on after its result")
             return
-    raise BadRecord("the record is cut short: it has no result")
+    raise BadRecord(NO_RESULT)
 
 
 def checked_header(first: RecordLine) -> RecordLine:
-    """A file's first line, if it begins a record that this release can read."""
+    """Returns a file's first line, or raises BadRecord unless this release can read the record."""
     if first.get("kind") != "match" or type(first.get("format")) is not int:
-        raise BadRecord("this is not a Cardpit match record")
+        raise BadRecord(NOT_A_RECORD)
     if first["format"] > FORMAT:
         raise BadRecord(f"this record has format {first['format']}; upgrade Cardpit to read it")
     return first
 
 
-def parsed(raw: bytes) -> RecordLine:
-    """One line's fields. Raises ValueError."""
-    # A long run of `{},` would take gigabytes to parse. No honest line is so dense.
+def parse_line(raw: bytes) -> RecordLine:
+    """Parses one line of JSON. Raises ValueError."""
+    # A long run of `{},` would take gigabytes to parse. No real line is so dense.
     if len(raw) > 2**20 and 8 * (raw.count(b"{") + raw.count(b"[")) > len(raw):
         raise ValueError("too many containers")
     if not isinstance(line := orjson.loads(raw), dict):
@@ -117,20 +125,20 @@ def parsed(raw: bytes) -> RecordLine:
     return line
 
 
-def _lines(file: BinaryIO) -> Iterator[RecordLine]:
-    """A record that somebody has decompressed to look at it is still a record."""
+def _read_lines(file: BinaryIO) -> Iterator[RecordLine]:
+    """Yields a record's lines, whether it is compressed or somebody has decompressed it."""
     plain = file.read(1) == b"{"
     file.seek(0)
-    unpacked: Any = zstandard.ZstdDecompressor().stream_reader(
+    decompressed: Any = zstandard.ZstdDecompressor().stream_reader(
         file, read_across_frames=True, closefd=False
     )
-    stream = file if plain else io.BufferedReader(unpacked)
+    stream = file if plain else io.BufferedReader(decompressed)
     number = 0
     try:
-        while raw := stream.readline(LONGEST_LINE):
-            line = parsed(raw)
+        while raw := stream.readline(MAX_LINE_BYTES):
+            line = parse_line(raw)
             number += 1
             yield line
     except (ValueError, zstandard.ZstdError):
         damage = f"the record is damaged or cut short after line {number}"
-        raise BadRecord(damage if number else "this is not a Cardpit match record") from None
+        raise BadRecord(damage if number else NOT_A_RECORD) from None

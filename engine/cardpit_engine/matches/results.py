@@ -1,4 +1,4 @@
-"""How a match came out."""
+"""A match's result: each entrant's score, place and fault."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,10 @@ class EntrantResult:
 
 @dataclass(frozen=True)
 class MatchResult:
-    """The entrants, in the order they were given. `capped` counts tables that a cap ended."""
+    """A whole match's result, with the entrants in the order they were given.
+
+    `capped` counts the tables that a limit on deals, turns or moves ended.
+    """
 
     entrants: tuple[EntrantResult, ...]
     decisions: int

@@ -1,4 +1,4 @@
-"""What a match is played with."""
+"""A match's set-up: its game, seats, options, number of deal sets and seed."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -37,9 +37,9 @@ class Setup:
         deals: int | None = None,
         seed: str | None = None,
     ) -> Self:
-        """The game's ladder setup with some changes, checked. Raises BadSetup."""
+        """Returns the game's ladder set-up with the given changes. Raises BadSetup."""
         rules = catalog.rules_for(game)
-        seats = _usual_seats(rules, entrants) if seats is None else seats
+        seats = _default_seats(rules, entrants) if seats is None else seats
         table = new_table(game, seats, 0, {**rules.ladder.options, **(options or {})})
         lineups.check_entrants(rules, seats, entrants)
         deals = rules.ladder.deals if deals is None else deals
@@ -52,6 +52,7 @@ class Setup:
         return catalog.rules_for(self.game)
 
     def leg(self, leg: int, entrants: int) -> Iterator[lineups.Seating]:
+        """Yields a leg's seatings, one for each deal set."""
         return lineups.leg_tables(self.rules, self.seats, entrants, self.deals, self.seed, leg)
 
     def new_game(self, seating: lineups.Seating) -> RecordedGame:
@@ -60,7 +61,7 @@ class Setup:
         )
 
 
-def _usual_seats(rules: type[Rules], entrants: int) -> int:
-    """The ladder's table, unless more than two entrants want a seat each and can have one."""
-    each = entrants > 2 and entrants in rules.seat_counts and rules.ladder.seats > 1
-    return entrants if each and not rules.teams else rules.ladder.seats
+def _default_seats(rules: type[Rules], entrants: int) -> int:
+    """The ladder's number of seats, unless more than two entrants can have one seat each."""
+    seat_each = entrants > 2 and entrants in rules.seat_counts and rules.ladder.seats > 1
+    return entrants if seat_each and not rules.teams else rules.ladder.seats

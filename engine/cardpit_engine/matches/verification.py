@@ -7,39 +7,45 @@ from typing import BinaryIO
 
 from cardpit_engine.errors import BadRecord, BadSetup, IllegalMove
 from cardpit_engine.matches import lineups
-from cardpit_engine.matches.records import RecordLine, header, read_record, table_line
+from cardpit_engine.matches.records import (
+    MALFORMED_FIELD,
+    SHAPE_ERRORS,
+    RecordLine,
+    header,
+    read_record,
+    table_line,
+)
 from cardpit_engine.matches.results import MatchResult, places
 from cardpit_engine.matches.setups import Setup
 
-# What Python raises on meeting JSON of the wrong shape.
-_MALFORMED = (AttributeError, IndexError, KeyError, TypeError, ValueError)
-
 
 @dataclass(frozen=True)
-class Verdict:
-    """One table's verdict, or, with no index, something wrong with the record as a whole."""
+class TableCheck:
+    """The outcome of checking one table. With no `index`, the error is about the whole record."""
 
     index: int | None
     error: str | None = None
 
 
-def verify(file: BinaryIO) -> Iterator[Verdict]:
-    """A verdict for each table. One bad table does not stop the others from being checked."""
+def verify(file: BinaryIO) -> Iterator[TableCheck]:
+    """Replays and checks each table, and then the result. A bad table does not stop the rest."""
     try:
         lines = read_record(file)
-        audit = _Audit(next(lines))
+        checker = _RecordChecker(next(lines))
         for line in lines:
             if line["kind"] == "table":
-                yield Verdict(int(line["index"]), audit.table_error(line))
+                yield TableCheck(int(line["index"]), checker.table_error(line))
             elif line["kind"] == "result":
-                audit.check_result(line)
+                checker.check_result(line)
     except (BadRecord, BadSetup) as why:
-        yield Verdict(None, str(why))
-    except _MALFORMED:
-        yield Verdict(None, "a field of the record is missing or has the wrong type")
+        yield TableCheck(None, str(why))
+    except SHAPE_ERRORS:
+        yield TableCheck(None, MALFORMED_FIELD)
 
 
-class _Audit:
+class _RecordChecker:
+    """Checks a record's lines in order, starting with the header. Its checks raise BadRecord."""
+
     def __init__(self, first: RecordLine) -> None:
         self.names = first["entrants"]
         given = {key: first[key] for key in ("seats", "options", "deals", "seed")}
@@ -62,19 +68,20 @@ class _Audit:
             self.check_table(line)
         except (BadRecord, IllegalMove) as why:
             return str(why)
-        except _MALFORMED:
+        except SHAPE_ERRORS:
             return "a field of the table is missing or has the wrong type"
         return None
 
     def check_table(self, line: RecordLine) -> None:
+        """Replays a table's moves, and compares everything that they produce with the line."""
         run, seating = line["run"], self.seating(line["leg"], line["deal_set"])
         if line["scores"] is not None:
-            self.count(run, seating, line["scores"])
-        sitting = self.setup.new_game(seating)
+            self.add_scores(run, seating, line["scores"])
+        game = self.setup.new_game(seating)
         for event in line["events"]:
             if event["kind"] == "move":
-                sitting.play(event["seat"], event["move"])
-        replayed = table_line(seating, sitting)
+                game.play(event["seat"], event["move"])
+        replayed = table_line(seating, game)
         for number, pair in enumerate(zip(line["events"], replayed["events"], strict=False)):
             if pair[0] != pair[1]:
                 raise BadRecord(f"event {number} is {pair[0]}, but the rules give {pair[1]}")
@@ -89,7 +96,7 @@ class _Audit:
             self.legs = {leg: list(self.setup.leg(leg, len(self.names)))}
         return self.legs[leg][deal_set]
 
-    def count(self, run: int, seating: lineups.Seating, scores: list[int]) -> None:
+    def add_scores(self, run: int, seating: lineups.Seating, scores: list[int]) -> None:
         if (key := (run, seating.leg, seating.deal_set)) in self.finished:
             raise BadRecord("the table is in the record twice")
         self.finished.add(key)
@@ -97,13 +104,20 @@ class _Audit:
             self.totals[run, entrant] += score
 
     def check_result(self, line: RecordLine) -> None:
+        """Checks that the result follows from the tables, and that no table is missing."""
         run, entrants = line["run"], MatchResult.from_json(line).entrants
         scores = [None if one.fault else self.totals[run, n] for n, one in enumerate(entrants)]
         stated = [(one.name, one.score, one.place) for one in entrants]
         if stated != list(zip(self.names, scores, places(scores), strict=True)):
             raise BadRecord(f"the result does not follow from the tables, which give {scores}")
         played = Counter(leg for of_run, leg, _ in self.finished if of_run == run)
-        sound = [n for n, one in enumerate(entrants) if not one.fault]
-        due = sound if self.setup.seats == 1 else range(len(entrants)) if len(sound) > 1 else []
-        if missing := sum(self.setup.deals - played[leg] for leg in due):
+        faultless = [n for n, one in enumerate(entrants) if not one.fault]
+        required_legs = (
+            faultless
+            if self.setup.seats == 1
+            else range(len(entrants))
+            if len(faultless) > 1
+            else []
+        )
+        if missing := sum(self.setup.deals - played[leg] for leg in required_legs):
             raise BadRecord(f"{missing} of the match's tables are missing")

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from cardpit_engine.cards import Card
 from cardpit_engine.melds.cores import Core
-from cardpit_engine.melds.search import Cards, Search, Start, Trail, without
-from cardpit_engine.melds.starts import lay_offs, starts
+from cardpit_engine.melds.search import Cards, ChosenMelds, MeldSearch, StartState, without
+from cardpit_engine.melds.starts import lay_offs, start_states
 from cardpit_engine.melds.style import Style
 
 
 class Arrangement(NamedTuple):
-    """A run is in order from the bottom, with each wild card in its place."""
+    """Where each card of a hand goes. A run is in order from the bottom, wild cards included."""
 
     melds: tuple[Cards, ...]
     laid_off: Cards
@@ -26,26 +26,26 @@ class Arrangement(NamedTuple):
 
 def deadwood(hand: Sequence[Card], style: Style, onto: Sequence[Cards] = ()) -> int:
     """The least that the hand can cost, after any lay-offs `onto` melds on the table."""
-    least = _cheapest(hand, style, onto).least
-    assert least is not None, "leaving every card unmelded is always possible"
-    return least
+    min_deadwood = _search_min_deadwood(hand, style, onto).min_deadwood
+    assert min_deadwood is not None, "leaving every card unmelded is always possible"
+    return min_deadwood
 
 
 def arrange(hand: Sequence[Card], style: Style, onto: Sequence[Cards] = ()) -> Arrangement:
     """An arrangement with the least deadwood."""
-    return _laid_out(*_cheapest(hand, style, onto).found[0], style)
+    return _arrangement(*_search_min_deadwood(hand, style, onto).found[0], style)
 
 
 def best_arrangements(hand: Sequence[Card], style: Style) -> list[Arrangement]:
-    """All that tie for the least deadwood, with long melds in parts of three to five cards."""
-    found = _cheapest(hand, style, (), ties=True).found
-    return list(dict.fromkeys(_laid_out(start, trail, style) for start, trail in found))
+    """Every arrangement with the least deadwood. Long melds come in parts of 3 to 5 cards."""
+    found = _search_min_deadwood(hand, style, (), ties=True).found
+    return list(dict.fromkeys(_arrangement(start, chosen, style) for start, chosen in found))
 
 
 def is_within(hand: Sequence[Card], style: Style, limit: int) -> bool:
     """Whether the hand has the required runs and no more deadwood than `limit`."""
-    search = Search(style, limit)
-    for start in starts(hand, style):
+    search = MeldSearch(style, limit)
+    for start in start_states(hand, style):
         search.run(start)
         if search.found:
             return True
@@ -58,46 +58,48 @@ def divides(hand: Sequence[Card], style: Style) -> bool:
 
 
 def finishing_discards(hand: Sequence[Card], style: Style, limit: int = 0) -> list[Card]:
-    """The different cards without which the hand is within `limit`."""
+    """The different cards whose discard leaves the required runs, and deadwood within `limit`."""
     style = style if limit else style.counting
     # Most hands are far from finished, which one search shows for every discard at once.
-    dearest = max([style.values[card] for card in hand], default=0)
-    if not is_within(hand, style, limit + dearest):
+    highest_value = max([style.values[card] for card in hand], default=0)
+    if not is_within(hand, style, limit + highest_value):
         return []
     return [card for card in dict.fromkeys(hand) if is_within(without(hand, [card]), style, limit)]
 
 
-def _cheapest(
+def _search_min_deadwood(
     hand: Sequence[Card], style: Style, onto: Sequence[Cards], *, ties: bool = False
-) -> Search:
-    search = Search(style, style.points(hand), ties=ties)
+) -> MeldSearch:
+    search = MeldSearch(style, style.points(hand), ties=ties)
     for laid_off in lay_offs(hand, style, onto):
         rest = without(hand, laid_off)
-        begun = list(starts(rest, style, laid_off))
-        for start in begun:
+        states = list(start_states(rest, style, laid_off))
+        for start in states:
             search.run(start)
         if style.pure_run or style.min_runs:
-            # Short of the required runs, a hand is excused its pure run and makes no other meld.
-            for start in [*begun, Start(rest, laid_off=laid_off)]:
+            # Short of the required runs, only a hand's pure run counts as melded.
+            for start in [*states, StartState(rest, laid_off=laid_off)]:
                 search.run(start._replace(runs_wanted=0, lengths=()))
     return search
 
 
-def _laid_out(start: Start, trail: Trail, style: Style) -> Arrangement:
+def _arrangement(start: StartState, chosen: ChosenMelds, style: Style) -> Arrangement:
     wilds = [card for card in start.rest if card in style.wild]
-    melds = [_filled(core, [wilds.pop() for _ in range(used)], style) for core, used in trail]
+    melds = [
+        _fill_with_wilds(core, [wilds.pop() for _ in range(used)], style) for core, used in chosen
+    ]
     left = tuple(sorted(without(start.rest, [card for meld in melds for card in meld])))
     if start.pure_run:
         melds.insert(0, start.pure_run)
     return Arrangement(tuple(melds), start.laid_off, left, style.points(left))
 
 
-def _filled(core: Core, wilds: list[Card], style: Style) -> Cards:
-    """Wild cards fill a run's gaps, then go above it while there is room, then below."""
+def _fill_with_wilds(core: Core, wilds: list[Card], style: Style) -> Cards:
+    """Completes a meld. Wild cards fill a run's gaps, then go above it if they can, then below."""
     if not core.is_run:
         return (*core.cards, *wilds)
     length = len(core.cards) + len(wilds)
-    bottom = min(core.places[0], style.top - length + 1)
-    naturals = dict(zip(core.places, core.cards, strict=True))
-    places = range(bottom, bottom + length)
-    return tuple(naturals[place] if place in naturals else wilds.pop() for place in places)
+    bottom = min(core.run_ranks[0], style.top - length + 1)
+    naturals = dict(zip(core.run_ranks, core.cards, strict=True))
+    run_ranks = range(bottom, bottom + length)
+    return tuple(naturals[rank] if rank in naturals else wilds.pop() for rank in run_ranks)

@@ -3,24 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from cardpit_engine.cards import ACE, CARD, JOKER, RANK_ACE_LOW, RANK_TEXT, SUIT, SUITS, Card
-from cardpit_engine.melds.search import Cards, Start, without
+from cardpit_engine.melds.search import Cards, StartState, without
 from cardpit_engine.melds.style import LONGEST_RUN, SHORTEST, Style
 
 # Each suit from the low ace to the high one.
-_LADDER = {suit: [CARD[RANK_TEXT[rank] + suit] for rank in (ACE, *RANK_TEXT)] for suit in SUITS}
+_SUIT_IN_ORDER = {
+    suit: [CARD[RANK_TEXT[rank] + suit] for rank in (ACE, *RANK_TEXT)] for suit in SUITS
+}
 
 
-def starts(hand: Sequence[Card], style: Style, laid_off: Cards = ()) -> Iterator[Start]:
-    """Every way to begin meeting the style's requirements. None, if a pure run is lacking."""
+def start_states(hand: Sequence[Card], style: Style, laid_off: Cards = ()) -> Iterator[StartState]:
+    """Yields a state for each choice of pure run and pattern; nothing if a pure run is lacking."""
     for run in pure_runs(hand, style) if style.pure_run else [()]:
         rest, wanted = without(hand, run), max(style.min_runs - bool(run), 0)
         if not style.patterns:
-            yield Start(rest, wanted, None, run, laid_off)
+            yield StartState(rest, wanted, None, run, laid_off)
         for lengths in style.patterns:
             if not run:
-                yield Start(rest, wanted, lengths, run, laid_off)
+                yield StartState(rest, wanted, lengths, run, laid_off)
             elif len(run) in lengths:
-                yield Start(rest, wanted, without(lengths, [len(run)]), run, laid_off)
+                yield StartState(rest, wanted, without(lengths, [len(run)]), run, laid_off)
 
 
 def pure_runs(hand: Sequence[Card], style: Style) -> Iterator[Cards]:
@@ -28,7 +30,7 @@ def pure_runs(hand: Sequence[Card], style: Style) -> Iterator[Cards]:
     held = set(hand) - {JOKER}
     for first in sorted(held):
         run: Cards = ()
-        for card in _LADDER[SUIT[first]][RANK_ACE_LOW[first] - 1 : style.top][:LONGEST_RUN]:
+        for card in _SUIT_IN_ORDER[SUIT[first]][RANK_ACE_LOW[first] - 1 : style.top][:LONGEST_RUN]:
             if card not in held:
                 break
             run += (card,)
@@ -50,7 +52,10 @@ def lay_offs(hand: Sequence[Card], style: Style, melds: Sequence[Cards]) -> list
 
 
 def _additions(hand: Cards, style: Style, meld: Cards) -> list[Cards]:
-    """Grows a meld card by card at either end, so that lay-offs chain along a run."""
+    """Every choice of cards that can be laid off on one meld.
+
+    The meld grows card by card at either end, so that lay-offs chain along a run.
+    """
     # The cards added, and how many of them went below, decide what else will fit.
     seen: dict[tuple[Cards, int], None] = {((), 0): None}
     growing: list[tuple[Cards, Cards, int]] = [(meld, (), 0)]

@@ -9,7 +9,7 @@ from cardpit_engine.cards import ACE, JOKER, KING, PACK, RANK, RANK_ACE_LOW, SUI
 
 SHORTEST = 3
 LONGEST_RUN = 13
-LARGEST_SET = 4  # of different suits
+MAX_DISTINCT_SET = 4  # cards, when a set's suits must differ
 
 Sets = Literal["distinct", "any", "none"]
 Lengths = tuple[int, ...]
@@ -17,7 +17,10 @@ Lengths = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Style:
-    """The defaults are Gin Rummy's. Jokers are always wild, and every meld needs a natural card."""
+    """One game's rules for melds and deadwood. The defaults are Gin Rummy's.
+
+    Jokers are always wild, and every meld needs a natural card.
+    """
 
     sets: Sets = "distinct"
     """Whether a set's suits must differ, or may repeat, or only runs count."""
@@ -56,7 +59,7 @@ class Style:
 
     @property
     def top(self) -> int:
-        """The highest place in a run. The lowest is 1, the ace's."""
+        """The highest rank in a run. The lowest is 1, the low ace."""
         return ACE if self.ace_high else KING
 
     def points(self, cards: Iterable[Card]) -> int:
@@ -70,7 +73,7 @@ class Style:
             return False
         suits = {SUIT[card] for card in naturals.values()}
         if self.sets != "none" and len({RANK[card] for card in naturals.values()}) == 1:
-            distinct = len(suits) == len(naturals) and len(cards) <= LARGEST_SET
+            distinct = len(suits) == len(naturals) and len(cards) <= MAX_DISTINCT_SET
             if distinct or self.sets == "any":
                 return True
         if len(suits) > 1 or len(cards) > LONGEST_RUN:

@@ -1,4 +1,4 @@
-"""Shares cards out at random among places that each allow only some of them."""
+"""Assigns cards at random to positions that each allow only some of them."""
 
 from collections import Counter, deque
 from collections.abc import Sequence
@@ -7,14 +7,18 @@ from random import Random
 
 from cardpit_engine.sampling.candidates import bits, union
 
-MOST_REMIXES, ROTATIONS = 12, 16
+# How much `_mix` does for one draw.
+MAX_PAIR_RESHUFFLES = 12
+ROTATIONS = 16
 
 
 class CardAssigner:
-    """Places with the same mask form a group, and tags with the same groups form a class.
+    """Draws random assignments of tags to positions, given each position's mask of allowed tags.
 
-    Classes choose in turn, those with least room first. That is exactly uniform if any two have
-    nested or separate groups. Otherwise it is not, and stirring the groups brings it close.
+    Positions with the same mask form a group, and tags that are allowed in the same groups form a
+    class. Classes are placed in turn, starting with those that have the fewest positions. That is
+    exactly uniform if any two classes have nested or disjoint groups. Otherwise it is not, and
+    `_mix` brings it close.
     """
 
     def __init__(self, masks: Sequence[int]) -> None:
@@ -24,49 +28,56 @@ class CardAssigner:
         self._group_of = [number[mask] for mask in masks]
         classes: dict[tuple[int, ...], list[int]] = {}
         for tag in bits(union(sizes)):
-            classes.setdefault(self._groups(tag), []).append(tag)
+            classes.setdefault(self._groups_allowing(tag), []).append(tag)
         if sum(map(len, classes.values())) != len(masks):
             raise ValueError("there are not as many hidden cards as places for them")
         self._classes = sorted(classes.items(), key=lambda one: sum(self._sizes[g] for g in one[0]))
-        self._overlaps = self._overlapping_groups() if _cross(list(map(set, classes))) else []
+        self._overlaps = (
+            self._overlapping_groups() if _any_partial_overlap(list(map(set, classes))) else []
+        )
 
     def draw(self, rng: Random) -> list[int]:
-        """A tag for each place."""
+        """Returns a tag for each position. Raises ValueError if no assignment fits the masks."""
         held: list[list[int]] = [[] for _ in self._masks]
         for groups, tags in self._classes:
-            room = [g for g in groups for _ in range(self._sizes[g] - len(held[g]))]
-            if len(groups) == 1 and len(room) >= len(tags):
+            vacancies = [g for g in groups for _ in range(self._sizes[g] - len(held[g]))]
+            if len(groups) == 1 and len(vacancies) >= len(tags):
                 held[groups[0]] += tags
                 continue
-            tags = rng.sample(tags, len(tags)) if len(room) < len(tags) else tags
-            for tag, group in zip(tags, rng.sample(room, min(len(room), len(tags))), strict=False):
+            tags = rng.sample(tags, len(tags)) if len(vacancies) < len(tags) else tags
+            for tag, group in zip(
+                tags, rng.sample(vacancies, min(len(vacancies), len(tags))), strict=False
+            ):
                 held[group].append(tag)
-            for tag in tags[len(room) :]:
+            for tag in tags[len(vacancies) :]:
                 self._make_room(tag, held, rng)
         if self._overlaps:
-            self._stir(held, rng)
+            self._mix(held, rng)
         for tags in held:
             rng.shuffle(tags)
         return [held[group].pop() for group in self._group_of]
 
-    def _groups(self, tag: int) -> tuple[int, ...]:
+    def _groups_allowing(self, tag: int) -> tuple[int, ...]:
         return tuple([group for group, mask in enumerate(self._masks) if mask & tag])
 
     def _overlapping_groups(self) -> list[tuple[int, int]]:
+        """The pairs of groups that could swap tags."""
         pairs = combinations(range(len(self._masks)), 2)
         return [(a, b) for a, b in pairs if (self._masks[a] & self._masks[b]).bit_count() > 1]
 
     def _make_room(self, tag: int, held: list[list[int]], rng: Random) -> None:
-        """Seat a tag whose groups are full, by the shortest chain of tags that each move on."""
+        """Places a tag whose groups are full, moving others along the shortest augmenting path."""
         # For each group reached: the tag that would enter it, and the group which that would leave.
-        entering: dict[int, tuple[int, int | None]] = dict.fromkeys(self._groups(tag), (tag, None))
+        entering: dict[int, tuple[int, int | None]] = dict.fromkeys(
+            self._groups_allowing(tag), (tag, None)
+        )
         queue = deque(entering)
         while queue and len(held[queue[0]]) == self._sizes[queue[0]]:
             full = queue.popleft()
-            for tenant in rng.sample(held[full], len(held[full])):
-                for group in self._groups(tenant):
+            for occupant in rng.sample(held[full], len(held[full])):
+                for group in self._groups_allowing(occupant):
                     if group not in entering:
-                        entering[group] = tenant, full
+                        entering[group] = occupant, full
                         queue.append(group)
         if not queue:
             raise ValueError("no arrangement of the hidden cards fits what the seat has seen")
@@ -78,28 +89,29 @@ class CardAssigner:
                 held[source].remove(mover)
             target = source
 
-    def _stir(self, held: list[list[int]], rng: Random) -> None:
-        remixes = self._overlaps * 2
-        for one, other in rng.sample(remixes, min(len(remixes), MOST_REMIXES)):
-            self._remix(one, other, held, rng)
+    def _mix(self, held: list[list[int]], rng: Random) -> None:
+        """Makes an assignment more uniform, by random changes that keep it valid."""
+        pairs = self._overlaps * 2
+        for one, other in rng.sample(pairs, min(len(pairs), MAX_PAIR_RESHUFFLES)):
+            self._reshuffle_pair(one, other, held, rng)
         # Three hands that are each out of a different suit can change only all together.
         for _ in range(ROTATIONS):
-            ring = rng.sample(range(len(held)), 3)
-            spots = [rng.randrange(len(held[group])) for group in ring]
-            tags = [held[ring[n - 1]][spots[n - 1]] for n in range(3)]
-            if all(tag & self._masks[group] for tag, group in zip(tags, ring, strict=True)):
-                for group, spot, tag in zip(ring, spots, tags, strict=True):
-                    held[group][spot] = tag
+            cycle = rng.sample(range(len(held)), 3)
+            indexes = [rng.randrange(len(held[group])) for group in cycle]
+            tags = [held[cycle[n - 1]][indexes[n - 1]] for n in range(3)]
+            if all(tag & self._masks[group] for tag, group in zip(tags, cycle, strict=True)):
+                for group, index, tag in zip(cycle, indexes, tags, strict=True):
+                    held[group][index] = tag
 
-    def _remix(self, one: int, other: int, held: list[list[int]], rng: Random) -> None:
-        """Deal again the tags that could be in either group."""
+    def _reshuffle_pair(self, one: int, other: int, held: list[list[int]], rng: Random) -> None:
+        """Shuffles between two groups the tags that both of them allow."""
         either = self._masks[one] & self._masks[other]
-        loose = [tag for tag in held[one] + held[other] if tag & either]
-        rng.shuffle(loose)
+        movable = [tag for tag in held[one] + held[other] if tag & either]
+        rng.shuffle(movable)
         for group in (one, other):
-            held[group] = [loose.pop() if tag & either else tag for tag in held[group]]
+            held[group] = [movable.pop() if tag & either else tag for tag in held[group]]
 
 
-def _cross(sets: Sequence[set[int]]) -> bool:
-    """Whether any two overlap without one holding the other."""
+def _any_partial_overlap(sets: Sequence[set[int]]) -> bool:
+    """Whether any two of the sets overlap without one containing the other."""
     return any(a & b and a - b and b - a for a, b in combinations(sets, 2))

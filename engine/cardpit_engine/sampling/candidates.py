@@ -1,10 +1,11 @@
-"""Which cards may lie in each place, as far as one seat can tell.
+"""Which cards may lie at each position of each zone, as far as one seat can tell.
 
-Every card in play has a tag, which is one bit, and a place is the mask of the tags that it may
-hold. A card that comes into view gets a new tag, which strikes its old one from every mask at once.
+Every card in play has a tag, which is one bit, and every position has a mask of the tags that it
+may hold. A card that comes into view gets a new tag. Its old tag is no longer `live`, which removes
+it from every mask at once.
 
-Where the seat cannot tell two histories apart, masks widen to allow both. So the true position
-always fits them, though a position that fits them may be one that a longer argument rules out.
+Where the seat cannot tell two histories apart, the masks widen to allow both. So the real cards
+always fit the masks, though an arrangement that fits may be one that a longer argument rules out.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,7 @@ from cardpit_engine.zones import Zone
 
 
 def bits(mask: int) -> Iterator[int]:
+    """Yields each set bit of the mask, lowest first."""
     while mask:
         yield (lowest := mask & -mask)
         mask ^= lowest
@@ -25,8 +27,11 @@ def union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
 
 
-class Places:
-    """Zones of masks. `among` is the positions in a zone that a card could have come from."""
+class Candidates:
+    """A table's zones, holding a mask at each position instead of a card.
+
+    In the methods, `among` is the positions in a zone that the card could be at.
+    """
 
     def __init__(self, empty: Iterable[Zone], pack: Sequence[Card]) -> None:
         self.zones = {zone.name: zone.copy() for zone in empty}
@@ -40,56 +45,64 @@ class Places:
         return self._cards[tag.bit_length() - 1]
 
     def tags(self, cards: Iterable[Card]) -> int:
+        """The mask of every live tag of these cards."""
         return union([self._tags[card] for card in cards])
 
     def pin(self, zone: Zone, among: Iterable[int], card: Card) -> int | None:
-        """The card is at one of these positions: settle which. None if it can be at none."""
-        twins = self._tags[card]
-        if not (able := [at for at in among if zone[at] & twins]):
+        """Fixes a card at one of these positions, and returns which. None if none allows it."""
+        copies = self._tags[card]
+        if not (possible := [at for at in among if zone[at] & copies]):
             return None
-        at = self._narrowest(zone, able)
+        at = self._narrowest(zone, possible)
         tag = zone[at] & self.live
         if tag.bit_count() > 1:
-            tag = self._choose_twin(union([zone[other] for other in able]) & twins)
-            self._trade(zone, at, able)
+            tag = self._choose_copy(union([zone[other] for other in possible]) & copies)
+            self._widen(zone, at, possible)
         self.live ^= tag
         self._tags[card] ^= tag
         zone[at] = self._new_tag(card)
         return at
 
     def narrow(self, zone: Zone, cards: Iterable[Card]) -> None:
-        """Some card in the zone is one of these."""
+        """Records that some card in the zone is one of these."""
         wanted = self.tags(cards)
-        able = [at for at, mask in enumerate(zone) if mask & wanted]
-        if all(zone[at] & self.live & ~wanted for at in able):
-            at = self._narrowest(zone, able)
-            self._trade(zone, at, able)
-            zone[at] = union([zone[other] for other in able]) & wanted
+        possible = [at for at, mask in enumerate(zone) if mask & wanted]
+        if all(zone[at] & self.live & ~wanted for at in possible):
+            at = self._narrowest(zone, possible)
+            self._widen(zone, at, possible)
+            zone[at] = union([zone[other] for other in possible]) & wanted
 
-    def draw_blind(self, zone: Zone, among: Sequence[int]) -> int:
-        """Remove the card at one of these positions, unseen, and return what it may be."""
+    def remove_unseen(self, zone: Zone, among: Sequence[int]) -> int:
+        """Removes an unseen card from one of these positions, and returns its mask."""
         drawn = union([zone[at] for at in among])
         at = self._narrowest(zone, among)
-        self._trade(zone, at, among)
+        self._widen(zone, at, among)
         del zone[at]
         return drawn
 
     def _narrowest(self, zone: Zone, among: Sequence[int]) -> int:
         return min(among, key=lambda at: (zone[at] & self.live).bit_count())
 
-    def _trade(self, zone: Zone, at: int, among: Iterable[int]) -> None:
-        """If the card meant was at another position, that one now stands for the card `at`."""
+    def _widen(self, zone: Zone, at: int, among: Iterable[int]) -> None:
+        """Lets the other positions hold whatever `at` may hold.
+
+        The card may really have been at one of them, which then stands for the card that was at
+        `at`.
+        """
         for other in among:
             zone[other] |= zone[at]
 
-    def _choose_twin(self, twins: int) -> int:
-        """One of these like cards has been seen. The others may be wherever it might have been."""
-        if twins.bit_count() == 1 or not twins & ~self._unseen:
-            return twins & -twins  # twins that were never seen have the same places already
-        masks = [mask for zone in self.zones.values() for mask in zone if mask & twins]
-        chosen = min(bits(twins), key=lambda tag: sum([1 for mask in masks if mask & tag]))
+    def _choose_copy(self, copies: int) -> int:
+        """Chooses which copy of a card has been seen, and returns its tag.
+
+        The other copies may then be wherever that one might have been.
+        """
+        if copies.bit_count() == 1 or not copies & ~self._unseen:
+            return copies & -copies  # copies that were never seen have the same places already
+        masks = [mask for zone in self.zones.values() for mask in zone if mask & copies]
+        chosen = min(bits(copies), key=lambda tag: sum([1 for mask in masks if mask & tag]))
         for zone in self.zones.values():
-            zone[:] = [mask | twins if mask & chosen else mask for mask in zone]
+            zone[:] = [mask | copies if mask & chosen else mask for mask in zone]
         return chosen
 
     def _new_tag(self, card: Card) -> int:

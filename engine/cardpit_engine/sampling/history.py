@@ -11,46 +11,53 @@ if TYPE_CHECKING:
 
 
 class EventHistory:
-    """What one seat has been told at one table, in whatever form is cheapest to keep.
+    """One seat's events at one table, stored in whatever form is cheapest to keep.
 
-    `read(start, stop)` gives the events between two marks. The first mark is 0.
+    `read(start, stop)` returns the events between two offsets, which count from 0 in the storage's
+    own unit, such as log entries or bytes.
     """
 
     def __init__(self, read: Callable[[int, int], Sequence[Event]], rng_seed: str) -> None:
         self.read, self.rng_seed = read, rng_seed
-        # How far the events have been followed, so that each turn pays only for its own.
-        self.followed: tuple[int, Tracker] | None = None
+        # The latest tracker and the offset that it has read to, so a turn reads only new events.
+        self.tracked: tuple[int, Tracker] | None = None
 
 
 @dataclass(slots=True)
 class Cursor:
-    """One turn's place in a diary."""
+    """One turn's position in an `EventHistory`."""
 
-    diary: EventHistory
-    mark: int
-    decision: int  # how many the seat had made before
+    history: EventHistory
+    mark: int  # the offset just after the turn's events
+    decision: int  # how many decisions the seat had made before this turn
     samples: int = 0  # taken from this turn so far
 
     def next_seed(self) -> str:
-        """Never depends on how many samples other turns took, which a clock may have decided."""
+        """Returns the seed for this turn's next sample.
+
+        It never depends on how many samples other turns took, since a clock may have decided that.
+        """
         self.samples += 1
-        return f"{self.diary.rng_seed}/sample/{self.decision}/{self.samples}"
+        return f"{self.history.rng_seed}/sample/{self.decision}/{self.samples}"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A copy holds only this deal's events as the seat saw them, whatever the diary reads."""
-        events = this_deal(self.diary.read(0, self.mark))
-        return written_out, (events, self.diary.rng_seed, self.decision, self.samples)
+        """Copies only this deal's redacted events, since `history` may read the secret log."""
+        events = this_deal(self.history.read(0, self.mark))
+        return cursor_after, (events, self.history.rng_seed, self.decision, self.samples)
 
 
-def written_out(
+def cursor_after(
     events: Sequence[Event], rng_seed: str, decision: int = 0, samples: int = 0
 ) -> Cursor:
-    """The place after these events."""
-    diary = EventHistory(lambda start, stop: events[start:stop], rng_seed)
-    return Cursor(diary, len(events), decision, samples)
+    """Returns a cursor at the end of a new history that holds just these events."""
+    history = EventHistory(lambda start, stop: events[start:stop], rng_seed)
+    return Cursor(history, len(events), decision, samples)
 
 
 def this_deal(events: Sequence[Event]) -> Sequence[Event]:
-    """From the last `deal` on, if there is one. Nothing before it bears on where a card lies."""
+    """The events from the last `deal` on, or all if there is none.
+
+    Nothing before the deal affects where a card lies.
+    """
     deals = (at for at in reversed(range(len(events))) if events[at].kind == "deal")
     return events[next(deals, 0) :]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 START = 1000.0
 K = 32
-PER_LOG_ODDS = 400 / log(10)  # a lead of so many points multiplies the odds of winning by e
+PER_LOG_ODDS = 400 / log(10)  # a lead of this many points multiplies the odds of winning by e
 
 Player = TypeVar("Player", bound=Hashable)
 
@@ -42,12 +42,12 @@ def rate(
 
     def gain(player: Player) -> float:
         # Every copy has the same opponents, so the mean of their means is one flat mean.
-        surprises = [
+        differences = [
             outcome(our_place, their_place) - expected(ratings[player], ratings[opponent])
             for copy, our_place in placings
             for opponent, their_place in placings
             if copy == player and opponent != player
         ]
-        return K * fmean(surprises) if surprises and player not in pinned else 0.0
+        return K * fmean(differences) if differences and player not in pinned else 0.0
 
     return {player: ratings[player] + gain(player) for player in dict(placings)}

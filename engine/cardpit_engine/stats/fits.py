@@ -21,48 +21,49 @@ Vector = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 
 Z_95 = 1.959964
-# The prior is a bell curve over strengths, whose spread is learnt from the players. It starts out
-# as if so many had shown the usual spread, and it is never so narrow that it hides a lone star.
-USUAL_SPREAD, USUAL_PLAYERS, LEAST_SPREAD = 300 / PER_LOG_ODDS, 3, 150 / PER_LOG_ODDS
-ANCHOR_SPREAD = 600 / PER_LOG_ODDS  # it is no sample of the others, and may be far below them all
-_SMALL_DOUBT = 4  # the variance beyond which a second-order correction would overshoot
-MOST_EXACT = 2500  # players in the one dense matrix, unless the field itself is larger
+# The prior over strengths is normal, and its standard deviation, the spread, is estimated from the
+# players. The estimate starts as if PRIOR_PLAYERS players had shown PRIOR_SPREAD.
+PRIOR_SPREAD, PRIOR_PLAYERS = 300 / PER_LOG_ODDS, 3
+MIN_SPREAD = 150 / PER_LOG_ODDS  # a narrower prior would hide one player far above the rest
+ANCHOR_SPREAD = 600 / PER_LOG_ODDS  # the anchor is not like the others, and may be far below them
+_MAX_SKEW_VARIANCE = 4  # the variance beyond which a second-order correction would overshoot
+MAX_DENSE_PLAYERS = 2500  # in the covariance matrix, unless more than that are to be rated
 
 
 @dataclass(frozen=True)
 class Fitted:
-    """A rating on Elo's scale. The 95% interval is for its distance from the field's mean."""
+    """A rating on Elo's scale, with a 95% interval for its distance from the players' mean."""
 
     rating: float
     low: float
     high: float
 
 
-def fit(tallies: Tallies, field: Collection[int], anchor: int | None = None) -> dict[int, Fitted]:
-    """The rating of each player in `field` that has met an opponent. The others' matches count too.
+def fit(tallies: Tallies, to_rate: Collection[int], anchor: int | None = None) -> dict[int, Fitted]:
+    """Rates each player in `to_rate` that has met an opponent. Other players' matches count too.
 
     The anchor is rated 1000. Without one, that is the mean of all who have played.
     """
-    meetings = _Meetings(tallies)
-    shown = np.flatnonzero(np.isin(meetings.players, list(field)))
-    if not len(shown):
+    pairs = _PairResults(tallies)
+    rated = np.flatnonzero(np.isin(pairs.players, list(to_rate)))
+    if not len(rated):
         return {}
-    anchored = meetings.players == anchor
-    strengths, links, precision = _estimate(meetings, anchored)
+    anchored = pairs.players == anchor
+    strengths, pair_information, precision = _estimate(pairs, anchored)
 
-    # An anchor that never wins is at no known distance, which would blur everybody's interval.
-    peers = ~anchored[shown] if np.sum(~anchored[shown]) > 1 else np.ones(len(shown), dtype=bool)
-    covariance = _covariance(links, precision, shown)
-    reaches = Z_95 * PER_LOG_ODDS * _errors_from_the_mean(covariance, peers)
-    ratings = START + PER_LOG_ODDS * (strengths[shown] - strengths[anchored].sum())
+    # The mean leaves out the anchor: if it never wins, its uncertainty would widen every interval.
+    peers = ~anchored[rated] if np.sum(~anchored[rated]) > 1 else np.ones(len(rated), dtype=bool)
+    covariance = _covariance(pair_information, precision, rated)
+    half_widths = Z_95 * PER_LOG_ODDS * _standard_errors(covariance, peers)
+    ratings = START + PER_LOG_ODDS * (strengths[rated] - strengths[anchored].sum())
     # Rounded, so that the last bits of the arithmetic never rank one of two equals first.
-    figures = np.round([ratings, ratings - reaches, ratings + reaches], 2).T.tolist()
-    players = meetings.players[shown].tolist()
+    figures = np.round([ratings, ratings - half_widths, ratings + half_widths], 2).T.tolist()
+    players = pairs.players[rated].tolist()
     return {player: Fitted(*three) for player, three in zip(players, figures, strict=True)}
 
 
-class _Meetings:
-    """Each pair that has met, once. Players are renumbered from 0, in the order of `players`."""
+class _PairResults:
+    """The results of each pair that has met. Players are renumbered by their index in `players`."""
 
     def __init__(self, tallies: Tallies) -> None:
         points = tallies.points()
@@ -70,117 +71,140 @@ class _Meetings:
         points = points[self.players][:, self.players] / WIN
         self.wins: Vector = points.sum(axis=1)
         self._games = sparse.triu(points + points.T, format="csr")
-        self._ones = np.repeat(np.arange(len(self.players)), np.diff(self._games.indptr))
-        self._others = self._games.indices.astype(np.intp)
+        self._firsts = np.repeat(np.arange(len(self.players)), np.diff(self._games.indptr))
+        self._seconds = self._games.indices.astype(np.intp)
 
-    def expect(self, strengths: Vector) -> tuple[Vector, Any]:
-        """Each player's expected wins, and the information in each pair's games, as a triangle."""
-        games, chances = self._games, self._chances(strengths)
-        won = games.data * chances
-        links = sparse.csr_array((won * (1 - chances), games.indices, games.indptr), games.shape)
-        return self._shared_out(won, games.data - won), links
+    def expected_wins(self, strengths: Vector) -> tuple[Vector, Any]:
+        """Returns each player's expected wins, and each pair's Fisher information.
 
-    def skew(self, strengths: Vector, links: Any, variances: Vector) -> Vector:
-        """How much doubt about the gaps takes off each player's expected wins, to second order."""
-        doubts = np.minimum(variances[self._ones] + variances[self._others], _SMALL_DOUBT)
-        bends = links.data * (self._chances(strengths) - 0.5) * doubts
-        return self._shared_out(bends, -bends)
+        The information is a sparse upper-triangular matrix.
+        """
+        games, probabilities = self._games, self._win_probabilities(strengths)
+        won = games.data * probabilities
+        pair_information = sparse.csr_array(
+            (won * (1 - probabilities), games.indices, games.indptr), games.shape
+        )
+        return self._sum_by_player(won, games.data - won), pair_information
 
-    def _chances(self, strengths: Vector) -> Any:
-        return expit(strengths[self._ones] - strengths[self._others])
+    def skew_correction(
+        self, strengths: Vector, pair_information: Any, variances: Vector
+    ) -> Vector:
+        """How much uncertainty in the gaps lowers each player's expected wins, to second order."""
+        gap_variances = np.minimum(
+            variances[self._firsts] + variances[self._seconds], _MAX_SKEW_VARIANCE
+        )
+        corrections = (
+            pair_information.data * (self._win_probabilities(strengths) - 0.5) * gap_variances
+        )
+        return self._sum_by_player(corrections, -corrections)
 
-    def _shared_out(self, to_ones: Vector, to_others: Vector) -> Vector:
+    def _win_probabilities(self, strengths: Vector) -> Any:
+        return expit(strengths[self._firsts] - strengths[self._seconds])
+
+    def _sum_by_player(self, to_firsts: Vector, to_seconds: Vector) -> Vector:
         """Each player's total, given what each pair gives to its first and to its second."""
         size = len(self.players)
-        totals = np.bincount(self._ones, to_ones, size) + np.bincount(self._others, to_others, size)
+        totals = np.bincount(self._firsts, to_firsts, size) + np.bincount(
+            self._seconds, to_seconds, size
+        )
         return np.asarray(totals, dtype=np.float64)
 
 
-def _estimate(meetings: _Meetings, anchored: NDArray[np.bool_]) -> tuple[Vector, Any, Vector]:
-    """The strengths, and what the pairs' games and the prior tell of them.
+def _estimate(pairs: _PairResults, anchored: NDArray[np.bool_]) -> tuple[Vector, Any, Vector]:
+    """Returns the posterior mean strengths, each pair's information, and the prior's precision.
 
     The strengths and the prior's spread depend on each other, so they are found in turn.
     """
-    peak, spread = np.zeros(len(anchored)), USUAL_SPREAD
+    mode, spread = np.zeros(len(anchored)), PRIOR_SPREAD
     for _ in range(20):
         precision = np.where(anchored, ANCHOR_SPREAD, spread) ** -2.0
-        peak, links = _climb(meetings, peak, precision)
-        information = _totals(links)
-        # The posterior is lopsided, and its peak understates every gap. Its mean does not.
-        curvature = information + precision
-        strengths = peak + _solve(curvature, links, meetings.skew(peak, links, 1 / curvature))
-        # MacKay's update: a player counts as far as its matches, and not the prior, have placed it.
-        placed = np.sum((information / curvature)[~anchored])
-        squares = np.sum(strengths[~anchored] ** 2) + USUAL_PLAYERS * USUAL_SPREAD**2
-        before, spread = spread, max(LEAST_SPREAD, np.sqrt(squares / (placed + USUAL_PLAYERS)))
+        mode, pair_information = _find_mode(pairs, mode, precision)
+        information = _information_by_player(pair_information)
+        # The posterior is skewed, and its mode understates every gap. Its mean does not.
+        hessian = information + precision
+        strengths = mode + _solve(
+            hessian, pair_information, pairs.skew_correction(mode, pair_information, 1 / hessian)
+        )
+        # MacKay's update: a player counts as far as its matches, and not the prior, determine it.
+        effective_players = np.sum((information / hessian)[~anchored])
+        squares = np.sum(strengths[~anchored] ** 2) + PRIOR_PLAYERS * PRIOR_SPREAD**2
+        before, spread = (
+            spread,
+            max(MIN_SPREAD, np.sqrt(squares / (effective_players + PRIOR_PLAYERS))),
+        )
         if abs(spread / before - 1) < 0.02:
             break
-    return strengths, links, precision
+    return strengths, pair_information, precision
 
 
-def _climb(meetings: _Meetings, strengths: Vector, precision: Vector) -> tuple[Vector, Any]:
-    """Newton's method, to the most likely strengths. Also gives the pairs' information there."""
+def _find_mode(pairs: _PairResults, strengths: Vector, precision: Vector) -> tuple[Vector, Any]:
+    """Finds the posterior mode by Newton's method. Also returns each pair's information there."""
 
-    def survey(at: Vector) -> tuple[Vector, Any]:
-        wins, links = meetings.expect(at)
-        return meetings.wins - wins - precision * at, links
+    def gradient_at(at: Vector) -> tuple[Vector, Any]:
+        wins, pair_information = pairs.expected_wins(at)
+        return pairs.wins - wins - precision * at, pair_information
 
-    slope, links = survey(strengths)
+    gradient, pair_information = gradient_at(strengths)
     for _ in range(100):
-        step = _solve(_totals(links) + precision, links, slope)
+        step = _solve(
+            _information_by_player(pair_information) + precision, pair_information, gradient
+        )
         if np.max(np.abs(step)) < 1e-3:
             break
         # A whole step may overshoot when results are lopsided.
-        steepness = np.linalg.norm(slope)
+        gradient_norm = np.linalg.norm(gradient)
         for _ in range(30):
-            slope, links = survey(strengths + step)
-            if np.linalg.norm(slope) < steepness:
+            gradient, pair_information = gradient_at(strengths + step)
+            if np.linalg.norm(gradient) < gradient_norm:
                 break
             step /= 2
         strengths = strengths + step
-    return strengths + step, links
+    return strengths + step, pair_information
 
 
-def _solve(diagonal: Vector, links: Any, slope: Vector) -> Vector:
-    mirrored = links.T
-    curvature = LinearOperator(
-        links.shape, lambda x: diagonal * x - links @ x - mirrored @ x, dtype=float
+def _solve(diagonal: Vector, pair_information: Any, gradient: Vector) -> Vector:
+    """Solves for a Newton step, by conjugate gradients with a diagonal preconditioner."""
+    transposed = pair_information.T
+    hessian = LinearOperator(
+        pair_information.shape,
+        lambda x: diagonal * x - pair_information @ x - transposed @ x,
+        dtype=float,
     )
-    scaling = LinearOperator(links.shape, lambda x: x / diagonal, dtype=float)
-    step: Vector = cg(curvature, slope, rtol=1e-4, M=scaling)[0]
+    preconditioner = LinearOperator(pair_information.shape, lambda x: x / diagonal, dtype=float)
+    step: Vector = cg(hessian, gradient, rtol=1e-4, M=preconditioner)[0]
     return step
 
 
-def _covariance(triangle: Any, precision: Vector, shown: Indexes) -> Vector:
-    """Of the shown players' strengths: the inverse of the curvature at the peak.
+def _covariance(triangle: Any, precision: Vector, rated: Indexes) -> Vector:
+    """The covariance of the rated players' strengths: the inverse of the Hessian at the mode.
 
     A long history has too many players for a dense matrix. The oldest then count only by their
     games against the rest, and not against each other, which can only widen an interval.
     """
-    links = (triangle + triangle.T).tocsr()
-    newest_first = np.setdiff1d(np.arange(len(precision)), shown)[::-1]
-    room = max(0, MOST_EXACT - len(shown))
-    exact, oldest = np.concatenate([shown, newest_first[:room]]), newest_first[room:]
-    rows = links[exact]
-    curvature = np.diag(rows.sum(axis=1) + precision[exact]) - rows[:, exact].toarray()
+    pair_information = (triangle + triangle.T).tocsr()
+    newest_first = np.setdiff1d(np.arange(len(precision)), rated)[::-1]
+    room = max(0, MAX_DENSE_PLAYERS - len(rated))
+    exact, oldest = np.concatenate([rated, newest_first[:room]]), newest_first[room:]
+    rows = pair_information[exact]
+    hessian = np.diag(rows.sum(axis=1) + precision[exact]) - rows[:, exact].toarray()
     if len(oldest):
-        bridges = rows[:, oldest]
-        through = bridges.multiply(1 / (bridges.sum(axis=0) + precision[oldest]))
-        curvature -= (through @ bridges.T).toarray()
-    factor = linalg.cholesky(curvature, lower=True, overwrite_a=True)
-    half = np.tril(linalg.lapack.dpotri(factor, lower=True)[0][: len(shown), : len(shown)])
+        coupling = rows[:, oldest]
+        weighted = coupling.multiply(1 / (coupling.sum(axis=0) + precision[oldest]))
+        hessian -= (weighted @ coupling.T).toarray()
+    factor = linalg.cholesky(hessian, lower=True, overwrite_a=True)
+    half = np.tril(linalg.lapack.dpotri(factor, lower=True)[0][: len(rated), : len(rated)])
     covariance: Vector = half + np.tril(half, -1).T
     return covariance
 
 
-def _errors_from_the_mean(covariance: Vector, peers: NDArray[np.bool_]) -> Vector:
+def _standard_errors(covariance: Vector, peers: NDArray[np.bool_]) -> Vector:
     """The standard error of each strength less the peers' mean. A lone player has its own."""
-    shares = peers / peers.sum() if len(peers) > 1 else np.zeros(1)
-    with_the_mean = covariance @ shares
-    errors: Vector = np.sqrt(np.diag(covariance) - 2 * with_the_mean + shares @ with_the_mean)
+    weights = peers / peers.sum() if len(peers) > 1 else np.zeros(1)
+    with_mean = covariance @ weights
+    errors: Vector = np.sqrt(np.diag(covariance) - 2 * with_mean + weights @ with_mean)
     return errors
 
 
-def _totals(links: Any) -> Vector:
-    totals: Vector = links.sum(axis=0) + links.sum(axis=1)
+def _information_by_player(pair_information: Any) -> Vector:
+    totals: Vector = pair_information.sum(axis=0) + pair_information.sum(axis=1)
     return totals

@@ -1,6 +1,6 @@
 """By how much one entrant beat another, in the game's own unit, and how much of that may be luck.
 
-The unit of evidence is the deal set: its tables share their cards, so they are not independent.
+One observation is a whole deal set: its tables share their cards, so they are not independent.
 """
 
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from typing import Any
 from cardpit_engine.matches.setups import Setup
 
 CONFIDENCE = 0.95
-# Equal differences have no spread to measure. So many of one sign are under 5% likely by chance.
-ENOUGH_ALIKE = 6
+# Equal leads have no variance to measure. This many of one sign are under 5% likely by chance.
+MIN_EQUAL_LEADS = 6
 
 
 @dataclass(frozen=True)
 class Unit:
-    """`scale` turns a difference between two scores over one deal set into this unit."""
+    """A unit for margins. `scale` converts a difference in scores over one deal set into it."""
 
     name: str
     scale: float
@@ -45,21 +45,23 @@ class Margin:
 
     @property
     def amount(self) -> str:
-        return f"{self._figure(self.value)} {self.unit}"
+        """The lead with its unit, as text."""
+        return f"{self._format(self.value)} {self.unit}"
 
     @property
     def interval(self) -> str:
+        """The interval as text, or why there is none."""
         if self.low is None or self.high is None:
             return "too few deal sets for an interval"
         if self.low == self.high:
             return f"the same in all {self.deals:,} deal sets"
-        return f"95% interval {self._figure(self.low)} to {self._figure(self.high)}"
+        return f"95% interval {self._format(self.low)} to {self._format(self.high)}"
 
     def __str__(self) -> str:
         return f"{self.amount} ({self.interval})"
 
-    def _figure(self, number: float) -> str:
-        """The largest figure gets three digits, and the others as many decimals as it has."""
+    def _format(self, number: float) -> str:
+        """Formats a number with the decimals that give the margin's largest number three digits."""
         largest = max(abs(one or 0) for one in (self.value, self.low, self.high))
         decimals = max(0, 2 - floor(log10(largest))) if largest else 0
         return f"{number:+,.{decimals}f}" if number else "0"
@@ -68,10 +70,11 @@ class Margin:
 def margin(
     setup: Setup, ours: Sequence[int], theirs: Sequence[int], entrants: int = 2
 ) -> Margin | None:
-    """Our lead, from two entrants' scores by deal set. None if either has none, as after a fault.
+    """Returns our mean lead, given two entrants' scores by deal set.
 
-    The interval is Student's, which holds for a number of deal sets that was fixed beforehand.
-    `sequential` has one that may be watched as it narrows.
+    It is None if either has no scores, as after a fault. The interval is Student's, which holds
+    only if the number of deal sets was fixed beforehand. `sequential` has one that may be checked
+    repeatedly.
     """
     if not ours or not theirs:
         return None
@@ -81,25 +84,25 @@ def margin(
     if len(set(leads)) > 1:
         from scipy.special import stdtrit  # slow to import, and no bot needs it
 
-        reach = float(stdtrit(deals - 1, (1 + CONFIDENCE) / 2)) * stdev(leads) / sqrt(deals)
-        return Margin(lead, lead - reach, lead + reach, unit.name, deals)
-    bound = lead if deals >= ENOUGH_ALIKE else None
+        half_width = float(stdtrit(deals - 1, (1 + CONFIDENCE) / 2)) * stdev(leads) / sqrt(deals)
+        return Margin(lead, lead - half_width, lead + half_width, unit.name, deals)
+    bound = lead if deals >= MIN_EQUAL_LEADS else None
     return Margin(lead, bound, bound, unit.name, deals)
 
 
 def unit_of(setup: Setup, entrants: int = 2) -> Unit:
-    """What the game's players measure an edge in. Every unit is for one seat, or one side."""
+    """The unit in which this game's players measure an edge, always for one seat or one side."""
     rules = setup.rules
     defaults = {name: one.default for name, one in rules.declared.options.items()}
     options: dict[str, Any] = {**defaults, **setup.options}
-    sittings = 2 if rules.teams else setup.seats  # of each entrant in a deal set
+    appearances = 2 if rules.teams else setup.seats  # of each entrant in a deal set
     if rules.family == "casino":
-        return Unit(f"{rules.unit} per 100 rounds", 100 / options["rounds"] / sittings)
+        return Unit(f"{rules.unit} per 100 rounds", 100 / options["rounds"] / appearances)
     if "reset_stacks" not in options:
-        return Unit(f"{rules.unit} a table", 1 / sittings)
+        return Unit(f"{rules.unit} a table", 1 / appearances)
 
     # Poker players quote a win rate. What one of two wins the other loses, so it is half the gap.
-    scale = (0.5 if entrants == 2 else 1) / sittings
+    scale = (0.5 if entrants == 2 else 1) / appearances
     if not options["reset_stacks"]:  # a table may end early, so its hands are not known
         return Unit(f"{rules.unit} a table", scale)
     name, chips = rules.unit, 1

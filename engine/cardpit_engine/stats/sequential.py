@@ -1,13 +1,14 @@
-"""A test of who is better that may be looked at again and again, and stopped as soon as it decides.
+"""A sequential test of which entrant is better, which may be checked after every deal set.
 
-It bets. A gambler stakes a fixed share of a purse on each deal set's lead being above zero. If the
-true mean lead is zero then the game is fair, and the chance that the purse ever grows 40-fold is at
-most 1 in 40, however long it runs and however skewed the leads are (Ville's inequality). A second
-gambler bets the other way, which makes 5% in all. The interval is every mean that neither of them
-could get rich against.
+It is a betting test, and its statistic, the wealth, is a test martingale. A gambler starts with a
+wealth of 1, and stakes a fixed fraction of it on each deal set's lead being above zero. If the true
+mean lead is zero then the bet is fair, and the chance that the wealth ever reaches 40 is at most 1
+in 40, however long the test runs and however skewed the leads are (Ville's inequality). A second
+gambler bets the other way, which makes a 5% significance level in all. The interval is a confidence
+sequence: every mean against which neither gambler's wealth is above the threshold.
 
-A gambler must never stake more than one deal set could lose. That is why the test needs a `swing`:
-without it, no run of small wins could rule out one rare, large loss.
+The wealth must never go below zero, so the test needs a bound on the size of one lead, the `swing`.
+Without it, no run of small wins could rule out one rare, large loss.
 """
 
 from array import array
@@ -18,14 +19,14 @@ from cardpit_engine.stats.margins import CONFIDENCE, Margin, Unit
 
 Verdict = Literal["better", "worse", "unclear"]
 
-# Nobody knows the best share beforehand, so the purse is split evenly between these. The boldest
-# finds a huge lead in a dozen deal sets, and the most timid a small one in a million.
-SHARES = tuple(0.8 / 2**halvings for halvings in range(9))
-RICH = 2 / (1 - CONFIDENCE)
+# The best fraction is not known beforehand, so the wealth is an even mixture over these. The
+# largest finds a huge lead in a dozen deal sets, and the smallest finds a small one in a million.
+BET_FRACTIONS = tuple(0.8 / 2**halvings for halvings in range(9))
+WEALTH_THRESHOLD = 2 / (1 - CONFIDENCE)
 
 
 class Evidence:
-    """Differences between two entrants' scores, one for each deal set."""
+    """The sequential test, with its observations: one entrant's lead in each deal set."""
 
     def __init__(self, swing: float) -> None:
         """`swing` is the most that one deal set can differ by. It grows if one differs by more."""
@@ -38,8 +39,9 @@ class Evidence:
 
     @property
     def verdict(self) -> Verdict:
+        """Whether the leads so far are significantly above zero, below zero, or neither."""
         side = 1 if sum(self.leads) > 0 else -1
-        if not self.leads or self._surplus(0, side) <= 0:
+        if not self.leads or self._log_excess_wealth(0, side) <= 0:
             return "unclear"
         return "better" if side > 0 else "worse"
 
@@ -48,23 +50,28 @@ class Evidence:
         if not self.leads:
             return None
         mean = sum(self.leads) / len(self.leads)
-        low, high = self._bound(mean, 1), -self._bound(-mean, -1)
+        low, high = self._lower_bound(mean, 1), -self._lower_bound(-mean, -1)
         scale = unit.scale
         return Margin(mean * scale, low * scale, high * scale, unit.name, len(self.leads))
 
-    def _bound(self, mean: float, side: int) -> float:
-        """The least that the mean of `side * lead` can be."""
+    def _lower_bound(self, mean: float, side: int) -> float:
+        """The lower confidence bound for the mean of `side * lead`."""
         from scipy.optimize import brentq
 
-        least = -self._swing * (1 - 1e-9)
-        if mean <= least or self._surplus(least, side) <= 0:
+        lowest = -self._swing * (1 - 1e-9)
+        if mean <= lowest or self._log_excess_wealth(lowest, side) <= 0:
             return -self._swing
-        return float(brentq(self._surplus, least, mean, args=(side,)))
+        return float(brentq(self._log_excess_wealth, lowest, mean, args=(side,)))
 
-    def _surplus(self, mean: float, side: int) -> float:
-        """The log of the purse over RICH, after betting that `side * lead` is above this mean."""
+    def _log_excess_wealth(self, mean: float, side: int) -> float:
+        """The log of wealth / threshold, after betting that `side * lead` is above `mean`.
+
+        A positive value rejects that mean.
+        """
         import numpy as np  # slow to import, and no bot needs it
 
         returns = (side * np.array(self.leads) - mean) / (self._swing + mean)
-        purses = [np.log1p(share * returns).sum() for share in SHARES]
-        return float(np.logaddexp.reduce(purses) - np.log(len(SHARES) * RICH))
+        log_wealths = [np.log1p(fraction * returns).sum() for fraction in BET_FRACTIONS]
+        return float(
+            np.logaddexp.reduce(log_wealths) - np.log(len(BET_FRACTIONS) * WEALTH_THRESHOLD)
+        )

@@ -16,11 +16,14 @@ from cardpit_engine.stats.elo import outcome
 # Points are kept as whole numbers, so that their order cannot matter and a void undoes a match
 # exactly. A win in a match between two is worth this many.
 WIN = 55_440
-_MERGE_AT = 500_000  # pairs
+_MAX_UNMERGED_PAIRS = 500_000
 
 
 class Tallies:
-    """Players are small non-negative integers, such as rows' ids."""
+    """A sparse matrix of the points that each player has taken from each other player.
+
+    Players are small non-negative integers, such as rows' ids. `saved` is what `save` returned.
+    """
 
     def __init__(self, saved: bytes = b"") -> None:
         empty = sparse.csr_array((1, 1), dtype=np.int64)
@@ -28,19 +31,19 @@ class Tallies:
         self._recent: Counter[tuple[int, int]] = Counter()
 
     def add(self, placings: Sequence[tuple[int, int]], times: int = 1) -> None:
-        """Count a match, given each entrant as (player, place). `times=-1` takes it back.
+        """Counts a match, given each entrant as (player, place). `times=-1` undoes it.
 
         One lucky match beats every opponent at once, so its comparisons are not independent. Among
         n equals, the points that one takes vary (n + 1) / 3 times as much as those of n - 1
         separate matches would. Each comparison is worth that much less.
         """
-        worth = 3 * WIN / (len(placings) + 1)
+        weight = 3 * WIN / (len(placings) + 1)
         for player, place in placings:
             for opponent, their_place in placings:
                 if player != opponent and place <= their_place:
-                    points = round(worth * outcome(place, their_place))
+                    points = round(weight * outcome(place, their_place))
                     self._recent[player, opponent] += times * points
-        if len(self._recent) > _MERGE_AT:
+        if len(self._recent) > _MAX_UNMERGED_PAIRS:
             self._merge()
 
     def points(self) -> Any:
@@ -54,6 +57,7 @@ class Tallies:
         return file.getvalue()
 
     def same_as(self, other: "Tallies") -> bool:
+        """Whether both hold the same points, whatever the sizes of their matrices."""
         ours, theirs = self.points().tocoo(), other.points().tocoo()
         return all(map(np.array_equal, (*ours.coords, ours.data), (*theirs.coords, theirs.data)))
 

@@ -16,8 +16,8 @@ BOARD = "d db 3c8d9h, d db Jc, d db 4s"
 
 
 def phh(actions, **fields):
-    """A three-handed no-limit hand, unless `fields` says otherwise. Commas part the actions."""
-    usual = {
+    """A three-handed no-limit hand, unless `fields` says otherwise. Commas separate actions."""
+    defaults = {
         "variant": "NT",
         "antes": [0, 0, 0],
         "blinds_or_straddles": [1, 2, 0],
@@ -26,7 +26,7 @@ def phh(actions, **fields):
         "actions": actions.split(", "),
     }
     lines = [
-        f"{name} = {json.dumps(v, ensure_ascii=False)}" for name, v in (usual | fields).items()
+        f"{name} = {json.dumps(v, ensure_ascii=False)}" for name, v in (defaults | fields).items()
     ]
     return "\n".join(lines) + "\n"
 
@@ -70,11 +70,11 @@ def random_record(game, seats, deals=1, names=("a", "b"), move=random_move, **op
     file, rng = io.BytesIO(), Random(f"{game}/{seats}")
     writer = RecordWriter(file, setup, names)
     for index, seating in enumerate(setup.leg(0, 2)):
-        sitting = setup.new_game(seating)
-        while not sitting.over:
-            seat = sitting.to_act[0]
-            sitting.play(seat, move(sitting, seat, rng))
-        writer.table(index, 0, seating, sitting)
+        recorded = setup.new_game(seating)
+        while not recorded.over:
+            seat = recorded.to_act[0]
+            recorded.play(seat, move(recorded, seat, rng))
+        writer.table(index, 0, seating, recorded)
     writer.finish(0, MatchResult((), 0, deals, 0))
     return file.getvalue()
 

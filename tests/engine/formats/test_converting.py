@@ -37,7 +37,7 @@ def nets(table):
 
 
 def agree_on_stacks(record):
-    """Returns a count of the hands of each kind."""
+    """Asserts that PokerKit and we reach the record's stacks. Returns counts of kinds of hand."""
     text, counts = converted(record, "PHH"), Counter()
     hands, won = list(HandHistory.loads_all(text)), []
     for hand, ours in zip(hands, read(text), strict=True):

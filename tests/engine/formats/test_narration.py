@@ -15,16 +15,16 @@ from tests.engine.formats.samples import phh, random_record, read
     ("game", "seats", "options"),
     [("hearts", 4, {"max_deals": 1}), ("badugi", 3, {"hands": 2}), ("klondike", 1, {})],
 )
-def test_a_seat_is_told_just_what_its_bot_saw(game, seats, options):
-    sitting = house_game(game, ["random"] * seats, "1", options)
-    played = PlayedTable(0, players=["bot"] * seats, events=sitting.record()["events"])
+def test_a_seats_narration_has_just_what_its_bot_saw(game, seats, options):
+    recorded = house_game(game, ["random"] * seats, "1", options)
+    played = PlayedTable(0, players=["bot"] * seats, events=recorded.record()["events"])
     for seat in range(seats):
-        assert narration.seen_by(played, seat) == sitting.events(seat)
+        assert narration.seen_by(played, seat) == recorded.events(seat)
     assert "??" in "".join(narration.narrate(played, 0))
     assert "??" not in "".join(narration.narrate(played))
 
 
-def test_a_record_is_told_even_if_its_game_is_gone():
+def test_a_record_is_narrated_even_if_its_game_is_gone():
     lines = list(read_record(io.BytesIO(random_record("hearts", 4, max_deals=1))))
     lines[0]["game"] = "forgotten"
     (played,) = read_tables(
@@ -33,7 +33,7 @@ def test_a_record_is_told_even_if_its_game_is_gone():
     assert sum("takes the trick" in line for line in narration.narrate(played)) == 13
 
 
-def test_a_hand_is_told_in_the_money_of_its_file():
+def test_a_hand_is_narrated_in_the_money_of_its_file():
     actions = "d dh p1 AsAh, d dh p2 ????, p2 cbr 1.5, p1 f"
     fields = {"antes": [0, 0], "blinds_or_straddles": [0.25, 0.5], "min_bet": 0.5}
     (played,) = read(phh(actions, **fields, starting_stacks=[10, 10], players=["Ann", "Bo"]))

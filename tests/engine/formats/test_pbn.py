@@ -53,8 +53,8 @@ def test_other_spellings_give_the_same_result(old, new):
 
 def test_tags_are_inherited_from_the_board_before():
     again = re.sub(r'(Deal|Vulnerable|Dealer) ".*"', r'\1 "#"', PBN)
-    standing = PBN.replace('Vulnerable "', 'Vulnerable "##')
-    assert results("\n".join([PBN, again, again, standing, without("Vulnerable")])) == [MADE] * 5
+    inherited = PBN.replace('Vulnerable "', 'Vulnerable "##')
+    assert results("\n".join([PBN, again, again, inherited, without("Vulnerable")])) == [MADE] * 5
 
 
 def test_a_board_without_an_auction_is_no_mistake():

@@ -83,7 +83,7 @@ def test_with_unknown_upcards_the_file_says_who_brings_it_in():
     assert stacks(actions, **STUD) == [19, 49, 102]
 
 
-def test_a_hand_that_stops_early_is_sound_unless_it_states_its_stacks():
+def test_a_hand_that_stops_early_is_valid_unless_it_states_its_stacks():
     for actions in (f"{DEALT}, p3 cc", f"{DEALT}, p3 cc, p1 cc, p2 cc"):
         assert stacks(actions) is None
         assert "stop before" in read(phh(actions, finishing_stacks=[20, 50, 100]))[0].error
@@ -120,14 +120,14 @@ def test_a_mistake_is_named(text, message):
     assert message in read(text)[0].error
 
 
-@pytest.mark.parametrize("slip", ["min_bet = ", "event = 'open", "x = [1, 2"])
-def test_a_hand_that_is_not_toml_spoils_no_other(slip):
-    hands = read(f"[1]\n{HAND}\n[2]\n{slip}\n{HAND}\n[3]\n{HAND}")
+@pytest.mark.parametrize("bad_line", ["min_bet = ", "event = 'open", "x = [1, 2"])
+def test_a_hand_that_is_not_toml_affects_no_other(bad_line):
+    hands = read(f"[1]\n{HAND}\n[2]\n{bad_line}\n{HAND}\n[3]\n{HAND}")
     assert [hand.error is None for hand in hands] == [True, False, True]
     assert "the hand from line 11 is not TOML" in hands[1].error
 
 
 def test_tables_and_strings_within_a_hand_start_no_other():
-    story = "_story = '''\n[2]\n'''\n"
-    for text in (f"{HAND}[_notes]\nby = 1\n", f"[1]\n{story}{HAND}[1._notes]\nby = 1\n"):
+    multiline = "_story = '''\n[2]\n'''\n"
+    for text in (f"{HAND}[_notes]\nby = 1\n", f"[1]\n{multiline}{HAND}[1._notes]\nby = 1\n"):
         assert [hand.results for hand in read(text)] == [{"stacks": [60, 60, 50]}]

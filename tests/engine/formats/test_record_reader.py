@@ -24,7 +24,7 @@ def opened(record, fetched=None):
 
 @pytest.mark.parametrize("first_read", [5, 64, 4096])
 def test_it_finds_what_reading_from_the_start_finds(monkeypatch, first_read):
-    monkeypatch.setattr(record_reader, "FIRST_READ", first_read)
+    monkeypatch.setattr(record_reader, "FIRST_READ_BYTES", first_read)
     record = random_record("hearts", 4, deals=3, max_deals=1)
     header, *tables, result = read_record(io.BytesIO(record))
     found = opened(record)

@@ -7,7 +7,7 @@ import pytest
 
 from tests.engine.formats.samples import read
 
-LACKING = {"F7S/8", "N2L1D", "F2L3D"}
+UNSUPPORTED_VARIANTS = {"F7S/8", "N2L1D", "F2L3D"}
 HALF_CHIPS = dict.fromkeys((13, 130, 164, 231, 290, 338, 354, 355), "parts of a chip")
 
 
@@ -23,7 +23,7 @@ def test_poker_hands_reach_their_recorded_stacks(outside_data, name, reached, ex
     unstated = read(re.sub("finishing_stacks.*", "", text))
     hands = zip(tomllib.loads(text).items(), read(text), unstated, strict=True)
     for (number, fields), checked, worked_out in hands:
-        if fields["variant"] in LACKING:
+        if fields["variant"] in UNSUPPORTED_VARIANTS:
             assert f"does not play variant '{fields['variant']}'" in checked.error
         elif int(number) in explained:
             assert explained[int(number)] in checked.error

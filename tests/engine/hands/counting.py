@@ -6,8 +6,8 @@ from itertools import combinations
 from cardpit_engine.cards import PACK
 
 
-def census(evaluator, size):
-    """For each category from the worst up, its number of hands and of different strengths."""
+def count_by_category(evaluator, size):
+    """Returns the number of hands, and of different strengths, in each category, worst first."""
     found = Counter(map(evaluator.strength, combinations(PACK, size)))
     counts = {}
     for strength in sorted(found):

@@ -5,7 +5,7 @@ import pytest
 from cardpit_engine.cards import cards
 from cardpit_engine.hands import high
 from cardpit_engine.hands.high import Category, category, strength
-from tests.engine.hands.counting import census
+from tests.engine.hands.counting import count_by_category
 
 WORST_AND_BEST = {
     Category.HIGH_CARD: ("7c 5d 4h 3s 2c", "Ac Kd Qh Js 9c"),
@@ -21,15 +21,15 @@ WORST_AND_BEST = {
 }
 
 
-def worth(hand):
+def strength_of(hand):
     return strength(cards(hand))
 
 
 def test_each_category_begins_just_above_the_one_before():
     for kind, hands in WORST_AND_BEST.items():
-        assert [category(worth(hand)) for hand in hands] == [kind, kind]
+        assert [category(strength_of(hand)) for hand in hands] == [kind, kind]
     for (_, best), (worst, _) in pairwise(WORST_AND_BEST.values()):
-        assert worth(worst) == worth(best) + 1
+        assert strength_of(worst) == strength_of(best) + 1
 
 
 @pytest.mark.parametrize(
@@ -42,11 +42,11 @@ def test_each_category_begins_just_above_the_one_before():
     ],
 )
 def test_only_the_best_five_cards_count(seven, five):
-    assert worth(seven) == worth(five)
+    assert strength_of(seven) == strength_of(five)
 
 
 @pytest.mark.slow
 def test_all_five_card_hands_give_the_published_counts():
-    hands, strengths = census(high, 5)
+    hands, strengths = count_by_category(high, 5)
     assert hands == [1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4]
     assert strengths == [1_277, 2_860, 858, 858, 10, 1_277, 156, 156, 9, 1]

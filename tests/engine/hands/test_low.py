@@ -24,12 +24,12 @@ BEST_FIRST = [
 ]
 
 
-def worth(hand):
+def strength_of(hand):
     return low.strength(cards(hand))
 
 
 def test_pairs_count_against_a_hand_and_straights_and_flushes_do_not():
-    strengths = list(map(worth, BEST_FIRST))
+    strengths = list(map(strength_of, BEST_FIRST))
     assert all(better > worse for better, worse in pairwise(strengths))
     assert (strengths[0], strengths[-1]) == (low.STRONGEST, 1)
 
@@ -43,11 +43,11 @@ def test_pairs_count_against_a_hand_and_straights_and_flushes_do_not():
     ],
 )
 def test_only_the_lowest_five_cards_count(seven, five):
-    assert worth(seven) == worth(five)
+    assert strength_of(seven) == strength_of(five)
 
 
 def test_the_worst_eight_qualifies_and_the_best_nine_does_not():
-    assert worth("8c 7d 6h 5s 4c") == low.EIGHT_OR_BETTER == worth("9c 4d 3h 2s Ac") + 1
+    assert strength_of("8c 7d 6h 5s 4c") == low.EIGHT_OR_BETTER == strength_of("9c 4d 3h 2s Ac") + 1
 
 
 def test_each_category_has_a_strength_for_every_choice_of_ranks():

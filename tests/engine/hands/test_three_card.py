@@ -16,15 +16,15 @@ WORST_AND_BEST = {
 }
 
 
-def worth(hand):
+def strength_of(hand):
     return strength(cards(hand))
 
 
 def test_each_category_begins_just_above_the_one_below():
     for kind, hands in WORST_AND_BEST.items():
-        assert {category(worth(hand)) for hand in hands} == {kind}
+        assert {category(strength_of(hand)) for hand in hands} == {kind}
     for (_, best), (worst, _) in pairwise(WORST_AND_BEST.values()):
-        assert worth(worst) == worth(best) + 1
+        assert strength_of(worst) == strength_of(best) + 1
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_each_category_begins_just_above_the_one_below():
     ],
 )
 def test_ties_are_broken_as_in_poker(higher, lower):
-    assert worth(higher) > worth(lower)
+    assert strength_of(higher) > strength_of(lower)
 
 
 def test_all_three_card_hands_give_the_published_counts():

@@ -52,7 +52,7 @@ def test_a_match_shorter_than_a_block_favours_no_position_in_the_list():
     assert all(900 < count < 1100 for count in follows.values())
 
 
-def test_games_of_pure_luck_are_dealt_afresh_for_each_leg():
+def test_games_of_pure_luck_are_dealt_new_cards_for_each_leg():
     class Lucky(HOLDEM):
         luck = True
 

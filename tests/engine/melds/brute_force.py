@@ -7,13 +7,13 @@ from collections import Counter
 from functools import cache
 from itertools import combinations
 
-LADDER = "A23456789TJQKA"
+RUN_ORDER = "A23456789TJQKA"
 
 
 class BruteForce:
     def __init__(self, **rules):
         self.sets = rules.get("sets", "distinct")
-        self.ladder = LADDER if rules.get("ace_high") else LADDER[:-1]
+        self.run_order = RUN_ORDER if rules.get("ace_high") else RUN_ORDER[:-1]
         self.wild_rank = rules.get("wild_rank")
         self.ace_value, self.wild_value = rules.get("ace_value", 1), rules.get("wild_value", 0)
         self.pure_run, self.min_runs = rules.get("pure_run", False), rules.get("min_runs", 0)
@@ -30,8 +30,8 @@ class BruteForce:
 
     def windows(self, length):
         """The ranks of every run of this length."""
-        starts = range(len(self.ladder) - length + 1) if 3 <= length <= 13 else ()
-        return [self.ladder[start : start + length] for start in starts]
+        starts = range(len(self.run_order) - length + 1) if 3 <= length <= 13 else ()
+        return [self.run_order[start : start + length] for start in starts]
 
     def fit_a_run(self, cards, length):
         ranks = {card[0] for card in cards}
@@ -106,14 +106,17 @@ class BruteForce:
         return min(cost for cost in costs if cost is not None)
 
     def finishing_discards(self, hand, limit):
-        costs = {card: self.qualified(less(hand, [card])) for card in set(hand)}
+        costs = {card: self.qualified(without(hand, [card])) for card in set(hand)}
         return {card for card, cost in costs.items() if cost is not None and cost <= limit}
 
     def extends(self, meld, added):
-        """`meld` has natural cards at both ends, so that it can be read in only one way."""
+        """Whether the cards can be added to the meld.
+
+        `meld` has natural cards at both ends, so that it can be read in only one way.
+        """
         if meld[0][0] == meld[-1][0]:
             return self.is_set([*meld, *added])
-        taken = self.ladder[self.ladder.index(meld[0][0]) :][: len(meld)]
+        taken = self.run_order[self.run_order.index(meld[0][0]) :][: len(meld)]
         whole = [rank + meld[0][1] for rank in taken] + self.naturals(added)
         ranks = {card[0] for card in whole}
         windows = self.windows(len(meld) + len(added))
@@ -124,7 +127,7 @@ class BruteForce:
         if not melds:
             return self.deadwood(hand)
         return min(
-            self.deadwood_onto(less(hand, added), melds[1:])
+            self.deadwood_onto(without(hand, added), melds[1:])
             for added in subsets(sorted(hand))
             if self.extends(melds[0], added)
         )
@@ -134,5 +137,5 @@ def subsets(cards):
     return {some for size in range(len(cards) + 1) for some in combinations(cards, size)}
 
 
-def less(hand, cards):
+def without(hand, cards):
     return list((Counter(hand) - Counter(cards)).elements())

@@ -8,31 +8,31 @@ from collections import Counter, defaultdict
 SAME_COLOUR = dict(zip("csdh", "schd", strict=True))
 
 
-class Witness:
+class ReferenceTracker:
     def __init__(self, game):
         self.fans = {zone.name for zone in game._table.zones if zone.sorted}
         self.bowers = game.id in ("euchre", "five_hundred")
         self.pack = len(game._table.pack())
-        self.forget()
+        self.reset()
 
-    def forget(self):
+    def reset(self):
         self.sizes = Counter(stock=self.pack)
         self.order = defaultdict(list)  # each zone's top cards, with None for an unknown one
         self.inside = defaultdict(Counter)  # cards in a zone, wherever in it
-        self.handed = defaultdict(Counter)  # those of them that came after the latest move
-        self.unshown = set()  # the seats whose latest move named hidden cards
+        self.just_received = defaultdict(Counter)  # those of them that came after the latest move
+        self.played_hidden = set()  # the seats whose latest move named hidden cards
         self.tricks = []  # (hand, card led, card played)
 
-    def hear(self, events):
+    def follow(self, events):
         for event in events:
             seen = [face for face in event.cards if face != "??"]
             if event.kind == "deal":
-                self.forget()
+                self.reset()
             elif event.kind == "move":
-                self.handed.clear()
-                self.unshown.discard(f"hand{event.seat}")
+                self.just_received.clear()
+                self.played_hidden.discard(f"hand{event.seat}")
                 if "??" in event.move:
-                    self.unshown.add(f"hand{event.seat}")
+                    self.played_hidden.add(f"hand{event.seat}")
             elif event.kind == "shuffle":
                 self.order[event.source] = []
             elif event.kind == "show":
@@ -51,7 +51,7 @@ class Witness:
         if seen:
             faces = seen
             self.inside[source] -= Counter(seen)
-            self.handed[source] -= Counter(seen)
+            self.just_received[source] -= Counter(seen)
             if Counter(order[-count:]) == Counter(seen) or not set(seen) <= set(order):
                 del order[-count:]
             else:
@@ -61,19 +61,19 @@ class Witness:
             faces = order[-count:] if whole and (count == 1 or event.how == "under") else []
             del order[-count:]
             certain = Counter(filter(None, order))
-            kept = self.handed[source] if source in self.unshown else Counter()
+            kept = self.just_received[source] if source in self.played_hidden else Counter()
             left = self.inside[source]
             self.inside[source] = kept.copy() if source in self.fans else certain
             if self.sizes[source] == count:
                 self.inside[target] += left - Counter(filter(None, faces))
         self.sizes[source] -= count
         self.inside[target] += Counter(filter(None, faces))
-        self.handed[target] += Counter(seen)
+        self.just_received[target] += Counter(seen)
         if target not in self.fans:
-            self.lay(target, faces or [None] * count, event.how)
+            self.put(target, faces or [None] * count, event.how)
         self.sizes[target] += count
 
-    def lay(self, zone, faces, how):
+    def put(self, zone, faces, how):
         order = self.order[zone]
         if how == "under":
             order[:0] = faces + [None] * (self.sizes[zone] - len(order))
@@ -88,7 +88,7 @@ class Witness:
         return trumps if left_bower else face[1]
 
     def check(self, zones, facts):
-        """`zones` has every card's face."""
+        """Asserts that `zones`, with every card's face, agree with all that the seat knows."""
         for name, cards in self.inside.items():
             assert not cards - Counter(zones[name]), f"{name} should hold {cards}"
         for name, order in self.order.items():

@@ -8,7 +8,7 @@ from cardpit_engine.sampling.assigner import CardAssigner
 from cardpit_engine.table import Table
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
-from tests.engine.sampling.reference_tracker import Witness
+from tests.engine.sampling.reference_tracker import ReferenceTracker
 from tests.engine.sampling.tables import faces, turns
 
 NOT_SAMPLED = {"seed", "log", "zones", "draws"}
@@ -26,43 +26,45 @@ def state(game):
     return plain, [(zone.name, len(zone), zone.audience, zone.down) for zone in table.zones]
 
 
-def check_the_truth_is_possible(sitting, turn):
+def check_the_truth_is_possible(game, turn):
     """Narrowed to the real cards, the sampler's masks must still have an arrangement."""
-    sampler, zones = turn._sampler, sitting._table.zones
-    places = vars(turn)["_cursor"].diary.followed[1].places
-    masks, reals, fans = [], [], []
-    for number, share in sampler._spots:
-        hidden = zones[number][: share.stop - share.start]
+    sampler, zones = turn._sampler, game._table.zones
+    candidates = vars(turn)["_cursor"].history.tracked[1].candidates
+    masks, real_cards, fans = [], [], []
+    for number, span in sampler._hidden_spans:
+        hidden = zones[number][: span.stop - span.start]
         if zones[number].sorted:
-            fans.append((sampler._masks[share], hidden))
+            fans.append((sampler._masks[span], hidden))
         else:
-            masks += sampler._masks[share]
-            reals += hidden
-    assert not sitting._table.misplaced()
-    narrowed = [mask & places.tags([card]) for mask, card in zip(masks, reals, strict=True)]
-    narrowed += [mask & places.tags(hidden) for some, hidden in fans for mask in some]
+            masks += sampler._masks[span]
+            real_cards += hidden
+    assert not game._table.misplaced()
+    narrowed = [
+        mask & candidates.tags([card]) for mask, card in zip(masks, real_cards, strict=True)
+    ]
+    narrowed += [mask & candidates.tags(hidden) for some, hidden in fans for mask in some]
     CardAssigner(narrowed).draw(Random(0))
 
 
 def test_a_sample_agrees_with_all_that_the_seat_has_seen(case, thorough):
-    rng, witnesses = Random(str(case)), {}
-    for number, (sitting, turn) in enumerate(islice(turns(case, "a"), 600 if thorough else 200)):
+    rng, references = Random(str(case)), {}
+    for number, (game, turn) in enumerate(islice(turns(case, "a"), 600 if thorough else 200)):
         seat = turn.seat
-        witness = witnesses.get(seat) or witnesses.setdefault(seat, Witness(sitting))
-        witness.hear(turn.events)
+        reference = references.get(seat) or references.setdefault(seat, ReferenceTracker(game))
+        reference.follow(turn.events)
         if number and rng.random() > 0.2:
             continue
         sample = turn.sample()
-        assert sample.view(seat) == sitting.view(seat)
+        assert sample.view(seat) == game.view(seat)
         assert (sample.moves(seat), sample.ranges(seat)) == (turn.moves, turn.ranges)
-        assert (state(sample), sample.scores) == (state(sitting), sitting.scores)
+        assert (state(sample), sample.scores) == (state(game), game.scores)
         assert sample.to_act == turn.facts["asked"]
-        assert sample._table.seed != sitting._table.seed
+        assert sample._table.seed != game._table.seed
         assert not sample._table.misplaced()
         checks.check_position(sample)
-        witness.check(faces(sitting), turn.facts)
-        witness.check(faces(sample), turn.facts)
-        check_the_truth_is_possible(sitting, turn)
+        reference.check(faces(game), turn.facts)
+        reference.check(faces(sample), turn.facts)
+        check_the_truth_is_possible(game, turn)
 
 
 def test_a_sample_plays_to_its_end(case):
@@ -78,11 +80,11 @@ def test_a_sample_plays_to_its_end(case):
 
 def test_a_sample_does_not_depend_on_unseen_cards(case):
     rng = Random(str(case))
-    for sitting, turn in islice(turns(case, "c"), rng.randrange(1, 60)):
-        if sum(sitting.decisions) % 8:
+    for game, turn in islice(turns(case, "c"), rng.randrange(1, 60)):
+        if sum(game.decisions) % 8:
             continue
         copy = pickle.loads(pickle.dumps(turn))  # which holds only what the seat was told
-        table, unseen = sitting._table, secrets.unseen(sitting, turn.seat)
+        table, unseen = game._table, secrets.unseen(game, turn.seat)
         cards, log = [table.zones[number][at] for number, at in unseen], table.log.copy()
         for (number, at), card in zip(unseen, rng.sample(cards, len(cards)), strict=True):
             table.zones[number][at] = card

@@ -15,24 +15,24 @@ from cardpit_engine.cards import TEXT, cards
 from cardpit_engine.game import new_table
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.sampling.assigner import CardAssigner
-from cardpit_engine.sampling.candidates import Places
+from cardpit_engine.sampling.candidates import Candidates
 from cardpit_engine.zones import Zone
 from tests.engine.conformance.matrix import Case
 from tests.engine.driving import dealt, play
-from tests.engine.sampling.reference_tracker import Witness
+from tests.engine.sampling.reference_tracker import ReferenceTracker
 from tests.engine.sampling.tables import faces, turns
 
 
-def sit(game, seats=None, seed=1, cards=None, dealer=None, **options):
+def recorded_game(game, seats=None, seed=1, cards=None, dealer=None, **options):
     return RecordedGame(new_table(game, seats, seed, options, cards=cards, dealer=dealer))
 
 
-def guesses(sitting, count=60):
-    turn = sitting.turn(sitting.to_act[0], 1.0)
+def sampled_zones(recorded, count=60):
+    turn = recorded.turn(recorded.to_act[0], 1.0)
     return [faces(turn.sample()) for _ in range(count)]
 
 
-def places_of(face, samples):
+def zones_holding(face, samples):
     return {name for zones in samples for name, held in zones.items() if face in held}
 
 
@@ -41,93 +41,93 @@ def suit(letter):
 
 
 def test_passed_cards_stay_with_their_receiver_and_others_may_be_anywhere():
-    game = sit("hearts", cards=dealt(*map(suit, "cdhs")), dealer=3)
-    samples = guesses(
+    game = recorded_game("hearts", cards=dealt(*map(suit, "cdhs")), dealer=3)
+    samples = sampled_zones(
         play(game, "pass Qc Kc Ac", "pass 2d 3d 4d", "pass 2h 3h 4h", "pass 2s 3s 4s")
     )
-    assert places_of("Ac", samples) == {"hand1"}
-    assert places_of("As", samples) == {"hand1", "hand2", "hand3"}
+    assert zones_holding("Ac", samples) == {"hand1"}
+    assert zones_holding("As", samples) == {"hand1", "hand2", "hand3"}
 
 
 def test_a_seat_that_shows_out_of_trumps_lacks_the_left_bower_but_not_its_printed_suit():
     hands = "Ah Kh 9c Tc Qc", "9s Ts Qs Ks As", "9h Th Ac Kc Js", "Jd 9d Td Qd Kd"
-    game = sit("euchre", cards=f"{dealt(*hands)} Jc", dealer=3)
+    game = recorded_game("euchre", cards=f"{dealt(*hands)} Jc", dealer=3)
     play(game, *["pass"] * 4, "bid h", "play Ah", "play 9s", "play 9h", "play Jd", "play 9d")
-    samples = guesses(game, 200)
-    assert "hand1" not in places_of("Jh", samples) | places_of("Qh", samples)
-    assert "hand1" in places_of("Ad", samples)
-    assert places_of("Jc", samples) == {"upcard"}
+    samples = sampled_zones(game, 200)
+    assert "hand1" not in zones_holding("Jh", samples) | zones_holding("Qh", samples)
+    assert "hand1" in zones_holding("Ad", samples)
+    assert zones_holding("Jc", samples) == {"upcard"}
 
-    game = sit("euchre", cards=f"{dealt(*hands[:3], 'Qh 9d Td Qd Kd')} Jc", dealer=3)
+    game = recorded_game("euchre", cards=f"{dealt(*hands[:3], 'Qh 9d Td Qd Kd')} Jc", dealer=3)
     play(game, *["pass"] * 4, "bid h", "play Ah", "play 9s", "play 9h", "play Qh")
-    assert places_of("Jd", guesses(game, 200)) == {"hand2", "hand3", "stock"}
+    assert zones_holding("Jd", sampled_zones(game, 200)) == {"hand2", "hand3", "stock"}
 
 
 def test_a_card_that_the_dealer_picked_up_is_in_its_hand_or_its_discard():
-    game = sit("euchre", dealer=3)
+    game = recorded_game("euchre", dealer=3)
     turned = game.view(0).facts["turned"]
     play(game, f"bid {turned[1]}")
     play(game, game.moves(3)[0])
-    assert places_of(turned, guesses(game)) == {"hand3", "discards3"}
+    assert zones_holding(turned, sampled_zones(game)) == {"hand3", "discards3"}
 
 
 def test_a_dealer_who_has_peeked_has_no_blackjack_but_one_who_offers_insurance_may():
-    game = play(sit("blackjack", cards="5c As 6d 7h", insurance=True), "bet 20")
-    assert {zones["hole"][0][0] for zones in guesses(game)} & set("TJQK")
-    holes = {zones["hole"][0][0] for zones in guesses(play(game, "pass"), 150)}
+    game = play(recorded_game("blackjack", cards="5c As 6d 7h", insurance=True), "bet 20")
+    assert {zones["hole"][0][0] for zones in sampled_zones(game)} & set("TJQK")
+    holes = {zones["hole"][0][0] for zones in sampled_zones(play(game, "pass"), 150)}
     assert holes == set("A23456789")
 
 
 def test_a_request_in_go_fish_tells_who_has_the_rank_and_who_has_not():
     hands = "2c 3c 4c 5c 6c", "7c 8c 9c Tc Jc", "2d 3d 4d 5d 6d", "7d 8d 9d Td Jd"
-    game = play(sit("go_fish", cards=f"{dealt(*hands)} As", dealer=3), "ask 3 2")
-    for zones in guesses(game):
+    game = play(recorded_game("go_fish", cards=f"{dealt(*hands)} As", dealer=3), "ask 3 2")
+    for zones in sampled_zones(game):
         assert "2" in [face[0] for face in zones["hand0"]]
         assert "2" not in [face[0] for face in zones["hand3"]]
 
 
 def test_a_recycled_stock_comes_round_in_the_same_order():
-    game = play(sit("klondike", draw=3), *["draw"] * 8, "recycle")
-    samples = guesses(game, 5)
+    game = play(recorded_game("klondike", draw=3), *["draw"] * 8, "recycle")
+    samples = sampled_zones(game, 5)
     assert [zones["stock"] for zones in samples] == [faces(game)["stock"]] * 5
     assert len({tuple(zones["column6"]) for zones in samples}) == 5
 
 
 def test_an_ace_shown_to_draw_four_was_kept():
     hands = "As 2c 5d 7h 9c", "Kc Kd 3h 4s 8d"
-    game = sit("five_card_draw", 2, cards=dealt(*hands), dealer=1, four_with_ace=True)
+    game = recorded_game("five_card_draw", 2, cards=dealt(*hands), dealer=1, four_with_ace=True)
     play(game, "check", "check", "discard 2c 5d 7h 9c")
-    assert places_of("As", guesses(game)) == {"hand0"}
+    assert zones_holding("As", sampled_zones(game)) == {"hand0"}
 
 
 def test_answers_already_given_in_a_tick_are_still_to_come():
-    game = sit("hearts")
+    game = recorded_game("hearts")
     game.play(0, game.moves(0)[0])
     assert game.turn(2, 1.0).sample().to_act == [0, 1, 2, 3]
 
 
 def test_an_unfinished_pick_can_be_finished():
-    game = play(sit("cheat", dealer=3), "claim 7")
+    game = play(recorded_game("cheat", dealer=3), "claim 7")
     pick = game.moves(0)[0]
     sample = play(play(game, pick).turn(0, 1.0).sample(), "done")
     assert faces(sample)["played"] == [pick.removeprefix("pick ")]
 
 
-def test_when_one_twin_is_seen_the_other_may_be_wherever_either_was():
+def test_when_one_copy_of_a_card_is_seen_the_other_may_be_wherever_either_was():
     zones = [Zone(), Zone(), Zone(), Zone()]
     for zone, name in zip(zones, ("stock", "left", "middle", "right"), strict=True):
         zone.name, zone.audience, zone.down, zone.sorted = name, 0, 0, False
     queen, two, three = cards("Qs 2c 3c")
-    places = Places(zones, [queen, queen, two, three])
-    stock, left, middle, right = places.zones.values()
-    tags = [stock.pop(places.pin(stock, range(len(stock)), card)) for card in (queen, queen)]
-    others = stock.pop() & places.live
+    candidates = Candidates(zones, [queen, queen, two, three])
+    stock, left, middle, right = candidates.zones.values()
+    tags = [stock.pop(candidates.pin(stock, range(len(stock)), card)) for card in (queen, queen)]
+    others = stock.pop() & candidates.live
     stock.clear()
     left.append(tags[0] | others)
     middle += [tags[0] | tags[1] | others] * 2
     right.append(tags[1] | others)
-    places.pin(middle, range(2), queen)
-    assert left[0] & right[0] & places.tags([queen])
+    candidates.pin(middle, range(2), queen)
+    assert left[0] & right[0] & candidates.tags([queen])
 
 
 @pytest.mark.parametrize(
@@ -139,9 +139,9 @@ def test_when_one_twin_is_seen_the_other_may_be_wherever_either_was():
     ],
 )
 def test_every_arrangement_that_fits_is_about_equally_likely(masks):
-    tags, lottery, rng = [1 << n for n in range(6)], CardAssigner(masks), Random(1)
+    tags, assigner, rng = [1 << n for n in range(6)], CardAssigner(masks), Random(1)
     fitting = [way for way in permutations(tags) if all(map(int.__and__, way, masks))]
-    drawn = Counter(tuple(lottery.draw(rng)) for _ in range(60 * len(fitting)))
+    drawn = Counter(tuple(assigner.draw(rng)) for _ in range(60 * len(fitting)))
     assert set(drawn) == set(fitting)
     assert sum(abs(count - 60) for count in drawn.values()) / drawn.total() < 0.2
 
@@ -150,19 +150,19 @@ def test_every_arrangement_that_fits_is_about_equally_likely(masks):
     "game",
     ["hearts", "whist", "gin_rummy", "kalooki", "durak", "cheat", "memory", "klondike", "war"],
 )
-def test_the_witness_catches_a_sample_that_ignores_the_past(game):
+def test_the_reference_tracker_catches_a_sample_that_ignores_the_past(game):
     def forgetful_samples():
-        witness, rng = None, Random(0)
-        for sitting, turn in islice(turns(Case(game, new_table(game).seats), "a"), 200):
+        reference, rng = None, Random(0)
+        for recorded, turn in islice(turns(Case(game, new_table(game).seats), "a"), 200):
             if turn.seat == 0:
-                witness = witness or Witness(sitting)
-                witness.hear(turn.events)
-                zones = faces(sitting)
+                reference = reference or ReferenceTracker(recorded)
+                reference.follow(turn.events)
+                zones = faces(recorded)
                 spots = [(n, i) for n in zones for i, f in enumerate(turn.zones[n]) if f == "??"]
                 hidden = rng.sample([zones[name][at] for name, at in spots], len(spots))
                 for (name, at), face in zip(spots, hidden, strict=True):
                     zones[name][at] = face
-                witness.check(zones, turn.facts)
+                reference.check(zones, turn.facts)
 
     with pytest.raises(AssertionError, match=r"should|cannot"):
         forgetful_samples()
@@ -171,8 +171,8 @@ def test_the_witness_catches_a_sample_that_ignores_the_past(game):
 def test_samples_follow_the_rng_seed_and_not_how_many_were_taken_before():
     def later_samples(earlier, leg=0):
         game = RecordedGame(new_table("gin_rummy", seed=1, dealer=1), leg)
-        guesses(game, earlier)
-        return guesses(play(game, "take"), 3)
+        sampled_zones(game, earlier)
+        return sampled_zones(play(game, "take"), 3)
 
     first, second, _ = later_samples(0)
     assert first != second
@@ -186,7 +186,7 @@ def test_a_turn_that_was_kept_samples_the_position_that_it_had():
 
 
 def test_copies_of_a_turn_sample_as_it_does_and_hold_no_secrets():
-    *_, (sitting, turn) = islice(turns(Case("hearts", 4), "a"), 30)
+    *_, (recorded, turn) = islice(turns(Case("hearts", 4), "a"), 30)
     turn.sample()
     pickled = pickle.dumps(turn)
     copies = [pickle.loads(pickled), copy.deepcopy(turn)]
@@ -197,7 +197,7 @@ def test_copies_of_a_turn_sample_as_it_does_and_hold_no_secrets():
     texts = {word for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)}
     assert texts >= set(turn.hand)
     assert texts.isdisjoint(
-        [*faces(sitting)[f"hand{(turn.seat + 2) % 4}"], "RecordedGame", "Hearts"]
+        [*faces(recorded)[f"hand{(turn.seat + 2) % 4}"], "RecordedGame", "Hearts"]
     )
     assert set(asdict(turn)) == {field.name for field in fields(Turn)} > {"events", "clock"}
 

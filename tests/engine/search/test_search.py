@@ -14,12 +14,12 @@ from tests.engine.conformance.matrix import cases
 from tests.engine.driving import house_game, play
 from tests.engine.sampling.tables import turns
 
-NO_HURRY = 1000.0
+AMPLE_CLOCK = 1000.0
 
 
-def choice(sitting, seed="0", clock=NO_HURRY):
-    bot = new_bot(house_bot("search", sitting.id), seed)
-    return bot.act(sitting.turn(sitting.to_act[0], clock))
+def choice(recorded, seed="0", clock=AMPLE_CLOCK):
+    bot = new_bot(house_bot("search", recorded.id), seed)
+    return bot.act(recorded.turn(recorded.to_act[0], clock))
 
 
 @pytest.mark.parametrize("game", game_ids())
@@ -27,7 +27,7 @@ def test_it_moves_legally_and_leaves_the_turn_alone(game, thorough):
     for case in cases(game, thorough)[: None if thorough else 1]:
         for _, turn in islice(turns(case, "a"), 0, 20, 9):
             before = repr(turn)
-            assert new_bot(search.Search, "0").act(turn) in turn.moves
+            assert new_bot(search.SearchBot, "0").act(turn) in turn.moves
             assert repr(turn) == before
 
 
@@ -41,45 +41,45 @@ def test_it_finds_a_plainly_best_move(seed):
 
 def test_the_same_seed_gives_the_same_table():
     def table(seed):
-        sitting = RecordedGame(new_table("euchre", seed=1, options={"max_deals": 1}))
-        bots = [new_bot(search.Search, f"{seed}{seat}") for seat in range(4)]
-        while not sitting.over:
-            (seat,) = sitting.to_act
-            sitting.play(seat, bots[seat].act(sitting.turn(seat, NO_HURRY + seat)))
-        return sitting.record()
+        recorded = RecordedGame(new_table("euchre", seed=1, options={"max_deals": 1}))
+        bots = [new_bot(search.SearchBot, f"{seed}{seat}") for seat in range(4)]
+        while not recorded.over:
+            (seat,) = recorded.to_act
+            recorded.play(seat, bots[seat].act(recorded.turn(seat, AMPLE_CLOCK + seat)))
+        return recorded.record()
 
     assert table("a") == table("a") != table("b")
 
 
 def test_on_a_slow_machine_it_stays_within_its_clock_and_goes_on_searching(monkeypatch):
-    """Each sample takes 30 ms of a pretended clock, three times what a decision is given."""
-    samples, real = count(1), search.Contest._try_on_a_sample
+    """Each sample takes 30 ms of a fake clock, three times what a decision is given."""
+    samples, real = count(1), search.MoveSelection._evaluate_on_sample
     used = 0.0
 
-    def slowly(contest):
+    def slowly(selection):
         nonlocal used
         used = 0.03 * next(samples)
-        real(contest)
+        real(selection)
 
     monkeypatch.setattr(search, "thread_time", lambda: used)
-    monkeypatch.setattr(search.Contest, "_try_on_a_sample", slowly)
-    bot, granted = new_bot(search.Search, "0"), 1.0
-    sitting = RecordedGame(new_table("video_poker", seed=1))
-    while not sitting.over:
+    monkeypatch.setattr(search.MoveSelection, "_evaluate_on_sample", slowly)
+    bot, granted = new_bot(search.SearchBot, "0"), 1.0
+    recorded = RecordedGame(new_table("video_poker", seed=1))
+    while not recorded.over:
         granted += 0.01
-        sitting.play(0, bot.act(sitting.turn(0, granted - used)))
+        recorded.play(0, bot.act(recorded.turn(0, granted - used)))
         assert used < granted
     assert used > 0.8 * granted
 
 
 def test_with_no_time_it_still_moves():
-    sitting = RecordedGame(new_table("hearts", seed=1))
-    assert choice(sitting, clock=0.0) in sitting.moves(0)
+    recorded = RecordedGame(new_table("hearts", seed=1))
+    assert choice(recorded, clock=0.0) in recorded.moves(0)
 
 
 def test_it_resigns_only_after_getting_nowhere(monkeypatch):
-    monkeypatch.setattr(search, "PATIENCE", 5)
-    sitting = house_game("klondike", ["search"], "1")
-    moves = [event.move for event in sitting.events(0) if event.move]
+    monkeypatch.setattr(search, "MAX_DECISIONS_AT_ONE_SCORE", 5)
+    recorded = house_game("klondike", ["search"], "1")
+    moves = [event.move for event in recorded.events(0) if event.move]
     assert moves[-1] == "resign"
     assert len(moves) > 5

@@ -15,7 +15,7 @@ from cardpit_engine.stats.tallies import WIN, Tallies
 
 
 def duels(*records):
-    """Each record is (winner, loser, times)."""
+    """Returns the tallies of two-player matches, each given as (winner, loser, times)."""
     tallies = Tallies()
     for winner, loser, times in records:
         tallies.add([(winner, 1), (loser, 2)], times)
@@ -36,7 +36,7 @@ def simulated(truth, entrants, count, rng):
         yield [(one, place) for place, one in enumerate(seated, start=1)]
 
 
-def reach(one):
+def half_width(one):
     return (one.high - one.low) / 2
 
 
@@ -52,7 +52,7 @@ def test_many_matches_give_the_gaps_that_elos_formula_implies():
 def test_the_interval_between_two_is_the_binomial_one_shared_between_them():
     fitted = fit(duels((1, 2, 3000), (2, 1, 1000)), [1, 2])
     error = PER_LOG_ODDS * (1 / 3000 + 1 / 1000) ** 0.5
-    assert reach(fitted[1]) + reach(fitted[2]) == pytest.approx(1.96 * error, rel=0.01)
+    assert half_width(fitted[1]) + half_width(fitted[2]) == pytest.approx(1.96 * error, rel=0.01)
 
 
 @pytest.mark.parametrize("times", [1, 10, 10**6])
@@ -69,8 +69,8 @@ def test_an_anchor_that_never_wins_does_not_widen_the_others_intervals():
     rivalry = (1, 2, 200), (2, 1, 200)
     alone = fit(duels(*rivalry), [1, 2])
     anchored = fit(duels(*rivalry, (1, 0, 20), (2, 0, 20)), [0, 1, 2], anchor=0)
-    assert reach(anchored[1]) == pytest.approx(reach(alone[1]), rel=0.01)
-    assert reach(anchored[0]) > 10 * reach(anchored[1])
+    assert half_width(anchored[1]) == pytest.approx(half_width(alone[1]), rel=0.01)
+    assert half_width(anchored[0]) > 10 * half_width(anchored[1])
 
 
 @pytest.mark.parametrize("entrants", [2, 6])
@@ -80,7 +80,7 @@ def test_intervals_are_as_wide_as_the_errors_however_many_share_a_match(entrants
         truth = {bot: rng.gauss(0, 150) for bot in range(30)}
         fitted = fit(tallied(simulated(truth, entrants, 1500 // entrants, rng)), truth)
         misses = np.array([fitted[bot].rating - truth[bot] for bot in truth])
-        errors += list((misses - misses.mean()) / [reach(fitted[bot]) / 1.96 for bot in truth])
+        errors += list((misses - misses.mean()) / [half_width(fitted[bot]) / 1.96 for bot in truth])
     # Were the places of six taken as independent, this would be 1.5.
     assert np.std(errors) == pytest.approx(1, abs=0.12)
 
@@ -88,16 +88,16 @@ def test_intervals_are_as_wide_as_the_errors_however_many_share_a_match(entrants
 def test_neither_the_order_of_matches_nor_a_voided_one_nor_saving_changes_anything():
     rng = Random(1)
     matches = list(simulated(dict.fromkeys(range(9), 0), 4, 60, rng))
-    straight = tallied(matches)
+    in_order = tallied(matches)
     rng.shuffle(matches)
     voided = [(40, 1), (3, 1), (3, 2), (5, 4)]
-    winding = Tallies(tallied([voided, *matches[:30]]).save())
+    reordered = Tallies(tallied([voided, *matches[:30]]).save())
     for match in matches[30:]:
-        winding.add(match)
-    assert not winding.same_as(straight)
-    winding.add(voided, -1)
-    assert winding.same_as(straight)
-    assert fit(winding, range(50)) == fit(straight, range(50))
+        reordered.add(match)
+    assert not reordered.same_as(in_order)
+    reordered.add(voided, -1)
+    assert reordered.same_as(in_order)
+    assert fit(reordered, range(50)) == fit(in_order, range(50))
 
 
 def test_a_shared_place_splits_the_point_and_copies_do_not_meet():
@@ -105,7 +105,7 @@ def test_a_shared_place_splits_the_point_and_copies_do_not_meet():
     assert (points / WIN).tolist() == [[0, 1.5 * 3 / 4], [0.5 * 3 / 4, 0]]
 
 
-def test_only_players_in_the_field_that_have_met_somebody_are_rated():
+def test_only_players_asked_for_that_have_met_somebody_are_rated():
     assert fit(Tallies(), [1]) == fit(tallied([[(1, 1), (1, 2)]]), [1]) == {}
     [(bot, alone)] = fit(duels((1, 2, 5)), [1, 3], anchor=0).items()
     assert bot == 1
@@ -116,12 +116,14 @@ def test_a_history_too_long_for_one_matrix_keeps_the_ratings_and_narrows_no_inte
     rng = Random(2)
     tallies = tallied(simulated({bot: rng.gauss(0, 200) for bot in range(40)}, 2, 1000, rng))
     exact = fit(tallies, range(10))
-    monkeypatch.setattr(fits, "MOST_EXACT", 15)
+    monkeypatch.setattr(fits, "MAX_DENSE_PLAYERS", 15)
     rough = fit(tallies, range(10))
     assert rough != exact
     for bot in exact:
         assert rough[bot].rating == exact[bot].rating
-        assert reach(exact[bot]) - 0.01 <= reach(rough[bot]) < 1.1 * reach(exact[bot])
+        assert (
+            half_width(exact[bot]) - 0.01 <= half_width(rough[bot]) < 1.1 * half_width(exact[bot])
+        )
 
 
 def test_bots_runners_and_the_command_start_without_numpy():

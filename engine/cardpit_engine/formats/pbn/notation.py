@@ -1,4 +1,4 @@
-"""How PBN spells seats, cards, calls and contracts. Whatever reads raises BadRecord."""
+"""PBN's notation for seats, cards, calls and contracts. The `read_` functions raise BadRecord."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,19 +17,21 @@ CALLS = {"pass": "Pass", "double": "X", "redouble": "XX"}
 VULNERABLE = {"none": "None", "ns": "NS", "ew": "EW", "both": "All"}
 UNPLAYED, ALL_PASS = "-", "AP"
 
-_CALLS_READ = {
+_CALL_SPELLINGS = {
     **dict.fromkeys(("PASS", "P"), "pass"),
     **dict.fromkeys(("X", "DBL"), "double"),
     **dict.fromkeys(("XX", "RDBL"), "redouble"),
 }
-_VULNERABLE_READ = {"love": "none", "-": "none", "all": "both"} | {key: key for key in VULNERABLE}
+_VULNERABLE_SPELLINGS = {"love": "none", "-": "none", "all": "both"} | {
+    key: key for key in VULNERABLE
+}
 
 # Notes (=1=), numbered remarks ($2), opinions and alerts (!, ?), and marks of irregularity (^R).
 _ANNOTATION = re.compile(r"=[0-9]+=|\$[0-9]+|[!?]|\^[A-Z]")
 
 
-def plain(words: Iterable[str]) -> Iterator[str]:
-    """An auction's calls or a play's cards, in capitals, up to the mark that ends them."""
+def strip_annotations(words: Iterable[str]) -> Iterator[str]:
+    """Yields an auction's calls or a play's cards, in capitals, up to the mark that ends them."""
     for word in words:
         for part in _ANNOTATION.sub(" ", word.upper()).split():
             if part in ("*", "+"):
@@ -45,15 +47,15 @@ def read_seat(tag: str, value: str) -> int:
 
 
 def read_vulnerable(value: str) -> str:
-    if value.lower() not in _VULNERABLE_READ:
+    if value.lower() not in _VULNERABLE_SPELLINGS:
         raise BadRecord(f"Vulnerable is {quoted(value)}, but must be None, NS, EW or All")
-    return _VULNERABLE_READ[value.lower()]
+    return _VULNERABLE_SPELLINGS[value.lower()]
 
 
 def read_call(word: str) -> str:
-    """As one of our moves."""
-    if word in _CALLS_READ:
-        return _CALLS_READ[word]
+    """Converts a PBN call to a Cardpit move."""
+    if word in _CALL_SPELLINGS:
+        return _CALL_SPELLINGS[word]
     if not re.fullmatch(r"[1-7](NT?|[CDHS])", word):
         raise BadRecord("this is not a call")
     return f"bid {word.lower()}"
@@ -82,7 +84,10 @@ def read_contract(value: str, declarer: int) -> Contract:
 
 
 def read_deal(value: str) -> list[list[Card]]:
-    """The hands from North's on. One that is not given is empty, unless the others settle it."""
+    """Returns the four hands, North's first.
+
+    A hand that is not given is empty, unless the other three determine it.
+    """
     first, _, rest = value.upper().replace("10", "T").partition(":")
     given = rest.split()
     if len(value) > 200 or len(given) != 4 or any(h != "-" and h.count(".") != 3 for h in given):

@@ -1,4 +1,4 @@
-"""Plays bridge boards through the engine, and holds what they state against what it finds."""
+"""Plays PBN boards through the engine, and checks the results that they state."""
 
 import re
 from collections.abc import Iterator
@@ -27,10 +27,10 @@ def play_boards(file_text: str) -> Iterator[PlayedTable]:
         players = [one_line(board.value(seat.lower())) or seat for seat in SEAT_NAMES]
         results = dict.fromkeys(("contract", "declarer", "tricks", "score"))
         played = PlayedTable(
-            index, board.flaw, "bridge", players, results=results, seat_labels=SEATS
+            index, board.error, "bridge", players, results=results, seat_labels=SEATS
         )
         try:
-            if not board.flaw:
+            if not board.error:
                 _play(board, played)
         except BadRecord as why:
             played.error = str(why)
@@ -38,35 +38,38 @@ def play_boards(file_text: str) -> Iterator[PlayedTable]:
 
 
 def north_south(contract: Contract, points: int) -> int:
-    """Declarer's points, as North and South count them."""
+    """Converts declarer's points to North and South's."""
     return -points if contract.declarer % 2 else points
 
 
 def _play(board: Board, played: PlayedTable) -> None:
     hands = notation.read_deal(deal) if (deal := board.value("deal")) else [[]]
-    whole = all(len(hand) == TRICKS for hand in hands)
-    if calls := list(notation.plain(board.words("auction"))):
-        if not whole:
+    complete = all(len(hand) == TRICKS for hand in hands)
+    if calls := list(notation.strip_annotations(board.words("auction"))):
+        if not complete:
             raise BadRecord("Deal must give at least three hands, of 13 cards each")
-        dealer, calls = _from_the_dealer(board, calls)
-    elif whole and board.value("declarer") and _stated_contract(board) not in ("", PASSED_OUT):
+        dealer, calls = _dealer_and_calls(board, calls)
+    elif complete and board.value("declarer") and _stated_contract(board) not in ("", PASSED_OUT):
         played.note = "it has no auction, so the contract is taken as stated"
         dealer, calls = _shortest_auction(board)
     else:
         played.note = "it has no auction"
         return
-    table = _Table(board, played, hands, dealer)
+    player = _BoardPlayer(board, played, hands, dealer)
     try:
-        table.bid(calls)
-        if contract := table.contract():
-            table.play_cards()
-            table.score(contract)
+        player.bid(calls)
+        if contract := player.contract():
+            player.play_cards()
+            player.score(contract)
     finally:
-        played.events = table.game.record()["events"]
+        played.events = player.game.record()["events"]
 
 
-def _from_the_dealer(board: Board, words: list[str]) -> tuple[int, list[str]]:
-    """An auction may start from any column, with dashes before the dealer's first call."""
+def _dealer_and_calls(board: Board, words: list[str]) -> tuple[int, list[str]]:
+    """Returns the dealer and the calls.
+
+    An auction may start from any column, with dashes before the dealer's first call.
+    """
     calls = list(dropwhile(UNPLAYED.__eq__, words))
     first = notation.read_seat("Auction", board.value("auction") or board.value("dealer"))
     dealer = (first + len(words) - len(calls)) % 4
@@ -76,6 +79,7 @@ def _from_the_dealer(board: Board, words: list[str]) -> tuple[int, list[str]]:
 
 
 def _shortest_auction(board: Board) -> tuple[int, list[str]]:
+    """Returns a dealer and calls that reach the stated contract, for a board with no auction."""
     declarer = notation.read_seat("Declarer", board.value("declarer").removeprefix("^"))
     contract = notation.read_contract(board.value("contract"), declarer)
     bid = str(contract).rstrip("X")
@@ -89,7 +93,9 @@ def _stated_contract(board: Board) -> str:
     return stated and str(notation.read_contract(stated, declarer=0))
 
 
-class _Table:
+class _BoardPlayer:
+    """Plays one board at a bridge table, and fills in `played`. A mistake raises BadRecord."""
+
     def __init__(
         self, board: Board, played: PlayedTable, hands: list[list[Card]], dealer: int
     ) -> None:
@@ -122,9 +128,11 @@ class _Table:
             raise BadRecord("the auction is over")
 
     def contract(self) -> Contract | None:
-        """What the auction came to, if there is anything to play."""
+        """Checks the auction's outcome and returns the contract, or None if nothing is played."""
         if not self.auction.over:
-            if self.board.value("contract") or any(notation.plain(self.board.words("play"))):
+            if self.board.value("contract") or any(
+                notation.strip_annotations(self.board.words("play"))
+            ):
                 raise BadRecord("the auction stops before three passes end it")
             self.played.note = "the auction is unfinished"
             return None
@@ -140,8 +148,8 @@ class _Table:
         return contract
 
     def play_cards(self) -> None:
-        """Each trick's four columns are fixed by seat, whoever leads."""
-        words = list(notation.plain(self.board.words("play")))
+        """Plays the Play section, in which a column belongs to one seat, whoever leads."""
+        words = list(notation.strip_annotations(self.board.words("play")))
         if len(words) > 4 * TRICKS:
             raise BadRecord("Play has more than 13 tricks")
         leader, stated = self.table.player(), self.board.value("play")
@@ -196,24 +204,28 @@ class _Table:
     def stated_tricks(self, declarer: int) -> int | None:
         if not (stated := self.board.value("result").removeprefix("^")):
             return None
-        side, tricks = _by_side(stated, declarer)
+        side, tricks = _parse_side_and_number(stated, declarer)
         if tricks is None or not 0 <= tricks <= TRICKS:
             raise BadRecord(f"Result is {quoted(stated)}, but must be 0 to 13 tricks")
         return tricks if side == declarer % 2 else TRICKS - tricks
 
     def stated_score(self, declarer: int) -> int | None:
-        """For North and South. A rubber's score, or an adjusted one such as 60%, is not checked."""
-        side, points = _by_side(self.board.value("score"), declarer)
+        """The file's score for North and South, or None if it cannot be checked.
+
+        A rubber's score cannot be, and nor can an adjusted one such as 60%.
+        """
+        side, points = _parse_side_and_number(self.board.value("score"), declarer)
         if points is None or self.board.value("scoring").lower().startswith("rubber"):
             return None
         return -points if side else points
 
     def compare(self, name: str, stated: object) -> None:
+        """Raises BadRecord if the file states a result that differs from the play's."""
         if stated is not None and stated != (found := self.results[name]):
             raise BadRecord(f"the play gives {name} {found}, but the file has {stated}")
 
 
-def _by_side(value: str, declarer: int) -> tuple[int, int | None]:
+def _parse_side_and_number(value: str, declarer: int) -> tuple[int, int | None]:
     """Reads `9`, `EW 4` or `NS 9 EW 4` as a side, 0 or 1, and its number."""
     found = re.fullmatch(r"(NS|EW)? *([+-]?[0-9]{1,5})( +(NS|EW) *[+-]?[0-9]{1,5})?", value.upper())
     if not found:

@@ -1,4 +1,4 @@
-"""Cuts a file into boards, and each board into tags with the words that follow them."""
+"""Parses a PBN file into boards, and each board into tags with the words that follow them."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from cardpit_engine.formats.text import quoted
 
-MOST_WORDS = 2000  # after one tag; the longest auction has 319 calls
-_CARRIED = {"deal", "dealer", "vulnerable", "scoring", "north", "east", "south", "west"}
+MAX_WORDS = 2000  # after one tag; the longest auction has 319 calls
+_INHERITED_TAGS = {"deal", "dealer", "vulnerable", "scoring", "north", "east", "south", "west"}
 
 _TOKEN = re.compile(
     r"""(?P<gap>\n[^\S\n]*+(?=\n))
@@ -29,35 +29,39 @@ class Tag:
 
 @dataclass
 class Board:
-    """`tags` are by lower-case name. `flaw` is the first thing that could not be read."""
+    """One board's tags, by lower-case name. `error` is the first thing that could not be parsed."""
 
     tags: dict[str, Tag] = field(default_factory=dict)
-    flaw: str | None = None
+    error: str | None = None
 
     def value(self, name: str) -> str:
-        """Empty if the tag is missing or unknown."""
+        """A tag's value, or an empty string if the tag is missing or its value is `?`."""
         value = self.tags[name].value.strip() if name in self.tags else ""
         return "" if value == "?" else value
 
     def words(self, name: str) -> list[str]:
+        """The words after a tag, such as the calls after `Auction`."""
         return self.tags[name].words if name in self.tags else []
 
 
 def read_boards(text: str) -> Iterator[Board]:
-    """A value of `#` is the previous board's, and one after `##` holds until it is given again."""
+    """Yields a file's boards, with the values that they inherit filled in.
+
+    A value of `#` is the previous board's, and one after `##` holds until it is given again.
+    """
     previous: dict[str, str] = {}
-    standing: dict[str, str] = {}
+    inherited: dict[str, str] = {}
     for board in _paragraphs(text):
         for name, tag in board.tags.items():
             if tag.value == "#":
                 tag.value = previous.get(name, "")
             elif tag.value.startswith("##"):
                 tag.value = tag.value[2:] or previous.get(name, "")
-                standing[name] = tag.value
+                inherited[name] = tag.value
             else:
-                standing.pop(name, None)
-        for name in (standing.keys() & _CARRIED) - board.tags.keys():
-            board.tags[name] = Tag(standing[name])
+                inherited.pop(name, None)
+        for name in (inherited.keys() & _INHERITED_TAGS) - board.tags.keys():
+            board.tags[name] = Tag(inherited[name])
         previous |= {name: tag.value for name, tag in board.tags.items()}
         yield board
 
@@ -65,9 +69,9 @@ def read_boards(text: str) -> Iterator[Board]:
 def _paragraphs(text: str) -> Iterator[Board]:
     board, tag, line, counted = Board(), None, 1, 0
     for token in _tokens(text):
-        flaw = None
+        error = None
         if token["gap"] is not None:
-            if board.tags or board.flaw:
+            if board.tags or board.error:
                 yield board
             board, tag = Board(), None
         elif name := token["tag"]:
@@ -75,23 +79,23 @@ def _paragraphs(text: str) -> Iterator[Board]:
             # Of a repeated tag, the first counts.
             first = board.tags.setdefault(name.lower(), tag := Tag(value))
             if name.lower() == "deal" and first.value != value:
-                flaw = "a second deal begins; leave an empty line between boards"
+                error = "a second deal begins; leave an empty line between boards"
         elif token["word"] and tag:
-            if len(tag.words) < MOST_WORDS:
+            if len(tag.words) < MAX_WORDS:
                 tag.words.append(token["word"])
         elif token["brace"]:
-            flaw = "a comment has no closing brace"
+            error = "a comment has no closing brace"
         else:
-            flaw = f'{quoted(token[0])} is not a tag such as [Dealer "N"]'
-        if flaw and not board.flaw:
+            error = f'{quoted(token[0])} is not a tag such as [Dealer "N"]'
+        if error and not board.error:
             line, counted = line + text.count("\n", counted, token.start()), token.start()
-            board.flaw = f"at line {line}, {flaw}"
-    if board.tags or board.flaw:
+            board.error = f"at line {line}, {error}"
+    if board.tags or board.error:
         yield board
 
 
 def _tokens(text: str) -> Iterator[re.Match[str]]:
-    """Everything but comments. A brace comes through only if nothing closes it."""
+    """Yields every token but comments. A brace is yielded only if nothing closes it."""
     at, last_brace = 0, text.rfind("}")
     while token := _TOKEN.search(text, at):
         at = token.end()

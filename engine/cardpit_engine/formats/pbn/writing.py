@@ -44,14 +44,16 @@ def boards(
 
 def _tag(name: str, value: str) -> str:
     value = one_line(value).replace("\\", "\\\\").replace('"', '\\"')
-    # Spaces disarm what readers take for more than text: some end a value at any `"]`.
+    # Added spaces keep a value plain text: a leading `#` inherits, and some readers stop at `"]`.
     value = value.replace('"]', '" ]')
     return f'[{name} "{" " * value.startswith("#")}{value}"]'
 
 
 class _Deal:
+    """One deal's hands, auction and play, collected from its stored events."""
+
     def __init__(self, events: list[RecordLine], facts: dict[str, Any]) -> None:
-        """Keeps the table's `facts` up to date."""
+        """Also applies the deal's changes to `facts`, which the table's deals share."""
         self.hands: list[list[Card]] = [[] for _ in SEATS]
         self.played: list[list[Card]] = [[] for _ in SEATS]
         self.moves: list[str] = []
@@ -78,6 +80,7 @@ class _Deal:
         return len(self.winners) == TRICKS if self.contract else self.auction.over
 
     def outcome(self) -> dict[str, str]:
+        """The tags that state the contract and its result."""
         if not (contract := self.contract):
             return {"Declarer": "", "Contract": PASSED_OUT, "Result": "", "Score": "NS 0"}
         tricks = sum(seat % 2 == contract.declarer % 2 for seat in self.winners)
@@ -90,6 +93,7 @@ class _Deal:
         }
 
     def sections(self) -> Iterator[str]:
+        """Yields the lines of the Auction and Play sections."""
         yield _tag("Auction", SEATS[self.dealer])
         calls = [one_line(notation.write_call(move)) for move in self.moves]
         yield from (" ".join(calls[at : at + 4]) for at in range(0, len(calls), 4))

@@ -1,4 +1,4 @@
-"""A hand's history: its fields read and checked, with all money as whole chips."""
+"""Validates a PHH hand's fields, and converts all its money to whole chips."""
 
 import re
 from collections.abc import Mapping
@@ -14,10 +14,13 @@ from cardpit_engine.games.poker.betting import FIXED_LIMIT, NO_LIMIT, POT_LIMIT
 
 UNKNOWN = JOKER  # no poker game has one, so it is free to stand for `??`
 HOUSE_RULES = "_house_rules"  # our own field; see house_rules.py
-MOST_MONEY, FINEST = 10**12, 6  # in units, and in decimal places
+MAX_MONEY = 10**12  # in the file's unit
+MAX_DECIMAL_PLACES = 6
 
 
 class Variant(NamedTuple):
+    """The game and options that one of PHH's variant codes stands for."""
+
     game: str
     betting: str
     hi_lo: bool = False
@@ -42,7 +45,7 @@ VARIANTS = {
     "FR": Variant("razz", FIXED_LIMIT),
     "FB": Variant("badugi", FIXED_LIMIT),
 }
-LACKING = {
+UNSUPPORTED_VARIANTS = {
     "NS": "short-deck hold'em",
     "F7S/8": "stud hi-lo",
     "N2L1D": "2-7 single draw",
@@ -51,9 +54,14 @@ LACKING = {
 
 
 class Action(NamedTuple):
-    """`seat` acts or is dealt to, and is None for the board. `sm` with no cards is a muck."""
+    """One parsed action. `seat` acts or is dealt to, and is None for the board.
 
-    where: str
+    The verbs are PHH's: `dh` deals hole cards, `db` deals the board, `pb` posts the bring-in, `f`
+    folds, `cc` checks or calls, `cbr` bets or raises, `sd` stands pat or discards, and `sm` shows
+    or, with no cards, mucks.
+    """
+
+    where: str  # names the action in an error message
     verb: str
     seat: int | None
     cards: tuple[Card, ...] = ()
@@ -61,8 +69,11 @@ class Action(NamedTuple):
 
 
 @dataclass(frozen=True)
-class History:
-    """Lists go by seat, and the last seat has the button. Chips are `scale` to a unit."""
+class HandHistory:
+    """One validated hand. Its lists go by seat, and the last seat has the button.
+
+    `scale` is the number of chips in one unit of the file's money.
+    """
 
     variant: Variant
     players: list[str]
@@ -74,7 +85,7 @@ class History:
     trims_antes: bool
     short_blind_costs_in_full: bool
     actions: list[Action]
-    finishing: list[Decimal] | None
+    finishing_stacks: list[Decimal] | None
 
     def chips(self, amount: Decimal) -> int:
         return round(amount * self.scale)
@@ -83,15 +94,15 @@ class History:
         return chips / self.scale if chips % self.scale else chips // self.scale
 
 
-def read_history(fields: Mapping[str, Any]) -> History:
-    """Raises BadRecord."""
+def read_history(fields: Mapping[str, Any]) -> HandHistory:
+    """Validates a hand's TOML fields. Raises BadRecord."""
     variant = _variant(_field(fields, "variant"))
     stacks = _amounts(fields, "starting_stacks")
     seats, rules = len(stacks), catalog.rules_for(variant.game)
     if seats not in rules.seat_counts:
         raise BadRecord(f"{rules.id} takes {catalog.seats_text(rules)} players, not {seats}")
-    antes = _forced(fields, "antes", seats)
-    blinds = [] if variant.is_stud else _forced(fields, "blinds_or_straddles", seats)
+    antes = _forced_bets(fields, "antes", seats)
+    blinds = [] if variant.is_stud else _forced_bets(fields, "blinds_or_straddles", seats)
     stakes = {name: _amount(name, _field(fields, name)) for name in variant.stakes}
     actions = _actions(_list(fields, "actions"), seats)
     amounts = [*stacks, *antes, *blinds, *stakes.values(), *(one.amount for one in actions)]
@@ -99,7 +110,7 @@ def read_history(fields: Mapping[str, Any]) -> History:
     if min(*stacks, *stakes.values()) * scale < 1 or min(antes) < 0:
         raise BadRecord("stacks and bet sizes must be above 0, and antes cannot be negative")
     stated = "finishing_stacks" in fields
-    return History(
+    return HandHistory(
         variant,
         _players(fields.get("players"), seats),
         scale,
@@ -110,14 +121,14 @@ def read_history(fields: Mapping[str, Any]) -> History:
         trims_antes=fields.get("ante_trimming_status") is True,
         short_blind_costs_in_full=HOUSE_RULES in fields,
         actions=actions,
-        finishing=_amounts(fields, "finishing_stacks", seats) if stated else None,
+        finishing_stacks=_amounts(fields, "finishing_stacks", seats) if stated else None,
     )
 
 
 def _variant(code: object) -> Variant:
     code = str(code).strip().upper()
     if code not in VARIANTS:
-        name = f" ({LACKING[code]})" if code in LACKING else ""
+        name = f" ({UNSUPPORTED_VARIANTS[code]})" if code in UNSUPPORTED_VARIANTS else ""
         raise BadRecord(
             f"Cardpit does not play variant {quoted(code)}{name}; it plays {', '.join(VARIANTS)}"
         )
@@ -147,8 +158,8 @@ def _players(names: object, seats: int) -> list[str]:
 def _amount(where: str, value: object) -> Decimal:
     if not isinstance(value, int | Decimal) or isinstance(value, bool):
         raise BadRecord(f"in {where}, {quoted(value)} is not a number")
-    if not Decimal(value).is_finite() or not -MOST_MONEY < value < MOST_MONEY:
-        raise BadRecord(f"in {where}, an amount must be known, and less than {MOST_MONEY:,}")
+    if not Decimal(value).is_finite() or not -MAX_MONEY < value < MAX_MONEY:
+        raise BadRecord(f"in {where}, an amount must be known, and less than {MAX_MONEY:,}")
     return Decimal(value)
 
 
@@ -159,7 +170,7 @@ def _amounts(fields: Mapping[str, Any], name: str, seats: int | None = None) -> 
     return [_amount(name, value) for value in values]
 
 
-def _forced(fields: Mapping[str, Any], name: str, seats: int) -> list[Decimal]:
+def _forced_bets(fields: Mapping[str, Any], name: str, seats: int) -> list[Decimal]:
     """Antes or blinds by seat. Heads-up, PHH lists the button's first."""
     if not isinstance(value := _field(fields, name), list):
         return [_amount(name, value)] * seats
@@ -168,10 +179,12 @@ def _forced(fields: Mapping[str, Any], name: str, seats: int) -> list[Decimal]:
 
 
 def _scale(amounts: list[Decimal]) -> int:
-    """Money that is written with a decimal point is counted in cents, or finer if it needs it."""
+    """The chips in a unit of money: 1, or 100 or more if any amount has a decimal point."""
     if all(int(amount.as_tuple().exponent) >= 0 for amount in amounts):
         return 1
-    exponents = [round(amount, FINEST).normalize().as_tuple().exponent for amount in amounts]
+    exponents = [
+        round(amount, MAX_DECIMAL_PLACES).normalize().as_tuple().exponent for amount in amounts
+    ]
     return int(10 ** max(2, -min(map(int, exponents))))
 
 

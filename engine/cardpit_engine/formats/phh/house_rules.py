@@ -1,4 +1,4 @@
-"""Finds where one of our hands depends on a rule that PokerKit has otherwise.
+"""Finds where one of our hands depends on a rule on which Cardpit and PokerKit differ.
 
 PHH has no field for such rules, and card rooms differ on them. docs/formats.md explains each.
 """
@@ -6,33 +6,38 @@ PHH has no field for such rules, and card rooms differ on them. docs/formats.md 
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-from cardpit_engine.formats.phh.history import History
-from cardpit_engine.formats.phh.playing import Hand
-from cardpit_engine.formats.phh.table import Recorded, lay_out
+from cardpit_engine.formats.phh.history import HandHistory
+from cardpit_engine.formats.phh.playing import HandPlayer
+from cardpit_engine.formats.phh.table import HistoryTable, table_for
 from cardpit_engine.games.poker.betting import FIXED_LIMIT
 from cardpit_engine.games.poker.pots import Pot
 
-POKERKIT_CAP = 4
+POKERKIT_BET_CAP = 4
 
 
-class Review(NamedTuple):
-    """`idle_raises` says of each raise whether every opponent was too short to put in more."""
+class HouseRuleReport(NamedTuple):
+    """The names of the house rules that a hand depends on.
+
+    `uncallable_raises` says of each raise whether every opponent was too short to put in more.
+    """
 
     house_rules: list[str]
-    idle_raises: list[bool]
+    uncallable_raises: list[bool]
 
 
-def review(history: History) -> Review:
-    table = cast(_Watched, lay_out(history, _Watched))
-    Hand(table).play()
-    return Review(sorted(table.found), table.idle_raises)
+def find_house_rules(history: HandHistory) -> HouseRuleReport:
+    table = cast(_HouseRuleDetector, table_for(history, _HouseRuleDetector))
+    HandPlayer(table).play()
+    return HouseRuleReport(sorted(table.found), table.uncallable_raises)
 
 
-class _Watched(Recorded):
-    def follow(self, history: History) -> None:
-        super().follow(history)
+class _HouseRuleDetector(HistoryTable):
+    """A table that adds to `found` whenever play depends on a house rule."""
+
+    def load_history(self, history: HandHistory) -> None:
+        super().load_history(history)
         self.found: set[str] = set()
-        self.idle_raises: list[bool] = []
+        self.uncallable_raises: list[bool] = []
         self.raises, self.raised_short = 0, False  # in this round
         self.parts: list[int] = []  # of each pot: 2 if a low hand took half
         self.odd_chips = 0
@@ -44,18 +49,17 @@ class _Watched(Recorded):
         super().new_round()
 
     def offer_action(self, first: int) -> None:
-        if 0 < max(self.bets) < self.current_bet and len(self.able_seats()) > 1:
+        if 0 < max(self.bets) < self.current_bet and len(self.seats_with_chips()) > 1:
             self.found.add("short_blind")
         super().offer_action(first)
 
     def on_raise(self, seat: int, total: int) -> None:
-        rivals = [self.bets[s] + self.stacks[s] for s in self.live_seats() if s != seat]
-        self.idle_raises.append(idle := max(rivals) <= max(self.bets))
-        if self.betting == FIXED_LIMIT and not idle:
+        self.uncallable_raises.append(uncallable := self.max_opponent_bet(seat) <= max(self.bets))
+        if self.betting == FIXED_LIMIT and not uncallable:
             self.raises += 1
             if self.raised_short:
                 self.found.add("short_raise")
-            if self.raises > POKERKIT_CAP:
+            if self.raises > POKERKIT_BET_CAP:
                 self.found.add("bet_cap")
             self.raised_short |= total < self.full_bet + self.min_raise
         super().on_raise(seat, total)

@@ -5,51 +5,51 @@ from collections.abc import Iterator
 
 from cardpit_engine.cards import HIDDEN, TEXT, text
 from cardpit_engine.errors import BadRecord, BadSetup, IllegalMove
-from cardpit_engine.formats.phh.history import UNKNOWN, Action, History, read_history
-from cardpit_engine.formats.phh.reading import Passage, passages
-from cardpit_engine.formats.phh.table import OutOfCards, Recorded, lay_out
+from cardpit_engine.formats.phh.history import UNKNOWN, Action, HandHistory, read_history
+from cardpit_engine.formats.phh.reading import HandText, split_hands
+from cardpit_engine.formats.phh.table import HistoryTable, OutOfCards, table_for
 from cardpit_engine.formats.played import PlayedTable
 from cardpit_engine.games.poker.betting import CALL, CHECK, FOLD, RAISE
 from cardpit_engine.games.poker.stud import BRING_IN
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.records import RecordLine
 
-BETTING = ("f", "cc", "cbr", "pb")
+BETTING_VERBS = ("f", "cc", "cbr", "pb")
 
 
 def play_hands(file_text: str) -> Iterator[PlayedTable]:
-    for index, passage in enumerate(passages(file_text)):
+    for index, hand_text in enumerate(split_hands(file_text)):
         played = PlayedTable(index, results={"stacks": None})
         try:
-            _play(passage, played)
+            _play(hand_text, played)
         except (BadRecord, BadSetup) as why:
             played.error = str(why)
         yield played
 
 
-def _play(passage: Passage, played: PlayedTable) -> None:
-    history = read_history(passage.fields())
+def _play(hand_text: HandText, played: PlayedTable) -> None:
+    history = read_history(hand_text.fields())
     played.game, played.players, played.scale = history.variant.game, history.players, history.scale
-    hand = Hand(lay_out(history))
+    hand = HandPlayer(table_for(history))
     try:
         finished = hand.play()
     finally:
         played.events = hand.events()
     if finished:
         played.results["stacks"] = [history.money(chips) for chips in hand.table.stacks]
-        _compare(history, hand.table.stacks)
-    elif history.finishing:
+        _check_finishing_stacks(history, hand.table.stacks)
+    elif history.finishing_stacks:
         raise BadRecord("the actions stop before the hand is over, yet it has finishing_stacks")
     else:
         played.note = "the actions stop before the hand is over"
 
 
-def _compare(history: History, stacks: list[int]) -> None:
-    if history.finishing is None:
+def _check_finishing_stacks(history: HandHistory, stacks: list[int]) -> None:
+    if history.finishing_stacks is None:
         return
     gaps = [
         round(stated * history.scale - chips, 3)
-        for stated, chips in zip(history.finishing, stacks, strict=True)
+        for stated, chips in zip(history.finishing_stacks, stacks, strict=True)
     ]
     if not any(gaps):
         return
@@ -58,46 +58,47 @@ def _compare(history: History, stacks: list[int]) -> None:
         why = ": it splits a pot into parts of a chip, where Cardpit gives one winner the odd chip"
     elif max(gaps) <= 0:
         why = ": chips have left the table, and Cardpit takes no rake"
-    stated = ", ".join(f"{round(amount, 6).normalize():f}" for amount in history.finishing)
+    stated = ", ".join(f"{round(amount, 6).normalize():f}" for amount in history.finishing_stacks)
     reached = ", ".join(str(history.money(chips)) for chips in stacks)
     raise BadRecord(f"the play gives stacks of {reached}, but the file has {stated}{why}")
 
 
-class Hand:
-    """Puts each of a history's actions to the table, which checks it as it would a bot's move."""
+class HandPlayer:
+    """Applies a hand's actions to a table, which checks each as it would a bot's move."""
 
-    def __init__(self, table: Recorded) -> None:
+    def __init__(self, table: HistoryTable) -> None:
         self.table, self.history = table, table.history
         self.game: RecordedGame | None = None
-        self.unannounced = Counter({owner: len(due) for owner, due in table.to_come.items()})
+        self.not_yet_listed = Counter({owner: len(due) for owner, due in table.undealt.items()})
 
     def play(self) -> bool:
-        """Whether the hand reached its end. Raises BadRecord."""
+        """Applies every action, and returns whether the hand reached its end. Raises BadRecord."""
         table, actions = self.table, self.history.actions
-        bettors = [action.seat for action in reversed(actions) if action.verb in BETTING]
+        bettors = [action.seat for action in reversed(actions) if action.verb in BETTING_VERBS]
         try:
             table.next_to_act = bettors[-1] if bettors else None
             table.start_with(self.history.stacks, self.history.antes)
             self.game = RecordedGame(table)
             for action in actions:
-                if action.verb in BETTING:
+                if action.verb in BETTING_VERBS:
                     bettors.pop()
                     table.next_to_act = bettors[-1] if bettors else None
-                self.take(self.game, action)
+                self.apply(self.game, action)
         except OutOfCards as whose:
-            if bettors or any(table.to_come.values()):
+            if bettors or any(table.undealt.values()):
                 raise BadRecord(f"too few cards are dealt to {whose}") from None
             return False
         return self.game.over
 
     def events(self) -> list[RecordLine]:
+        """The events so far, as a record stores them, with `??` for unknown cards."""
         events: list[RecordLine] = (self.game or RecordedGame(self.table)).record()["events"]
         for event in events:
             for key in event.keys() & {"cards", "move"}:
                 event[key] = event[key].replace(TEXT[UNKNOWN], HIDDEN)
         return events
 
-    def take(self, game: RecordedGame, action: Action) -> None:
+    def apply(self, game: RecordedGame, action: Action) -> None:
         try:
             if action.seat is None or action.verb == "dh":
                 self.check_dealt(action)
@@ -108,16 +109,19 @@ class Hand:
             raise BadRecord(f"{action.where}: {reason}") from None
 
     def check_dealt(self, action: Action) -> None:
-        """The table deals as soon as it can, so by now it must have dealt these cards."""
-        self.unannounced[action.seat] -= len(action.cards)
-        if self.unannounced[action.seat] < len(self.table.to_come[action.seat]):
+        """Raises BadRecord unless the table has dealt the cards of a dealing action.
+
+        The table deals as soon as it can, so it is never behind a valid history.
+        """
+        self.not_yet_listed[action.seat] -= len(action.cards)
+        if self.not_yet_listed[action.seat] < len(self.table.undealt[action.seat]):
             raise BadRecord("these cards are not due")
 
     def move(self, game: RecordedGame, seat: int, action: Action) -> None:
         table = self.table
-        if action.verb == "cc" and seat == table.left_alone:
+        if action.verb == "cc" and seat == table.last_with_chips:
             # Some programs have the last seat with chips check, though it cannot bet.
-            table.left_alone = None
+            table.last_with_chips = None
             return
         if seat not in game.to_act:
             turn = "the hand is over" if game.over else f"it is p{game.to_act[0] + 1}'s turn"
@@ -126,20 +130,20 @@ class Hand:
             table.reveal(seat, action.cards)
             game.play(seat, f"discard {text(action.cards)}")
         elif action.verb == "cbr":
-            game.play(seat, RAISE(self.total(game, seat, action)))
+            game.play(seat, RAISE(self.bet_total(game, seat, action)))
         elif action.verb == "cc":
             game.play(seat, CALL() if table.current_bet > table.bets[seat] else CHECK())
         else:
             game.play(seat, FOLD() if action.verb == "f" else BRING_IN())
 
-    def total(self, game: RecordedGame, seat: int, action: Action) -> int:
+    def bet_total(self, game: RecordedGame, seat: int, action: Action) -> int:
         """A bet's size in chips. One that is out of range is refused in the file's own money."""
-        table, total = self.table, self.history.chips(action.amount)
+        total = self.history.chips(action.amount)
         totals = game.ranges(seat).get(RAISE.name)
         if not totals or total in totals:
             return total
-        least, most = map(self.history.money, (totals[0], totals[-1]))
-        sizes = f"{least}" if least == most else f"between {least} and {most}"
-        rivals = [table.bets[s] + table.stacks[s] for s in table.live_seats() if s != seat]
+        minimum, maximum = map(self.history.money, (totals[0], totals[-1]))
+        sizes = f"{minimum}" if minimum == maximum else f"between {minimum} and {maximum}"
+        covers_opponents = total == self.table.max_opponent_bet(seat)
         why = ", even when an opponent has too few chips to call it"
-        raise BadRecord(f"a bet or raise here must be to {sizes}{why * (total == max(rivals))}")
+        raise BadRecord(f"a bet or raise here must be to {sizes}{why * covers_opponents}")

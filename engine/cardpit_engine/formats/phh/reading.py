@@ -1,4 +1,4 @@
-"""Cuts a file into hands before reading its TOML, so that a slip in one spoils no other."""
+"""Splits a PHH file into hands before parsing its TOML, so a syntax error affects one hand."""
 
 import re
 import tomllib
@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from cardpit_engine.errors import BadRecord
 
-LONGEST_HAND = 2**20
-MOST_DOTS = 500  # in a line; the time to read a dotted key grows with its square
+MAX_HAND_LENGTH = 2**20
+MAX_DOTS_PER_LINE = 500  # the time to parse a dotted key grows with the square of its length
 
 # Strings and comments are matched only to step over them.
-_PIECES = re.compile(
+_TOKENS = re.compile(
     r"""(?P<heading>^[ \t]*+\[[\w \t"'-]*+\]?[ \t]*+(?=\#|$))
       | (?P<variant>^[ \t]*+["']?variant["']?[ \t]*=)
       | \"{3}[\s\S]*?\"{3} | '{3}[\s\S]*?'{3} | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+'? | \#.*""",
@@ -20,17 +20,19 @@ _PIECES = re.compile(
 )
 
 
-class Passage(NamedTuple):
+class HandText(NamedTuple):
     """One hand's text, from line `line` of its file. In a file of several, it has a heading."""
 
     text: str
     line: int
-    headed: bool
+    has_heading: bool
 
     def fields(self) -> dict[str, Any]:
-        """Raises BadRecord."""
+        """Parses the hand's TOML. Raises BadRecord."""
         lines = self.text.split("\n")
-        if len(self.text) > LONGEST_HAND or any(line.count(".") > MOST_DOTS for line in lines):
+        if len(self.text) > MAX_HAND_LENGTH or any(
+            line.count(".") > MAX_DOTS_PER_LINE for line in lines
+        ):
             raise BadRecord(f"the text from line {self.line} is too long to be a hand")
         try:
             table = tomllib.loads(self.text, parse_float=Decimal)
@@ -39,22 +41,22 @@ class Passage(NamedTuple):
             raise BadRecord(f"the hand from line {self.line} is not TOML: {reason}") from None
         except (ArithmeticError, RecursionError, ValueError):
             raise BadRecord(f"the hand from line {self.line} has a value too big to read") from None
-        return next(iter(table.values())) if self.headed else table
+        return next(iter(table.values())) if self.has_heading else table
 
     def _line_in_file(self, number: re.Match[str]) -> str:
         return str(int(number[0]) + self.line - 1)
 
 
-def passages(text: str) -> Iterator[Passage]:
+def split_hands(text: str) -> Iterator[HandText]:
     """A `.phhs` file's hands in turn, or a `.phh` file's only one."""
-    start, line, headed = 0, 1, False
-    for piece in _PIECES.finditer(text):
-        if piece["variant"] and not headed:
+    start, line, has_heading = 0, 1, False
+    for token in _TOKENS.finditer(text):
+        if token["variant"] and not has_heading:
             break
-        if piece["heading"]:
-            if headed:
-                yield Passage(text[start : piece.start()], line, headed)
-            line += text.count("\n", start, piece.start())
-            start, headed = piece.start(), True
+        if token["heading"]:
+            if has_heading:
+                yield HandText(text[start : token.start()], line, has_heading)
+            line += text.count("\n", start, token.start())
+            start, has_heading = token.start(), True
     if text.strip():
-        yield Passage(text[start:], line, headed)
+        yield HandText(text[start:], line, has_heading)

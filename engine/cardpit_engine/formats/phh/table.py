@@ -11,7 +11,7 @@ from functools import cache
 from cardpit_engine import catalog
 from cardpit_engine.cards import PACK, TEXT, Card
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.phh.history import UNKNOWN, History
+from cardpit_engine.formats.phh.history import UNKNOWN, HandHistory
 from cardpit_engine.games.poker.base import Poker
 from cardpit_engine.games.poker.betting import CHECK, FOLD
 from cardpit_engine.games.poker.blinds import BlindPoker
@@ -20,35 +20,37 @@ from cardpit_engine.games.poker.stud import Stud
 from cardpit_engine.options import read_options
 from cardpit_engine.zones import Zone
 
-MOST_BURNT = 4
+MAX_BURNT_CARDS = 4
 
 
 class OutOfCards(Exception):
     """The rules deal a card that the history does not. The argument names whose it is."""
 
 
-class Recorded(Poker):
-    history: History
-    to_come: dict[int | None, deque[Card]]  # by seat, and None for the board
+class HistoryTable(Poker):
+    """A mixin for a poker game's rules, which deals the cards that a hand history gives."""
+
+    history: HandHistory
+    undealt: dict[int | None, deque[Card]]  # by seat, and None for the board
     shown: dict[int, tuple[Card, ...]]  # in the order of their last showing; empty for a muck
     cards_dealt: int
     next_to_act: int | None  # according to the history
-    left_alone: int | None  # the only seat with chips when the last round ended
+    last_with_chips: int | None  # the only seat with chips when the last round ended
 
-    def follow(self, history: History) -> None:
+    def load_history(self, history: HandHistory) -> None:
         self.history, self.dealer = history, self.seats - 1
-        self.to_come, self.shown, self.cards_dealt = defaultdict(deque), {}, 0
-        self.next_to_act = self.left_alone = None
+        self.undealt, self.shown, self.cards_dealt = defaultdict(deque), {}, 0
+        self.next_to_act = self.last_with_chips = None
         for action in history.actions:
             if action.verb in ("dh", "db"):
-                self.to_come[action.seat] += action.cards
+                self.undealt[action.seat] += action.cards
             elif action.verb == "sm" and action.seat is not None:
                 self.shown.pop(action.seat, None)
                 self.shown[action.seat] = action.cards
 
     # Cards
 
-    def holding(self, seat: int) -> list[Zone]:
+    def own_zones(self, seat: int) -> list[Zone]:
         return [self.hand[seat]]
 
     def board_cards(self) -> list[Card]:
@@ -57,13 +59,13 @@ class Recorded(Poker):
     def deal(
         self, target: Zone, count: int = 1, *, source: Zone | None = None, down: bool = False
     ) -> None:
-        owners = [s for s in range(self.seats) if any(target is own for own in self.holding(s))]
-        due = self.to_come[owners[0] if owners else None]
+        owners = [s for s in range(self.seats) if any(target is own for own in self.own_zones(s))]
+        due = self.undealt[owners[0] if owners else None]
         if len(due) < count:
             raise OutOfCards(f"p{owners[0] + 1}" if owners else "the board")
         cards = [due.popleft() for _ in range(count)]
         self.cards_dealt += count
-        self.check_fresh(cards)
+        self.check_not_dealt(cards)
         self.stock += reversed(cards)
         super().deal(target, count)
 
@@ -71,30 +73,33 @@ class Recorded(Poker):
         for target in targets:
             self.deal(target, each or 1)
 
-    def check_fresh(self, cards: Sequence[Card]) -> None:
-        """A card comes round again only from the discards, once the pack has run out."""
-        reused = self.discards if self.cards_dealt > len(PACK) - MOST_BURNT else None
+    def check_not_dealt(self, cards: Sequence[Card]) -> None:
+        """Raises BadRecord if any of the cards has been dealt already.
+
+        A discard may be dealt again, once the pack has run out.
+        """
+        reused = self.discards if self.cards_dealt > len(PACK) - MAX_BURNT_CARDS else None
         out = [zone for zone in self.zones if zone is not self.stock and zone is not reused]
         for card in cards:
             if card != UNKNOWN and (cards.count(card) > 1 or any(card in zone for zone in out)):
                 raise BadRecord(f"{TEXT[card]} is dealt twice")
 
     def reveal(self, seat: int, cards: Sequence[Card]) -> None:
-        """A seat turns out to hold these cards, which may have been dealt as unknown ones."""
+        """Records that a seat holds these cards, which may have been dealt as unknown ones."""
         for card in cards:
-            if card == UNKNOWN or any(card in zone for zone in self.holding(seat)):
+            if card == UNKNOWN or any(card in zone for zone in self.own_zones(seat)):
                 continue
-            zone = next((zone for zone in self.holding(seat) if UNKNOWN in zone), None)
+            zone = next((zone for zone in self.own_zones(seat) if UNKNOWN in zone), None)
             if zone is None:
                 raise BadRecord(f"p{seat + 1} does not hold {TEXT[card]}")
-            self.check_fresh([card])
+            self.check_not_dealt([card])
             zone[zone.index(UNKNOWN)] = card
         self.hand[seat].sort()
 
     # Betting
 
     def post_antes(self, antes: Sequence[int]) -> None:
-        """Trimmed antes are matched like bets. Others are all dead money."""
+        """Posts the antes. Trimmed antes are matched like bets, and others are all dead money."""
         posted = list(map(min, antes, self.stacks))
         if self.history.trims_antes:
             posted = [min(chips, sorted(posted)[-2]) for chips in posted]
@@ -109,12 +114,16 @@ class Recorded(Poker):
         moves = super().moves(seat)
         return [FOLD(), *moves] if CHECK() in moves else moves
 
-    def able_seats(self) -> list[int]:
+    def seats_with_chips(self) -> list[int]:
         return [seat for seat in self.live_seats() if self.stacks[seat]]
 
+    def max_opponent_bet(self, seat: int) -> int:
+        """The largest total that any of the seat's opponents could bet in this round."""
+        return max(self.bets[s] + self.stacks[s] for s in self.live_seats() if s != seat)
+
     def end_round(self) -> None:
-        able = self.able_seats()
-        self.left_alone = able[0] if len(able) == 1 else None
+        with_chips = self.seats_with_chips()
+        self.last_with_chips = with_chips[0] if len(with_chips) == 1 else None
         super().end_round()
 
     # The showdown
@@ -135,10 +144,10 @@ class Recorded(Poker):
             super().expose(zone)
 
     def award(self, pot: Pot) -> None:
-        """A hand that is mucked or never shown loses to any that is known."""
+        """Awards a pot. A hand that is mucked or never shown loses to any that is known."""
         mucked = [seat for seat in self.mucks() if seat in pot.contenders]
         left = [seat for seat in pot.contenders if seat not in mucked] or mucked[-1:]
-        known = [seat for seat in left if all(UNKNOWN not in own for own in self.holding(seat))]
+        known = [seat for seat in left if all(UNKNOWN not in own for own in self.own_zones(seat))]
         contenders = known or left
         if len(contenders) == 1:
             self.divide(pot.chips, contenders)
@@ -148,7 +157,7 @@ class Recorded(Poker):
             raise BadRecord("the showdown cannot be decided, because its cards are unknown")
 
 
-class RecordedBlinds(Recorded, BlindPoker):
+class BlindsHistoryTable(HistoryTable, BlindPoker):
     def least_bet(self) -> int:
         return self.small_bet
 
@@ -166,12 +175,12 @@ class RecordedBlinds(Recorded, BlindPoker):
         self.offer_action(self.left_of(max(order, key=blinds.__getitem__)))
 
 
-class RecordedStud(Recorded, Stud):
-    def holding(self, seat: int) -> list[Zone]:
+class StudHistoryTable(HistoryTable, Stud):
+    def own_zones(self, seat: int) -> list[Zone]:
         return [self.hand[seat], self.upcards[seat]]
 
     def deal_street(self) -> None:
-        if self.phase == "seventh" and self.to_come[None]:
+        if self.phase == "seventh" and self.undealt[None]:
             # How soon a pack runs short depends on the cards that the dealer burnt.
             self.stock.clear()
         super().deal_street()
@@ -188,20 +197,26 @@ class RecordedStud(Recorded, Stud):
         super().on_bring_in(seat)
 
 
-def lay_out(history: History, *extras: type[Recorded]) -> Recorded:
-    """A table that is ready for `start_with`. Raises BadSetup if the stakes do not go together."""
+def table_for(history: HandHistory, *extras: type[HistoryTable]) -> HistoryTable:
+    """Returns a table for the hand, ready for `start_with`, with any `extras` mixed in.
+
+    Raises BadSetup if the stakes do not go together.
+    """
     variant, stakes = history.variant, history.stakes
-    mixins: tuple[type, ...] = (*extras, RecordedStud if variant.is_stud else RecordedBlinds)
-    rules = _rules(variant.game, mixins)
+    mixins: tuple[type, ...] = (
+        *extras,
+        StudHistoryTable if variant.is_stud else BlindsHistoryTable,
+    )
+    rules = _rules_class(variant.game, mixins)
     options = read_options(variant.game, rules.declared.options, {"hands": 1, "reset_stacks": True})
     # A history does not say where its card room capped the raises.
     options |= {"betting": variant.betting, "hi_lo": variant.hi_lo, "bet_cap": 10**9}
     options |= {"small_bet": stakes["min_bet"]} if "min_bet" in stakes else stakes
     table = rules(len(history.stacks), options, seed="")
-    table.follow(history)
+    table.load_history(history)
     return table
 
 
 @cache
-def _rules(game: str, mixins: tuple[type, ...]) -> type[Recorded]:
-    return type(f"Recorded_{game}", (*mixins, catalog.rules_for(game)), {})
+def _rules_class(game: str, mixins: tuple[type, ...]) -> type[HistoryTable]:
+    return type(f"HistoryTable_{game}", (*mixins, catalog.rules_for(game)), {})

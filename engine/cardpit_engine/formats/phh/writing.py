@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from cardpit_engine.formats.phh.history import HOUSE_RULES, VARIANTS, Variant, read_history
-from cardpit_engine.formats.phh.house_rules import review
-from cardpit_engine.formats.played import deals
+from cardpit_engine.formats.phh.house_rules import find_house_rules
+from cardpit_engine.formats.played import split_deals
 from cardpit_engine.formats.text import quoted
 from cardpit_engine.games.poker.betting import FIXED_LIMIT
 from cardpit_engine.games.poker.blinds import blind_sizes
@@ -16,15 +16,15 @@ CODES = {variant: code for code, variant in VARIANTS.items()}
 VERBS = {"fold": "f", "check": "cc", "call": "cc", "raise": "cbr", "bring_in": "pb"}
 
 
-def obstacle(game: str, options: Mapping[str, Any]) -> str | None:
-    """Why PHH cannot hold a match, if it cannot."""
+def why_unsupported(game: str, options: Mapping[str, Any]) -> str | None:
+    """Returns why PHH cannot hold a match of this game, or None if it can."""
     offered = [variant for variant in CODES if variant.game == game]
     if not offered:
         games = ", ".join(dict.fromkeys(variant.game for variant in CODES))
         return f"PHH has no variant for {quoted(game)}; it holds {games}"
     if (variant := _variant(game, options)) not in offered:
-        kinds = " or ".join(map(_described, offered))
-        return f"PHH has no variant for {game} with {_described(variant)}; it needs {kinds}"
+        kinds = " or ".join(map(_describe_variant, offered))
+        return f"PHH has no variant for {game} with {_describe_variant(variant)}; it needs {kinds}"
     return "PHH has no variant with open_pair=true" if options.get("open_pair") else None
 
 
@@ -32,17 +32,17 @@ def hands(match: RecordLine, table: RecordLine, names: list[str]) -> Iterator[di
     """The fields of each hand that was played to its end."""
     options = match["options"]
     variant, stacks = _variant(match["game"], options), [options["stack"]] * len(names)
-    for events in deals(table["events"]):
+    for events in split_deals(table["events"]):
         net = {event["seat"]: event["amount"] for event in events if event["kind"] == "score"}
         if not net:
             return
-        script = _Script(events)
-        seats = script.seats
+        writer = _ActionWriter(events)
+        seats = writer.seats
         fields = {
             "variant": CODES[variant],
             **_stakes(variant, options, len(seats)),
             "starting_stacks": [stacks[seat] for seat in seats],
-            "actions": script.actions,
+            "actions": writer.actions,
             "table": table["index"],
             "hand": events[0]["amount"],
             "seats": [seat + 1 for seat in seats],
@@ -50,7 +50,7 @@ def hands(match: RecordLine, table: RecordLine, names: list[str]) -> Iterator[di
             "players": [names[seat] for seat in seats],
             "finishing_stacks": [stacks[seat] + net[seat] for seat in seats],
         }
-        yield _reviewed(fields)
+        yield _with_house_rules(fields)
         if not options["reset_stacks"]:
             stacks = [chips + net.get(seat, 0) for seat, chips in enumerate(stacks)]
 
@@ -71,9 +71,9 @@ def _variant(game: str, options: Mapping[str, Any]) -> Variant:
     return Variant(game, options.get("betting", FIXED_LIMIT), options.get("hi_lo", False))
 
 
-def _described(variant: Variant) -> str:
-    halves = f" and hi_lo={str(variant.hi_lo).lower()}" if variant.game == "omaha" else ""
-    return f"betting={variant.betting}{halves}"
+def _describe_variant(variant: Variant) -> str:
+    hi_lo = f" and hi_lo={str(variant.hi_lo).lower()}" if variant.game == "omaha" else ""
+    return f"betting={variant.betting}{hi_lo}"
 
 
 def _stakes(variant: Variant, options: Mapping[str, Any], seats: int) -> dict[str, Any]:
@@ -85,19 +85,25 @@ def _stakes(variant: Variant, options: Mapping[str, Any], seats: int) -> dict[st
     return stakes | {name: sizes[name] for name in variant.stakes}
 
 
-def _reviewed(fields: dict[str, Any]) -> dict[str, Any]:
-    """A raise that nobody can call comes straight back, so PHH knows it only as a call."""
-    house_rules, idle_raises = review(read_history(fields | {HOUSE_RULES: []}))
+def _with_house_rules(fields: dict[str, Any]) -> dict[str, Any]:
+    """Adds the house rules that a hand depends on, and rewrites uncallable raises as calls.
+
+    A raise that nobody can call is refunded at once, so PHH knows it only as a call.
+    """
+    house_rules, uncallable_raises = find_house_rules(read_history(fields | {HOUSE_RULES: []}))
     actions = fields["actions"]
     raises = [at for at, action in enumerate(actions) if " cbr " in action]
-    for at, idle in zip(raises, idle_raises, strict=True):
-        if idle:
+    for at, uncallable in zip(raises, uncallable_raises, strict=True):
+        if uncallable:
             actions[at] = f"{actions[at].split()[0]} cc"
     return fields | {HOUSE_RULES: house_rules} if house_rules else fields
 
 
-class _Script:
-    """One hand's actions. `seats` are in the order dealt, which is how PHH numbers players."""
+class _ActionWriter:
+    """Converts one hand's stored events to PHH `actions`.
+
+    `seats` are in the order dealt, which is how PHH numbers players.
+    """
 
     def __init__(self, events: list[RecordLine]) -> None:
         self.held: dict[int, list[str]] = {}
@@ -151,7 +157,7 @@ class _Script:
         self.actions.append(f"{self.player(seat)} {code} {''.join(arguments)}".strip())
 
     def showdown(self, seats: list[int]) -> None:
-        """Hands that are all-in are shown before the last cards, and again if they grow."""
+        """Writes the showdown. All-in hands show before the last cards, and again if they grow."""
         if not self.actions:
             self.write_deals(len(self.held))
         if self.drawn:
