@@ -43,9 +43,8 @@ class Sampler:
             zone.audience, zone.down = known.audience, known.down
             zone += [CARD[face] for face in faces[hidden:]]
             if hidden:
-                self._hidden_spans.append(
-                    (zone_index, slice(len(self._masks), len(self._masks) + hidden))
-                )
+                span = slice(len(self._masks), len(self._masks) + hidden)
+                self._hidden_spans.append((zone_index, span))
                 self._masks += [mask & candidates.live for mask in known[:hidden]]
         self._assigner = CardAssigner(self._masks)
 

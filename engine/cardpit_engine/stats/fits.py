@@ -49,11 +49,11 @@ def fit(tallies: Tallies, to_rate: Collection[int], anchor: int | None = None) -
     if not len(rated):
         return {}
     anchored = pairs.players == anchor
-    strengths, pair_information, precision = _estimate(pairs, anchored)
+    strengths, pair_info, precision = _estimate(pairs, anchored)
 
     # The mean leaves out the anchor: if it never wins, its uncertainty would widen every interval.
     peers = ~anchored[rated] if np.sum(~anchored[rated]) > 1 else np.ones(len(rated), dtype=bool)
-    covariance = _covariance(pair_information, precision, rated)
+    covariance = _covariance(pair_info, precision, rated)
     half_widths = Z_95 * PER_LOG_ODDS * _standard_errors(covariance, peers)
     ratings = START + PER_LOG_ODDS * (strengths[rated] - strengths[anchored].sum())
     # Rounded, so that the last bits of the arithmetic never rank one of two equals first.
@@ -81,21 +81,16 @@ class _PairResults:
         """
         games, probabilities = self._games, self._win_probabilities(strengths)
         won = games.data * probabilities
-        pair_information = sparse.csr_array(
+        pair_info = sparse.csr_array(
             (won * (1 - probabilities), games.indices, games.indptr), games.shape
         )
-        return self._sum_by_player(won, games.data - won), pair_information
+        return self._sum_by_player(won, games.data - won), pair_info
 
-    def skew_correction(
-        self, strengths: Vector, pair_information: Any, variances: Vector
-    ) -> Vector:
+    def skew_correction(self, strengths: Vector, pair_info: Any, variances: Vector) -> Vector:
         """How much uncertainty in the gaps lowers each player's expected wins, to second order."""
-        gap_variances = np.minimum(
-            variances[self._firsts] + variances[self._seconds], _MAX_SKEW_VARIANCE
-        )
-        corrections = (
-            pair_information.data * (self._win_probabilities(strengths) - 0.5) * gap_variances
-        )
+        gap_variance = variances[self._firsts] + variances[self._seconds]
+        gap_variance = np.minimum(gap_variance, _MAX_SKEW_VARIANCE)
+        corrections = pair_info.data * (self._win_probabilities(strengths) - 0.5) * gap_variance
         return self._sum_by_player(corrections, -corrections)
 
     def _win_probabilities(self, strengths: Vector) -> Any:
@@ -104,10 +99,9 @@ class _PairResults:
     def _sum_by_player(self, to_firsts: Vector, to_seconds: Vector) -> Vector:
         """Each player's total, given what each pair gives to its first and to its second."""
         size = len(self.players)
-        totals = np.bincount(self._firsts, to_firsts, size) + np.bincount(
-            self._seconds, to_seconds, size
-        )
-        return np.asarray(totals, dtype=np.float64)
+        as_first = np.bincount(self._firsts, to_firsts, size)
+        as_second = np.bincount(self._seconds, to_seconds, size)
+        return np.asarray(as_first + as_second, dtype=np.float64)
 
 
 def _estimate(pairs: _PairResults, anchored: NDArray[np.bool_]) -> tuple[Vector, Any, Vector]:
@@ -118,59 +112,52 @@ def _estimate(pairs: _PairResults, anchored: NDArray[np.bool_]) -> tuple[Vector,
     mode, spread = np.zeros(len(anchored)), PRIOR_SPREAD
     for _ in range(20):
         precision = np.where(anchored, ANCHOR_SPREAD, spread) ** -2.0
-        mode, pair_information = _find_mode(pairs, mode, precision)
-        information = _information_by_player(pair_information)
+        mode, pair_info = _find_mode(pairs, mode, precision)
+        information = _information_by_player(pair_info)
         # The posterior is skewed, and its mode understates every gap. Its mean does not.
-        hessian = information + precision
-        strengths = mode + _solve(
-            hessian, pair_information, pairs.skew_correction(mode, pair_information, 1 / hessian)
-        )
+        diagonal = information + precision  # of the Hessian
+        skew = pairs.skew_correction(mode, pair_info, 1 / diagonal)
+        strengths = mode + _solve(diagonal, pair_info, skew)
         # MacKay's update: a player counts as far as its matches, and not the prior, determine it.
-        effective_players = np.sum((information / hessian)[~anchored])
+        effective_players = np.sum((information / diagonal)[~anchored])
         squares = np.sum(strengths[~anchored] ** 2) + PRIOR_PLAYERS * PRIOR_SPREAD**2
-        before, spread = (
-            spread,
-            max(MIN_SPREAD, np.sqrt(squares / (effective_players + PRIOR_PLAYERS))),
-        )
+        before = spread
+        spread = max(MIN_SPREAD, np.sqrt(squares / (effective_players + PRIOR_PLAYERS)))
         if abs(spread / before - 1) < 0.02:
             break
-    return strengths, pair_information, precision
+    return strengths, pair_info, precision
 
 
 def _find_mode(pairs: _PairResults, strengths: Vector, precision: Vector) -> tuple[Vector, Any]:
     """Finds the posterior mode by Newton's method. Also returns each pair's information there."""
 
     def gradient_at(at: Vector) -> tuple[Vector, Any]:
-        wins, pair_information = pairs.expected_wins(at)
-        return pairs.wins - wins - precision * at, pair_information
+        wins, pair_info = pairs.expected_wins(at)
+        return pairs.wins - wins - precision * at, pair_info
 
-    gradient, pair_information = gradient_at(strengths)
+    gradient, pair_info = gradient_at(strengths)
     for _ in range(100):
-        step = _solve(
-            _information_by_player(pair_information) + precision, pair_information, gradient
-        )
+        step = _solve(_information_by_player(pair_info) + precision, pair_info, gradient)
         if np.max(np.abs(step)) < 1e-3:
             break
         # A whole step may overshoot when results are lopsided.
         gradient_norm = np.linalg.norm(gradient)
         for _ in range(30):
-            gradient, pair_information = gradient_at(strengths + step)
+            gradient, pair_info = gradient_at(strengths + step)
             if np.linalg.norm(gradient) < gradient_norm:
                 break
             step /= 2
         strengths = strengths + step
-    return strengths + step, pair_information
+    return strengths + step, pair_info
 
 
-def _solve(diagonal: Vector, pair_information: Any, gradient: Vector) -> Vector:
+def _solve(diagonal: Vector, pair_info: Any, gradient: Vector) -> Vector:
     """Solves for a Newton step, by conjugate gradients with a diagonal preconditioner."""
-    transposed = pair_information.T
+    transposed = pair_info.T
     hessian = LinearOperator(
-        pair_information.shape,
-        lambda x: diagonal * x - pair_information @ x - transposed @ x,
-        dtype=float,
+        pair_info.shape, lambda x: diagonal * x - pair_info @ x - transposed @ x, dtype=float
     )
-    preconditioner = LinearOperator(pair_information.shape, lambda x: x / diagonal, dtype=float)
+    preconditioner = LinearOperator(pair_info.shape, lambda x: x / diagonal, dtype=float)
     step: Vector = cg(hessian, gradient, rtol=1e-4, M=preconditioner)[0]
     return step
 
@@ -181,11 +168,11 @@ def _covariance(triangle: Any, precision: Vector, rated: Indexes) -> Vector:
     A long history has too many players for a dense matrix. The oldest then count only by their
     games against the rest, and not against each other, which can only widen an interval.
     """
-    pair_information = (triangle + triangle.T).tocsr()
+    pair_info = (triangle + triangle.T).tocsr()
     newest_first = np.setdiff1d(np.arange(len(precision)), rated)[::-1]
     room = max(0, MAX_DENSE_PLAYERS - len(rated))
     exact, oldest = np.concatenate([rated, newest_first[:room]]), newest_first[room:]
-    rows = pair_information[exact]
+    rows = pair_info[exact]
     hessian = np.diag(rows.sum(axis=1) + precision[exact]) - rows[:, exact].toarray()
     if len(oldest):
         coupling = rows[:, oldest]
@@ -205,6 +192,6 @@ def _standard_errors(covariance: Vector, peers: NDArray[np.bool_]) -> Vector:
     return errors
 
 
-def _information_by_player(pair_information: Any) -> Vector:
-    totals: Vector = pair_information.sum(axis=0) + pair_information.sum(axis=1)
+def _information_by_player(pair_info: Any) -> Vector:
+    totals: Vector = pair_info.sum(axis=0) + pair_info.sum(axis=1)
     return totals
