@@ -29,7 +29,7 @@ SUIT = (*SUITS * 13, "")
 RED = tuple(suit in (DIAMONDS, HEARTS) for suit in SUIT)
 
 CARD = {face: number for number, face in enumerate(TEXT)}
-_CARD_OR_LOWER_CASE = CARD | {face.lower(): number for face, number in CARD.items()}
+_SPELLINGS = CARD | {face.lower(): number for face, number in CARD.items()}
 
 
 def card(face: str) -> Card:
@@ -42,10 +42,7 @@ def card(face: str) -> Card:
 
 def cards(faces: str) -> list[Card]:
     """Parses cards that are separated by spaces."""
-    return [
-        _CARD_OR_LOWER_CASE[face] if face in _CARD_OR_LOWER_CASE else card(face)
-        for face in faces.split()
-    ]
+    return [_SPELLINGS[face] if face in _SPELLINGS else card(face) for face in faces.split()]
 
 
 def rank(letter: str) -> int:

@@ -84,24 +84,20 @@ class Verb:
         self._by_value: dict[Any, str] = {}
 
     def __call__(self, *values: Any) -> str:
-        return self._by_values.get(values) or _remember(
-            self._by_values, values, self._write(*values)
-        )
+        return self._by_values.get(values) or _store(self._by_values, values, self._write(*values))
 
     def each(self, values: Iterable[Any]) -> list[str]:
         """Returns a move for each of the values, for a verb with one argument."""
         cached = self._by_value
-        return [
-            cached.get(value) or _remember(cached, value, self._write(value)) for value in values
-        ]
+        return [cached.get(value) or _store(cached, value, self._write(value)) for value in values]
 
     def any_of(self, hand: Sequence[cards.Card], count: int) -> list[str]:
         """Returns a move for each choice of `count` cards from a sorted hand without duplicates."""
         template = _choices_template(self.name, len(hand), count)
         letters = "".join([cards.TEXT[card] for card in hand]).encode()
-        return (
-            template.translate(_ASCII + letters.ljust(128)).decode().split("\n") if template else []
-        )
+        if not template:
+            return []
+        return template.translate(_ASCII + letters.ljust(128)).decode().split("\n")
 
     def read(self, words: list[str]) -> tuple[Any, ...]:
         """Parses the words after the verb into its arguments. Raises ValueError."""
@@ -124,12 +120,11 @@ def _choices_template(verb: str, held: int, count: int) -> bytes:
     Bytes from 128 up stand for the hand's letters, so one `translate` fills in any hand.
     """
     placeholders = [bytes([128 + 2 * position, 129 + 2 * position]) for position in range(held)]
-    return b"\n".join(
-        b" ".join([verb.encode(), *chosen]) for chosen in combinations(placeholders, count)
-    )
+    choices = combinations(placeholders, count)
+    return b"\n".join(b" ".join([verb.encode(), *chosen]) for chosen in choices)
 
 
-def _remember(cached: dict[K, V], key: K, value: V) -> V:
+def _store(cached: dict[K, V], key: K, value: V) -> V:
     """Caches a value and returns it. A cache that is full is emptied first."""
     if len(cached) > _CACHE_LIMIT:
         cached.clear()
@@ -169,7 +164,7 @@ class Notation(dict[str, Move]):
         """
         seat, move = int(seat), self.listed(text)
         handler = getattr(self._rules, f"on_{move.verb.name}")
-        return _remember(self.steps[seat], move.text, (move.entry(seat), handler, move.args))
+        return _store(self.steps[seat], move.text, (move.entry(seat), handler, move.args))
 
     def listed(self, text: str) -> Move:
         """Parses a move that is known to have its canonical spelling, as listed moves do."""
@@ -178,7 +173,7 @@ class Notation(dict[str, Move]):
         text = str.__str__(text)  # a plain str, whatever its class
         name, *words = text.lower().split()
         verb = self.verbs[name]
-        return _remember(self, text, Move(verb, verb.read(words), text))
+        return _store(self, text, Move(verb, verb.read(words), text))
 
     def __missing__(self, typed: str) -> Move:
         name, *words = typed.lower().split() or [""]
@@ -187,7 +182,7 @@ class Notation(dict[str, Move]):
         verb = self.verbs[name]
         args = verb.read(words)
         move = Move(verb, args, verb(*args))
-        return _remember(self, move.text, move) if typed == move.text else move
+        return _store(self, move.text, move) if typed == move.text else move
 
 
 PICK = Verb("pick", A_CARD, doc="Add a card to your unfinished pick.", others_see="nothing")

@@ -49,7 +49,7 @@ class Table:
                 source.pop()
             else:
                 del source[source.index(card, source.down)]
-        self._put_on_top(cards, source, target, source.audience)
+        self._put(cards, source, target, source.audience)
 
     def move_one(self, hand: Zone, target: Zone, card: Card) -> None:
         """A faster `move` of one card, from a fan with nothing face down to an unsorted zone."""
@@ -67,15 +67,13 @@ class Table:
         source = self.stock if source is None else source
         if source.down:
             for cards, seen in reversed(self._take_top(source, count)):
-                (self._put_face_down if down else self._put_on_top)(
-                    cards[::-1], source, target, seen
-                )
+                (self._put_face_down if down else self._put)(cards[::-1], source, target, seen)
         elif count > 0 and (cards := tuple(source[: -count - 1 : -1])):
             del source[-count:]
             if down:
                 self._put_face_down(cards, source, target, source.audience)
             else:
-                self._put_on_top(cards, source, target, source.audience)
+                self._put(cards, source, target, source.audience)
 
     def deal_round(self, targets: Sequence[Zone], each: int | None = None) -> None:
         """Deals one card at a time in rotation: `each` to every target, or else the whole stock."""
@@ -83,7 +81,7 @@ class Table:
         cards = tuple(stock[: None if each is None else -each * step - 1 : -1])
         del stock[len(stock) - len(cards) :]
         for position, target in enumerate(targets[: len(cards)]):
-            self._put_on_top(cards[position::step], stock, target, NOBODY)
+            self._put(cards[position::step], stock, target, NOBODY)
 
     def shift(
         self, source: Zone, target: Zone, count: int | None = None, *, under: bool = False
@@ -92,10 +90,10 @@ class Table:
         if count is not None or source.down or under:
             parts = self._take_top(source, len(source) if count is None else count)
             for cards, seen in reversed(parts) if under else parts:
-                (self._put_under if under else self._put_on_top)(cards, source, target, seen)
+                (self._put_under if under else self._put)(cards, source, target, seen)
         elif cards := tuple(source):
             source.clear()
-            self._put_on_top(cards, source, target, source.audience)
+            self._put(cards, source, target, source.audience)
 
     # Showing and hiding
 
@@ -148,7 +146,7 @@ class Table:
         parts = [(cards[:covered], NOBODY), (cards[covered:], source.audience)]
         return parts if covered < len(cards) else parts[:1]
 
-    def _put_on_top(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
+    def _put(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
         target.extend(cards)
         if target.sorted:
             target.sort()

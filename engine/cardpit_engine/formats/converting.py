@@ -36,9 +36,8 @@ class Conversion:
         with reading_fields():
             for table in (line for line in self.lines if line["kind"] == "table"):
                 names = [self.match["entrants"][entrant] for entrant in table["entrants"]]
-                for piece in (self._hands if self.to is FileFormat.PHH else self._boards)(
-                    table, names
-                ):
+                write = self._hands if self.to is FileFormat.PHH else self._boards
+                for piece in write(table, names):
                     self.written += 1
                     yield piece
 
@@ -55,6 +54,5 @@ class Conversion:
             yield phh.as_toml(number, fields)
 
     def _boards(self, table: RecordLine, names: list[str]) -> Iterator[str]:
-        return pbn.boards(
-            self.match["options"], int(table["index"]), names, split_deals(table["events"])
-        )
+        deals = split_deals(table["events"])
+        return pbn.boards(self.match["options"], int(table["index"]), names, deals)

@@ -112,12 +112,9 @@ class _RecordChecker:
             raise BadRecord(f"the result does not follow from the tables, which give {scores}")
         played = Counter(leg for of_run, leg, _ in self.finished if of_run == run)
         faultless = [n for n, one in enumerate(entrants) if not one.fault]
-        required_legs = (
-            faultless
-            if self.setup.seats == 1
-            else range(len(entrants))
-            if len(faultless) > 1
-            else []
-        )
+        if self.setup.seats == 1:  # each entrant plays its own leg alone
+            required_legs = faultless
+        else:
+            required_legs = list(range(len(entrants))) if len(faultless) > 1 else []
         if missing := sum(self.setup.deals - played[leg] for leg in required_legs):
             raise BadRecord(f"{missing} of the match's tables are missing")

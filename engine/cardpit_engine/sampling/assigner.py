@@ -32,9 +32,8 @@ class CardAssigner:
         if sum(map(len, classes.values())) != len(masks):
             raise ValueError("there are not as many hidden cards as places for them")
         self._classes = sorted(classes.items(), key=lambda one: sum(self._sizes[g] for g in one[0]))
-        self._overlaps = (
-            self._overlapping_groups() if _any_partial_overlap(list(map(set, classes))) else []
-        )
+        needs_mixing = _any_partial_overlap(list(map(set, classes)))
+        self._overlaps = self._overlapping_groups() if needs_mixing else []
 
     def draw(self, rng: Random) -> list[int]:
         """Returns a tag for each position. Raises ValueError if no assignment fits the masks."""
@@ -45,9 +44,8 @@ class CardAssigner:
                 held[groups[0]] += tags
                 continue
             tags = rng.sample(tags, len(tags)) if len(vacancies) < len(tags) else tags
-            for tag, group in zip(
-                tags, rng.sample(vacancies, min(len(vacancies), len(tags))), strict=False
-            ):
+            chosen = rng.sample(vacancies, min(len(vacancies), len(tags)))
+            for tag, group in zip(tags, chosen, strict=False):
                 held[group].append(tag)
             for tag in tags[len(vacancies) :]:
                 self._make_room(tag, held, rng)
@@ -68,9 +66,8 @@ class CardAssigner:
     def _make_room(self, tag: int, held: list[list[int]], rng: Random) -> None:
         """Places a tag whose groups are full, moving others along the shortest augmenting path."""
         # For each group reached: the tag that would enter it, and the group which that would leave.
-        entering: dict[int, tuple[int, int | None]] = dict.fromkeys(
-            self._groups_allowing(tag), (tag, None)
-        )
+        entering: dict[int, tuple[int, int | None]]
+        entering = dict.fromkeys(self._groups_allowing(tag), (tag, None))
         queue = deque(entering)
         while queue and len(held[queue[0]]) == self._sizes[queue[0]]:
             full = queue.popleft()

@@ -72,6 +72,5 @@ class Evidence:
 
         returns = (side * np.array(self.leads) - mean) / (self._swing + mean)
         log_wealths = [np.log1p(fraction * returns).sum() for fraction in BET_FRACTIONS]
-        return float(
-            np.logaddexp.reduce(log_wealths) - np.log(len(BET_FRACTIONS) * WEALTH_THRESHOLD)
-        )
+        log_total = np.logaddexp.reduce(log_wealths)
+        return float(log_total - np.log(len(BET_FRACTIONS) * WEALTH_THRESHOLD))

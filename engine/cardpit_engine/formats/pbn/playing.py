@@ -130,9 +130,8 @@ class _BoardPlayer:
     def contract(self) -> Contract | None:
         """Checks the auction's outcome and returns the contract, or None if nothing is played."""
         if not self.auction.over:
-            if self.board.value("contract") or any(
-                notation.strip_annotations(self.board.words("play"))
-            ):
+            cards = notation.strip_annotations(self.board.words("play"))
+            if self.board.value("contract") or any(cards):
                 raise BadRecord("the auction stops before three passes end it")
             self.played.note = "the auction is unfinished"
             return None

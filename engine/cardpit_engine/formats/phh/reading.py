@@ -30,9 +30,8 @@ class HandText(NamedTuple):
     def fields(self) -> dict[str, Any]:
         """Parses the hand's TOML. Raises BadRecord."""
         lines = self.text.split("\n")
-        if len(self.text) > MAX_HAND_LENGTH or any(
-            line.count(".") > MAX_DOTS_PER_LINE for line in lines
-        ):
+        too_long = len(self.text) > MAX_HAND_LENGTH
+        if too_long or any(line.count(".") > MAX_DOTS_PER_LINE for line in lines):
             raise BadRecord(f"the text from line {self.line} is too long to be a hand")
         try:
             table = tomllib.loads(self.text, parse_float=Decimal)

@@ -203,11 +203,8 @@ def table_for(history: HandHistory, *extras: type[HistoryTable]) -> HistoryTable
     Raises BadSetup if the stakes do not go together.
     """
     variant, stakes = history.variant, history.stakes
-    mixins: tuple[type, ...] = (
-        *extras,
-        StudHistoryTable if variant.is_stud else BlindsHistoryTable,
-    )
-    rules = _rules_class(variant.game, mixins)
+    base: type = StudHistoryTable if variant.is_stud else BlindsHistoryTable
+    rules = _rules_class(variant.game, (*extras, base))
     options = read_options(variant.game, rules.declared.options, {"hands": 1, "reset_stacks": True})
     # A history does not say where its card room capped the raises.
     options |= {"betting": variant.betting, "hi_lo": variant.hi_lo, "bet_cap": 10**9}
