@@ -13,7 +13,7 @@ from cardpit.cli.common.console import FAILED, counted, fail, out, print_json
 from cardpit.cli.common.debugging import hosting
 from cardpit.cli.common.entrants import entrants_from
 from cardpit.cli.common.reports import fault_in_words, print_fault, print_output
-from cardpit.referee.rerun import Difference, Findings, Rerun
+from cardpit.referee.bot_replay import Difference, Findings, Rerun
 from cardpit.referee.stored_match import StoredMatch, StoredTable
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.text import one_line
