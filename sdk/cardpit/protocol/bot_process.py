@@ -11,86 +11,90 @@ from typing import NamedTuple
 
 from cardpit.protocol import constants, decoding
 from cardpit.protocol.http2 import Stream, StreamClosed
-from cardpit.protocol.loading import explain, load_bot
+from cardpit.protocol.loading import format_error, load_bot
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Bot, new_bot
 from cardpit_engine.options import Value
 
-LONGEST_TEXT = 8000
+MAX_TEXT_LENGTH = 8000
 
 
-class Seat(NamedTuple):
+class TableState(NamedTuple):
+    """What the process keeps for one table in play."""
+
     bot: Bot
-    number: int
+    seat: int
     options: dict[str, Value]
-    history: decoding.History
+    buffer: decoding.TurnBuffer
 
 
-class Tables:
-    """Takes batches apart, so that each instance of the bot sees one table, a turn at a time."""
+class BatchHandler:
+    """Answers batches by giving each turn to its table's own instance of the bot."""
 
     def __init__(self) -> None:
-        self.seats: dict[int, Seat] = {}
-        self.current = 0  # the table to name if the bot raises
+        self.tables: dict[int, TableState] = {}
+        self.current_table = 0  # the one to report if the bot raises
 
-    def answer(self, kind: type[Bot], welcome: pb.Welcome, batch: pb.Batch) -> pb.BotMessage:
+    def answer(self, bot_class: type[Bot], welcome: pb.Welcome, batch: pb.Batch) -> pb.BotMessage:
         reply = pb.BotMessage(answers=pb.Answers())
         for start in batch.starts:
-            self.current = start.table
+            self.current_table = start.table
             options = json.loads(welcome.options_json)
-            bot, history = new_bot(kind, start.rng_seed), decoding.History(start.rng_seed)
-            self.seats[start.table] = Seat(bot, start.seat, options, history)
-        add, began = reply.answers.answers.add, process_time()
+            bot, buffer = new_bot(bot_class, start.rng_seed), decoding.TurnBuffer(start.rng_seed)
+            self.tables[start.table] = TableState(bot, start.seat, options, buffer)
+        add, started = reply.answers.answers.add, process_time()
         for turn in batch.turns:
-            self.current = table = turn.table
-            bot, number, options, history = self.seats[table]
-            move = bot.act(decoding.ReceivedTurn(turn, welcome, options, number, history.add(turn)))
+            self.current_table = table = turn.table
+            bot, seat, options, buffer = self.tables[table]
+            move = bot.act(decoding.ReceivedTurn(turn, welcome, options, seat, buffer.add(turn)))
             ended = process_time()
-            add(table=table, move=_sendable(move), cpu_seconds=ended - began)
-            began = ended
+            add(table=table, move=_to_text(move), cpu_seconds=ended - started)
+            started = ended
         for end in batch.ends:
-            self.current = end.table
-            bot = self.seats.pop(end.table).bot
-            if getattr(bot.end, "__func__", None) is not Bot.end:
+            self.current_table = end.table
+            bot = self.tables.pop(end.table).bot
+            if getattr(bot.end, "__func__", None) is not Bot.end:  # only if it is overridden
                 bot.end(decoding.read_end(end))
         return reply
 
 
 def main(entry: str, name: str | None = None) -> None:
-    gc.freeze()  # so that the bot's clock never pays for going through our objects
-    stream, target, tables = Stream(), os.environ[constants.TARGET_VARIABLE], Tables()
+    """Loads the bot, and answers the referee's batches until the stream ends."""
+    gc.freeze()  # so that the bot is not charged for the collector's scans of our objects
+    stream, target, handler = Stream(), os.environ[constants.TARGET_VARIABLE], BatchHandler()
     try:
         try:
-            kind = load_bot(Path(entry), name)
+            bot_class = load_bot(Path(entry), name)
         finally:  # only now, since nothing would answer the referee's frames while the bot loads
             stream.open(target, f"/{constants.SERVICE}/{constants.METHOD}")
         stream.send(pb.BotMessage(hello=pb.Hello(versions=[constants.VERSION])).SerializeToString())
         welcome = pb.RefereeMessage.FromString(stream.receive()).welcome
         while True:
             batch = pb.RefereeMessage.FromString(stream.receive()).batch
-            stream.send(tables.answer(kind, welcome, batch).SerializeToString())
+            stream.send(handler.answer(bot_class, welcome, batch).SerializeToString())
     except StreamClosed:
         pass
-    except BaseException as error:
-        failure = _failure(error, tables.current)
+    except BaseException as error:  # so that sys.exit() in a bot gets a traceback too
+        failure = _report_failure(error, handler.current_table)
         with suppress(StreamClosed):
             stream.send(failure.SerializeToString())
             stream.receive()
-    os._exit(0)  # the bot's threads may not hold up the next leg
+    os._exit(0)  # without waiting for the bot's threads, which would delay the next leg
 
 
-def _failure(error: BaseException, table: int) -> pb.BotMessage:
-    """Of any kind: sys.exit() in a bot deserves its traceback too."""
-    detail = _sendable(explain(error))
+def _report_failure(error: BaseException, table: int) -> pb.BotMessage:
+    """Writes the traceback to the bot's log, and returns it as a message for the referee."""
+    detail = _to_text(format_error(error))
     with suppress(OSError):
         os.write(2, f"{detail}\n".encode())
     failure = pb.Failure(table=table, detail=detail, out_of_memory=isinstance(error, MemoryError))
     return pb.BotMessage(failure=failure)
 
 
-def _sendable(answer: object) -> str:
+def _to_text(answer: object) -> str:
+    """Returns any value as valid UTF-8 text, cut to its last `MAX_TEXT_LENGTH` characters."""
     text = answer if isinstance(answer, str) else repr(answer)
-    return text[-LONGEST_TEXT:].encode(errors="replace").decode()
+    return text[-MAX_TEXT_LENGTH:].encode(errors="replace").decode()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The bot's side of the protocol: turns and results, read from its messages."""
+"""Reads turns and results from the referee's messages, in a bot's process."""
 
 import json
 from collections.abc import Iterable
@@ -12,8 +12,9 @@ from cardpit_engine.events import Event
 from cardpit_engine.options import Value
 from cardpit_engine.sampling.history import Cursor, EventHistory
 
-_A_DEAL = pb.Event(kind="deal").SerializeToString()
-_ROOM_FOR_WHOLE_TURNS = 256 * 1024  # bytes a table
+# Sizes of one table's `TurnBuffer`, in bytes.
+CLEAR_AT_DEAL_ABOVE = 8 * 1024
+EVENTS_ONLY_ABOVE = 256 * 1024
 
 
 def read_end(message: pb.End) -> Result:
@@ -60,33 +61,41 @@ class ReceivedTurn(Turn):
         return _read_events(self._message.events)
 
 
-class History:
-    """One seat's turns in the current deal, kept as bytes in case its bot asks for a sample.
+class TurnBuffer:
+    """One seat's recent turns at one table, kept serialised in case its bot calls `turn.sample`.
 
-    Keeping the messages themselves would keep every batch that they came in.
+    A sample needs the events since the last deal, so earlier turns can be dropped. Keeping the
+    messages themselves would keep every batch that they came in.
     """
 
     def __init__(self, rng_seed: str) -> None:
         self._rng_seed, self._decisions = rng_seed, count()
-        self._begin()
+        self._clear()
 
     def add(self, message: pb.Turn) -> Cursor:
-        # A whole turn packs seven times as fast as its events alone, but takes more room.
-        roomy = len(self._packed) < _ROOM_FOR_WHOLE_TURNS
-        packed = (message if roomy else pb.Turn(events=message.events)).SerializeToString()
-        if _A_DEAL in packed:
-            self._begin()
-        self._packed += packed
-        return Cursor(self._diary, len(self._packed), next(self._decisions))
+        """Stores the turn, and returns the position just after it."""
+        # Reading events costs the bot time, so a buffer that is still small is left as it is.
+        if len(self._data) > CLEAR_AT_DEAL_ABOVE and _has_deal(message):
+            self._clear()
+        # A whole turn serialises seven times as fast as its events alone, but takes more memory.
+        if len(self._data) > EVENTS_ONLY_ABOVE:
+            message = pb.Turn(events=message.events)
+        self._data += message.SerializeToString()
+        return Cursor(self._history, len(self._data), next(self._decisions))
 
-    def _begin(self) -> None:
-        self._packed = bytearray()
-        self._diary = EventHistory(partial(_unpack, self._packed), self._rng_seed)
+    def _clear(self) -> None:
+        # New objects, since a turn that the bot has kept still reads from the old ones.
+        self._data = bytearray()
+        self._history = EventHistory(partial(_events_between, self._data), self._rng_seed)
 
 
-def _unpack(packed: bytearray, start: int, stop: int) -> list[Event]:
-    """Messages laid end to end read as one, with all their events."""
-    return _read_events(pb.Turn.FromString(bytes(packed[start:stop])).events)
+def _has_deal(message: pb.Turn) -> bool:
+    return any(event.kind == "deal" for event in message.events)
+
+
+def _events_between(data: bytearray, start: int, stop: int) -> list[Event]:
+    """Returns the events of the turns in `data[start:stop]`, which protobuf reads as one turn."""
+    return _read_events(pb.Turn.FromString(bytes(data[start:stop])).events)
 
 
 def _read_events(messages: Iterable[pb.Event]) -> list[Event]:

@@ -1,29 +1,25 @@
 """Writes a seat's turns and results as protocol messages. `cardpit.protocol.decoding` reads them.
 
-A turn has about ten events, and most recur, so each is serialised once and then reused. Messages
-laid end to end read as one.
+A table's log has every card in it. It reaches a bot only through `_encode_entry`, which redacts it.
 """
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 import orjson
 
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result
-from cardpit_engine.cards import JOKER, TEXT, text
 from cardpit_engine.events import Event, LogEntry, redact
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.zones import viewer
 
-EVENTS_KEPT = 2048
+# A hold'em turn has about ten events, and four in five of them are found in a cache of this size.
+EVENT_CACHE_SIZE = 8192
 
-_FACES = [face.encode() for face in TEXT]
 
-
-def add_turn(batch: pb.Batch, table: int, sitting: RecordedGame, seat: int, clock: float) -> None:
-    """The same as `sitting.turn` would give, and to be called in its place."""
-    moves, ranges, zones, facts, entries = sitting.turn_parts(seat)
+def add_turn(batch: pb.Batch, table: int, game: RecordedGame, seat: int, clock: float) -> None:
+    """Adds the seat's turn to the batch. Call it once a decision, in place of `game.turn`."""
+    moves, ranges, zones, facts, entries = game.turn_parts(seat)
     message = batch.turns.add(
         table=table,
         moves=moves,
@@ -31,57 +27,40 @@ def add_turn(batch: pb.Batch, table: int, sitting: RecordedGame, seat: int, cloc
         facts_json=orjson.dumps(facts),
         clock=clock,
     )
-    places = message.zones
-    for name, faces in zones.items():
-        places[name] = " ".join(faces)
+    message_zones = message.zones
+    for name, cards in zones.items():
+        message_zones[name] = " ".join(cards)
     for verb, amounts in ranges.items():
         span = message.ranges[verb]
         span.least, span.most, span.step = amounts.start, amounts[-1], amounts.step
-    message.MergeFromString(_serialised(entries, viewer(seat)))
+    # Protobuf reads concatenated messages as one, with their repeated fields joined in order.
+    viewer_bit = viewer(seat)
+    message.MergeFromString(b"".join([_encode_entry(entry, viewer_bit) for entry in entries]))
 
 
 def add_end(batch: pb.Batch, table: int, result: Result) -> None:
-    events = map(_message, result.events)
-    batch.ends.add(table=table, scores=result.scores, capped=result.capped, events=events)
+    """Adds a seat's result to the batch. A result's events are already redacted."""
+    message = batch.ends.add(table=table, scores=result.scores, capped=result.capped)
+    _add_events(message, result.events)
 
 
-def _serialised(entries: Iterable[LogEntry], bit: int) -> bytes:
-    parts = []
-    for entry in entries:
-        if not (cards := entry[5]):
-            parts.append(_whole(entry, bit))
-            continue
-        before, shown, after = _around_its_cards(entry[:5], len(cards), entry[6:], bit)
-        parts += before, shown and b" ".join([_FACES[card] for card in cards]), after
-    return b"".join(parts)
+@lru_cache(EVENT_CACHE_SIZE)
+def _encode_entry(entry: LogEntry, viewer_bit: int) -> bytes:
+    """Serialises a `Turn` that holds only what this viewer saw of one log entry, if anything."""
+    message = pb.Turn()
+    _add_events(message, redact([entry], viewer_bit))
+    return message.SerializeToString()
 
 
-@lru_cache(EVENTS_KEPT)
-def _whole(entry: LogEntry, bit: int) -> bytes:
-    """A turn with nothing but this entry, as the viewer saw it, if it did."""
-    return pb.Turn(events=map(_message, redact([entry], bit))).SerializeToString()
-
-
-@lru_cache(EVENTS_KEPT)
-def _around_its_cards(
-    head: tuple[str, int, int, int | None, str],
-    count: int,
-    tail: tuple[str, str, int | None, str],
-    bit: int,
-) -> tuple[bytes, bytes, bytes]:
-    """Jokers stand in for the cards. The middle part is empty if the viewer did not see them."""
-    jokers = (JOKER,) * count
-    return _whole((*head, jokers, *tail), bit).partition(text(jokers).encode())
-
-
-def _message(event: Event) -> pb.Event:
-    return pb.Event(
-        kind=event.kind,
-        seat=event.seat,
-        move=event.move,
-        cards=" ".join(event.cards),
-        source=event.source,
-        target=event.target,
-        amount=event.amount,
-        how=event.how,
-    )
+def _add_events(message: pb.Turn | pb.End, events: list[Event]) -> None:
+    for event in events:
+        message.events.add(
+            kind=event.kind,
+            seat=event.seat,
+            move=event.move,
+            cards=" ".join(event.cards),
+            source=event.source,
+            target=event.target,
+            amount=event.amount,
+            how=event.how,
+        )

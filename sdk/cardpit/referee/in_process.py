@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import process_time
 
-from cardpit.protocol.loading import explain, load_bot
+from cardpit.protocol.loading import format_error, load_bot
 from cardpit.referee.clock import Clock
 from cardpit.referee.import_isolation import ImportIsolation
 from cardpit.referee.players import Forfeit
@@ -18,7 +18,7 @@ from cardpit_engine.matches.recorded_game import RecordedGame
 
 
 class InProcessPlayer:
-    """Gets the batches that a process would, in the same order. No limit is enforced.
+    """Calls the bot just as its own process would, in the same order, but enforces no limits.
 
     Its clock still runs down, since a bot may pace its thinking by `turn.clock`.
     """
@@ -29,24 +29,24 @@ class InProcessPlayer:
         self.clock = Clock(limits)
         self._program = program
         self._isolation = ImportIsolation(program.folder, program.entry)
-        self._kind = Bot
+        self._bot_class = Bot
         self._bots: dict[int, Bot] = {}
         self._starts: dict[int, str] = {}
         self._turns: dict[int, Turn] = {}
         self._ends: dict[int, Result] = {}
         self._sent = False
-        self._table: int | None = None  # the one to name if the bot raises
+        self._table: int | None = None  # the one to report if the bot raises
 
     def wait_until_ready(self) -> None:
-        with self._running():
-            self._kind = load_bot(Path(self._program.entry), self._program.bot_class)
+        with self._running_bot_code():
+            self._bot_class = load_bot(Path(self._program.entry), self._program.bot_class)
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._starts[table] = rng_seed
 
-    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
-        turn = sitting.turn(seat, self.clock.grant_decision(table))
-        # As they come off the wire: a bot that walks the zones meets them in this order.
+    def ask(self, table: int, game: RecordedGame, seat: int) -> None:
+        turn = game.turn(seat, self.clock.grant_decision(table))
+        # Match what decoding gives a bot in its own process: sorted zones, and facts from JSON.
         turn.zones = dict(sorted(turn.zones.items()))
         turn.facts = json.loads(json.dumps(turn.facts))
         self._turns[table] = turn
@@ -63,15 +63,15 @@ class InProcessPlayer:
         starts, turns, ends = self._starts, self._turns, self._ends
         self._starts, self._turns, self._ends, self._sent = {}, {}, {}, False
         moves, seconds = {}, {}
-        with self._running():
+        with self._running_bot_code():
             for table, rng_seed in starts.items():
                 self._table = table
-                self._bots[table] = new_bot(self._kind, rng_seed)
+                self._bots[table] = new_bot(self._bot_class, rng_seed)
             for table, turn in turns.items():
-                self._table, began = table, process_time()
+                self._table, started = table, process_time()
                 move = self._bots[table].act(turn)
                 moves[table] = move if isinstance(move, str) else repr(move)
-                seconds[table] = process_time() - began
+                seconds[table] = process_time() - started
             for table, result in ends.items():
                 self._table = table
                 self._bots.pop(table).end(result)
@@ -85,17 +85,18 @@ class InProcessPlayer:
         return ""
 
     @contextmanager
-    def _running(self) -> Iterator[None]:
-        # Explained outside, since the traceback module imports others that a bot may shadow.
+    def _running_bot_code(self) -> Iterator[None]:
+        """Isolates the bot's imports, and turns whatever it raises into a Forfeit."""
+        # Errors are formatted after the isolation ends: `traceback` imports what a bot may shadow.
         try:
-            with self._isolation.inside():
+            with self._isolation.activate():
                 yield
         except BdbQuit:
             raise KeyboardInterrupt from None
         except KeyboardInterrupt:
             raise
-        except BaseException as error:  # sys.exit() in a bot deserves its traceback too
-            detail = explain(error).encode(errors="replace").decode()
+        except BaseException as error:  # so that sys.exit() in a bot gets a traceback too
+            detail = format_error(error).encode(errors="replace").decode()
             if isinstance(error, MemoryError):
                 raise Forfeit("memory", detail, self._table) from error
             raise Forfeit("crash", detail, self._table) from error

@@ -13,7 +13,7 @@ from cardpit.referee.player_factory import socket_folder
 
 
 @contextmanager
-def talking_to(reply, *options):
+def connected_to(reply, *options):
     handler = {"Play": grpc.stream_stream_rpc_method_handler(reply)}
     with socket_folder() as folder, ThreadPoolExecutor(1) as pool:
         server = grpc.server(
@@ -21,15 +21,15 @@ def talking_to(reply, *options):
         )
         server.add_insecure_port(target := f"unix:{Path(folder, 'socket')}")
         server.start()
-        ours = http2.Stream()
+        stream = http2.Stream()
         try:
-            ours.open(target, "/test/Play")
-            yield ours, server
+            stream.open(target, "/test/Play")
+            yield stream, server
         finally:
             server.stop(None).wait()
 
 
-def twice(requests, context):
+def echo_and_reverse(requests, context):
     for request in requests:
         yield from (request, request[::-1])
 
@@ -38,30 +38,30 @@ def twice(requests, context):
 def test_messages_of_any_size_go_both_ways(probing):
     rng = Random(0)
     sizes = [0, 1, 2**14 - 5, 2**14 - 4, 2**16, 2**20, 3, *rng.choices(range(2**17), k=60)]
-    with talking_to(twice, ("grpc.http2.bdp_probe", probing)) as (ours, _):
+    with connected_to(echo_and_reverse, ("grpc.http2.bdp_probe", probing)) as (stream, _):
         for message in map(rng.randbytes, sizes):
-            ours.send(message)
-            assert (ours.receive(), ours.receive()) == (message, message[::-1])
+            stream.send(message)
+            assert (stream.receive(), stream.receive()) == (message, message[::-1])
 
 
 def test_a_stream_outlasts_its_window(monkeypatch):
-    monkeypatch.setattr(http2, "WIDEST_WINDOW", 2**17)
-    with talking_to(twice) as (ours, _):
+    monkeypatch.setattr(http2, "MAX_WINDOW", 2**17)
+    with connected_to(echo_and_reverse) as (stream, _):
         for _ in range(5):
-            ours.send(bytes(2**18))
-            assert ours.receive() == ours.receive() == bytes(2**18)
+            stream.send(bytes(2**18))
+            assert stream.receive() == stream.receive() == bytes(2**18)
 
 
 def test_the_last_message_arrives_before_the_end():
-    with talking_to(lambda requests, context: iter([next(requests)])) as (ours, _):
-        ours.send(b"bye")
-        assert ours.receive() == b"bye"
+    with connected_to(lambda requests, context: iter([next(requests)])) as (stream, _):
+        stream.send(b"bye")
+        assert stream.receive() == b"bye"
         with pytest.raises(http2.StreamClosed):
-            ours.receive()
+            stream.receive()
 
 
 def test_a_server_that_goes_away_ends_the_stream():
-    with talking_to(twice) as (ours, server):
+    with connected_to(echo_and_reverse) as (stream, server):
         server.stop(None).wait()
         with pytest.raises(http2.StreamClosed):
-            ours.receive()
+            stream.receive()

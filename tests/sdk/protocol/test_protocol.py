@@ -1,4 +1,4 @@
-"""Bots that speak gRPC themselves, as one in another language would, both rightly and wrongly."""
+"""Bots that speak gRPC themselves, as one in another language would, correctly or not."""
 
 import sys
 
@@ -7,7 +7,7 @@ import pytest
 from cardpit.referee.processes import BotProcess
 from tests.refereeing import match
 
-RAW = """
+GRPC_BOT = """
 import os, queue, time, grpc
 from cardpit.v1 import bot_pb2 as pb
 
@@ -41,7 +41,7 @@ def launch(program, socket, limits):
 
 
 def fault_of(folder, hello=HELLO, reply="answers(good)"):
-    bot = RAW.format(hello=hello, reply=reply)
+    bot = GRPC_BOT.format(hello=hello, reply=reply)
     return match(folder, bot, game="klondike", deals=2, launch=launch).result.entrants[0].fault
 
 

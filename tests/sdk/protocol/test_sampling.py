@@ -1,4 +1,4 @@
-"""Samples over the wire."""
+"""`turn.sample` on turns that were encoded and decoded."""
 
 import copy
 import pickle
@@ -19,19 +19,20 @@ from tests.refereeing import faults, match
 
 ROOT = Path(__file__).parents[3]
 SEARCHER = (ROOT / "examples/searcher.py").read_text()
+MANY_HANDS = Case("texas_holdem", 2, (("reset_stacks", True), ("hands", 100)))
 
 
 def received(case, count):
-    """Each turn, and the same after crossing the wire."""
-    histories, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
+    """Yields each turn with its encoded and decoded copy."""
+    buffers, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
     told = [0] * case.seats
-    for sitting, turn in islice(turns(case, "a"), count):
-        sitting._told = told  # so that the same news is told again
-        add_turn(batch := pb.Batch(), 1, sitting, turn.seat, turn.clock)
-        sitting._told = told.copy()
+    for game, turn in islice(turns(case, "a"), count):
+        game._told = told  # so that the same events are sent again
+        add_turn(batch := pb.Batch(), 1, game, turn.seat, turn.clock)
+        game._told = told.copy()
         (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
-        history = histories.setdefault(turn.seat, decoding.History(sitting.rng_seeds[turn.seat]))
-        cursor = history.add(message)
+        buffer = buffers.setdefault(turn.seat, decoding.TurnBuffer(game.rng_seeds[turn.seat]))
+        cursor = buffer.add(message)
         yield turn, decoding.ReceivedTurn(message, welcome, turn.options, turn.seat, cursor)
 
 
@@ -54,9 +55,20 @@ def test_earlier_deals_are_forgotten():
     assert kept != sorted(kept)
 
 
+def test_many_short_deals_take_bounded_memory():
+    sizes = [vars(got)["_cursor"].mark for _, got in received(MANY_HANDS, 200)]
+    assert len(sizes) == 200
+    assert decoding.CLEAR_AT_DEAL_ABOVE < max(sizes) < 2 * decoding.CLEAR_AT_DEAL_ABOVE
+
+
+def test_a_turn_kept_from_before_the_buffer_was_cleared_can_still_sample():
+    for sent, got in list(received(MANY_HANDS, 100))[::7]:
+        assert faces(got.sample()) == faces(sent.sample())
+
+
 def test_a_long_deal_keeps_only_the_events_of_its_later_turns(monkeypatch):
     *_, (_, whole) = received(Case("memory", 2), 60)
-    monkeypatch.setattr(decoding, "_ROOM_FOR_WHOLE_TURNS", 5000)
+    monkeypatch.setattr(decoding, "EVENTS_ONLY_ABOVE", 5000)
     *_, (_, lean) = received(Case("memory", 2), 60)
     assert vars(lean)["_cursor"].mark < vars(whole)["_cursor"].mark / 2
     assert faces(lean.sample()) == faces(whole.sample())

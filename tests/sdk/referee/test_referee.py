@@ -1,21 +1,14 @@
 import io
 import json
-from dataclasses import asdict
-from random import Random
 from statistics import fmean, stdev
 
 import pytest
 
-from cardpit.protocol import decoding
-from cardpit.protocol.encoding import add_turn
 from cardpit.referee.clock import Clock
 from cardpit.referee.match import Entrant, Referee
 from cardpit.runtimes.limits import Limits
-from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog
-from cardpit_engine.game import new_table
 from cardpit_engine.matches import lineups
-from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.records import read_record
 from cardpit_engine.matches.setups import Setup
 from cardpit_engine.matches.verification import verify
@@ -32,29 +25,12 @@ def recorded(folder, *texts, **given):
     return outcome, list(read_record(file))
 
 
-@pytest.mark.parametrize("game", catalog.game_ids())
-def test_a_turn_crosses_the_wire_unchanged(game):
-    here, there = (RecordedGame(new_table(game, seed=1)) for _ in range(2))
-    welcome, rng = pb.Welcome(game=game, seats=here.seats), Random(1)
-    for _ in range(150):
-        for seat in here.to_act[:1]:
-            turn = here.turn(seat, 0.5)
-            add_turn(batch := pb.Batch(), 1, there, seat, 0.5)
-            (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
-            assert asdict(decoding.ReceivedTurn(message, welcome, here.options, seat)) == asdict(
-                turn
-            )
-            move = rng.choice(turn.moves)
-            here.play(seat, move)
-            there.play(seat, move)
-
-
-def test_a_bot_over_grpc_plays_exactly_as_it_does_in_the_house(tmp_path):
+def test_a_bot_over_grpc_plays_exactly_as_it_does_as_a_house_bot(tmp_path):
     remote = "from cardpit_engine.games.tricks.basic.hearts import Basic"
-    chancer = source("return self.rng.choice(turn.moves)")
-    _, over_grpc = recorded(tmp_path, remote, chancer, game="hearts", deals=3)
-    _, in_house = recorded(tmp_path, "basic", "random", game="hearts", deals=3)
-    assert over_grpc == in_house
+    random_bot = source("return self.rng.choice(turn.moves)")
+    _, over_grpc = recorded(tmp_path, remote, random_bot, game="hearts", deals=3)
+    _, as_house_bots = recorded(tmp_path, "basic", "random", game="hearts", deals=3)
+    assert over_grpc == as_house_bots
 
 
 def test_more_tables_than_one_batch_each_get_an_instance_and_an_end(tmp_path):
@@ -71,11 +47,11 @@ def test_more_tables_than_one_batch_each_get_an_instance_and_an_end(tmp_path):
 def test_a_bot_is_told_neither_the_seed_nor_a_name_nor_a_hidden_card(tmp_path):
     act = "print(turn._message, os.environ, sys.argv)"
     outcome, lines = recorded(tmp_path, source(act), "basic", options={"hands": 1})
-    told = outcome.logs[0]
-    assert "moves:" in told
-    assert 'value: "?? ??"' in told
+    received = outcome.logs[0]
+    assert "moves:" in received
+    assert 'value: "?? ??"' in received
     for secret in ("s3cr3t", "bot1", lines[1]["seed"]):
-        assert secret not in told
+        assert secret not in received
 
 
 def test_after_a_crash_the_others_start_again_with_basic_in_that_seat(tmp_path):
@@ -177,9 +153,9 @@ def test_a_clock_never_promises_more_than_the_process_has_left():
         (source(setup="time.sleep(600)"), "neither answered nor ran"),
         (source("time.sleep(0.2); return 'draw'"), "slept for"),
     ],
-    ids=["loops", "sleeps", "naps"],
+    ids=["loops", "sleeps", "sleeps often"],
 )
-def test_starting_up_and_napping_have_limits_too(tmp_path, bot, detail):
+def test_starting_up_and_sleeping_have_limits_too(tmp_path, bot, detail):
     limits = Limits(table_seconds=0.2, start_seconds=1.5, idle_seconds=0.5)
     fault = match(tmp_path, bot, game="klondike", limits=limits).result.entrants[0].fault
     assert fault.kind == "timeout"
@@ -228,7 +204,7 @@ def test_deal_sets_add_up_to_the_score(tmp_path):
     assert [sum(scores) for scores in outcome.deal_scores] == totals != [0, 0]
 
 
-def test_spectators_glimpse_only_the_last_leg_and_no_hidden_card():
+def test_spectators_see_only_the_last_leg_and_no_hidden_card():
     seen = []
     setup = Setup.from_ladder("hearts", 2, options={"max_deals": 1}, deals=2, seed="s")
     entrants = [Entrant(name, name) for name in ("basic", "random")]

@@ -1,0 +1,70 @@
+"""What a seat is sent: all that it may see, and no hidden card."""
+
+import re
+from dataclasses import asdict
+from random import Random
+
+import pytest
+
+from cardpit.protocol import decoding
+from cardpit.protocol.encoding import add_end, add_turn
+from cardpit.v1 import bot_pb2 as pb
+from cardpit_engine import catalog
+from cardpit_engine.cards import CARD
+from cardpit_engine.game import new_table
+from cardpit_engine.matches.recorded_game import RecordedGame
+
+
+def cards_in(batch):
+    """Returns every card named anywhere in the batch's bytes, whichever field it is in."""
+    # A tag or a length can look like a letter, so the bytes are parsed rather than searched.
+    text = str(pb.Batch.FromString(batch.SerializeToString()))
+    return set(re.findall(r"\w+", text)) & CARD.keys()
+
+
+@pytest.mark.parametrize("game", catalog.game_ids())
+def test_a_turn_crosses_the_wire_unchanged(game):
+    here, there = (RecordedGame(new_table(game, seed=1)) for _ in range(2))
+    welcome, rng = pb.Welcome(game=game, seats=here.seats), Random(1)
+    for _ in range(150):
+        for seat in here.to_act[:1]:
+            turn = here.turn(seat, 0.5)
+            add_turn(batch := pb.Batch(), 1, there, seat, 0.5)
+            (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
+            assert asdict(decoding.ReceivedTurn(message, welcome, here.options, seat)) == asdict(
+                turn
+            )
+            move = rng.choice(turn.moves)
+            here.play(seat, move)
+            there.play(seat, move)
+
+
+@pytest.mark.parametrize("game", ["texas_holdem", "hearts", "gin_rummy", "cheat"])
+def test_the_same_deal_is_redacted_for_each_seat_whatever_is_cached(game):
+    table = RecordedGame(new_table(game, seed=1))
+    for seat in range(table.seats):
+        add_turn(batch := pb.Batch(), 1, table, seat, 0.5)
+        own, others = set(table.view(seat).hand), set(table.view((seat + 1) % table.seats).hand)
+        face_up = {card for cards in table.view(None).zones.values() for card in cards}
+        assert others
+        assert own <= cards_in(batch) <= own | face_up
+        assert not others & cards_in(batch)
+
+
+def test_cards_passed_between_other_seats_are_never_sent():
+    game = RecordedGame(new_table("hearts", seed=1))
+    seen = [set(game.view(seat).hand) for seat in range(4)]
+    for seat in range(4):
+        game.play(seat, game.moves(seat)[0])
+    for seat in range(4):
+        add_turn(batch := pb.Batch(), 1, game, seat, 0.5)
+        assert cards_in(batch) == seen[seat] | set(game.view(seat).hand)
+
+
+def test_a_folded_hand_is_not_sent_with_the_result():
+    game = RecordedGame(new_table("texas_holdem", 2, seed=1, options={"hands": 1}))
+    hands = [set(game.view(seat).hand) for seat in range(2)]
+    game.play(game.to_act[0], "fold")
+    for seat in range(2):
+        add_end(batch := pb.Batch(), 1, game.result(seat))
+        assert cards_in(batch) == hands[seat]
