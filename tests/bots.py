@@ -7,7 +7,10 @@ CAUTIOUS = (Path(__file__).parents[1] / "examples/cautious.py").read_text()
 
 
 def source(act="pass", setup="", end="pass"):
-    """A bot that runs `setup` on loading, and `act` before each move. By default, the first."""
+    """Returns a bot's source. It runs `setup` on loading, and `act` on each turn.
+
+    Unless `act` returns a move, the bot plays the first legal one.
+    """
     return "\n".join(
         [
             "import os, sys, time",

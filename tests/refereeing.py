@@ -10,7 +10,7 @@ SHORT = {"texas_holdem": {"hands": 3}, "hearts": {"max_deals": 1}, "klondike": {
 
 
 def match(folder, *texts, game="texas_holdem", deals=1, seats=None, options=None, **referee):
-    """Each text is a bot's source, or a house bot's name."""
+    """Plays a short match and returns its outcome. Each text is a bot's source or a house bot."""
     entrants = [
         Entrant(
             f"bot{n}",
@@ -28,4 +28,5 @@ def match(folder, *texts, game="texas_holdem", deals=1, seats=None, options=None
 
 
 def faults(outcome):
+    """Returns each entrant's kind of fault, or None."""
     return [one.fault and one.fault.kind for one in outcome.result.entrants]

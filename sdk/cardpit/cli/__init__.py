@@ -44,11 +44,11 @@ def _options(
 
 
 def main() -> None:
-    # Leave as on Ctrl-C, so that no bot's process outlives a closed terminal or a `kill`.
-    for ending in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(ending) is signal.SIG_DFL:
-            signal.signal(ending, signal.default_int_handler)
-    # Somebody's name must not crash a terminal that cannot spell it.
+    # Exit as on Ctrl-C, so that no bot's process outlives a closed terminal or a `kill`.
+    for signum in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(signum) is signal.SIG_DFL:
+            signal.signal(signum, signal.default_int_handler)
+    # A name that the terminal's encoding lacks must not crash the command.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     # The server's commands come through entry points, so that the SDK never imports the server.

@@ -19,7 +19,10 @@ from cardpit_engine.matches.results import Fault
 
 @dataclass(frozen=True)
 class Difference:
-    """`recorded` is None at the turn where a fault stopped the table."""
+    """A turn at which the bot's move is not the recorded one.
+
+    `recorded` is None at the turn where a fault stopped the table.
+    """
 
     table: int
     seat: int
@@ -30,108 +33,112 @@ class Difference:
 
 
 @dataclass
-class Findings:
+class BotReplayResult:
     tables: int = 0
     turns: int = 0
-    """Those at which the bot made the recorded move."""
+    """The number of turns at which the bot made the recorded move."""
     difference: Difference | None = None
     fault: Fault | None = None
     unanswered: list[Difference] = field(default_factory=list)
     """The bot's moves now, at the turns that the entrant's fault left without one."""
 
 
-class Rerun:
-    """Goes table by table, and stops at the first move that differs or the first fault.
+class BotReplay:
+    """Runs a bot through recorded tables, until a move differs or the bot faults.
 
-    As in the match, the bot is loaded afresh for each seat that it fills in each leg.
+    As in the match, the bot is loaded again for each seat that it fills in each leg.
     """
 
     def __init__(
-        self, match: StoredMatch, entrant: int, bot: Program | str, show: Callable[[str], None]
+        self, match: StoredMatch, entrant: int, bot: Program | str, on_output: Callable[[str], None]
     ) -> None:
-        """`show` gets what a bot in another language printed, since it has a process of its own."""
-        self._match, self._entrant, self._bot, self._show = match, entrant, bot, show
+        """`on_output` gets what the bot printed, if it runs in a process of its own."""
+        self._match, self._entrant, self._bot, self._on_output = match, entrant, bot, on_output
         self._factory = PlayerFactory(match.setup, debug=True)
-        self._found = Findings()
+        self._result = BotReplayResult()
         self._table: int | None = None
         self._turn: int | None = None
 
-    def play(self, tables: list[StoredTable], only_seat: int | None = None) -> Findings:
-        # With no table to its name, a bot may still fail as it did then: while loading.
+    def play(self, tables: list[StoredTable], only_seat: int | None = None) -> BotReplayResult:
+        # Even with no tables the bot is loaded once, since that may be where it failed.
         legs = [list(leg) for _, leg in groupby(tables, lambda t: (t.run, t.seating.leg))] or [[]]
         try:
             for leg in legs:
-                self._leg(leg, only_seat)
+                self._play_leg(leg, only_seat)
         except Forfeit as forfeit:
-            self._found.fault = as_fault(forfeit, self._table, self._turn)
-        except _Differs:
+            self._result.fault = as_fault(forfeit, self._table, self._turn)
+        except _MoveDiffers:
             pass
-        return self._found
+        return self._result
 
-    def _leg(self, tables: list[StoredTable], only_seat: int | None) -> None:
+    def _play_leg(self, tables: list[StoredTable], only_seat: int | None) -> None:
         self._table = self._turn = None
         with ExitStack() as stack:
             sockets, team = Path(stack.enter_context(socket_folder())), []
             for number in range(len(self._seats(tables[0])) if tables else 1):
                 team.append(player := self._factory.player(self._bot, sockets / str(number)))
-                stack.callback(self._dismiss, player)
+                stack.callback(self._close_player, player)
                 player.wait_until_ready()
             for table in tables:
                 players = dict(zip(self._seats(table), team, strict=True))
-                self._sit(table, {s: p for s, p in players.items() if only_seat in (None, s)})
+                self._play_table(
+                    table, {s: p for s, p in players.items() if only_seat in (None, s)}
+                )
 
     def _seats(self, table: StoredTable) -> list[int]:
-        return [seat for seat, who in enumerate(table.seating.entrants) if who == self._entrant]
+        return [
+            seat for seat, entrant in enumerate(table.seating.entrants) if entrant == self._entrant
+        ]
 
-    def _sit(self, table: StoredTable, players: dict[int, Player]) -> None:
-        sitting = self._match.setup.new_game(table.seating)
+    def _play_table(self, table: StoredTable, players: dict[int, Player]) -> None:
+        game = self._match.setup.new_game(table.seating)
         self._table, self._turn = table.index, None
-        self._found.tables += 1
+        self._result.tables += 1
         for seat, player in players.items():
             player.clock.open(table.index)
-            player.start(table.index, seat, sitting.rng_seeds[seat])
+            player.start(table.index, seat, game.rng_seeds[seat])
         for seat, recorded in table.moves:
             if seat in players:
-                self._check(table.index, sitting, seat, players[seat], recorded)
-            sitting.play(seat, recorded)
+                self._check_move(table.index, game, seat, players[seat], recorded)
+            game.play(seat, recorded)
         fault = self._match.entrants[self._entrant].fault
         for seat, player in players.items():
-            if seat in sitting.to_act and fault and fault.table == table.index:
-                self._check(table.index, sitting, seat, player, None)
-            elif sitting.over:
-                player.end(table.index, sitting.result(seat))
+            if seat in game.to_act and fault and fault.table == table.index:
+                self._check_move(table.index, game, seat, player, None)
+            elif game.over:
+                player.end(table.index, game.result(seat))
             self._turn = None
             player.send(last=True)
             player.collect()
             player.clock.close(table.index)
 
-    def _check(
-        self, index: int, sitting: RecordedGame, seat: int, player: Player, recorded: str | None
+    def _check_move(
+        self, index: int, game: RecordedGame, seat: int, player: Player, recorded: str | None
     ) -> None:
-        self._turn = turn = sitting.decisions[seat]
-        player.ask(index, sitting, seat)
+        self._turn = turn = game.decisions[seat]
+        player.ask(index, game, seat)
         player.send()
         move = player.collect()[index]
         if move != recorded:
             try:
-                sitting.clone().play(seat, move)
-            except IllegalMove as why:
-                raise Forfeit("illegal_move", str(why)) from None
+                game.clone().play(seat, move)
+            except IllegalMove as error:
+                raise Forfeit("illegal_move", str(error)) from None
             move = self._match.setup.rules.notation[move].text
         if move == recorded:
-            self._found.turns += 1
+            self._result.turns += 1
             return
-        difference = Difference(index, seat, turn, recorded, move, sitting.view(seat))
+        difference = Difference(index, seat, turn, recorded, move, game.view(seat))
         if recorded is None:
-            self._found.unanswered.append(difference)
+            self._result.unanswered.append(difference)
         else:
-            self._found.difference = difference
-            raise _Differs
+            self._result.difference = difference
+            raise _MoveDiffers
 
-    def _dismiss(self, player: Player) -> None:
+    def _close_player(self, player: Player) -> None:
         if printed := player.close().rstrip("\n"):
-            self._show(printed)
+            self._on_output(printed)
 
 
-class _Differs(Exception):
-    """From here on, the record holds turns that this bot would not have got."""
+class _MoveDiffers(Exception):
+    """Ends the replay: the rest of the record has turns that this bot would not have got."""

@@ -1,4 +1,4 @@
-"""The gRPC end of one bot's private socket."""
+"""The gRPC server on one bot's private socket."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,12 +10,13 @@ import grpc
 
 from cardpit.protocol import constants
 
-LONGEST_MESSAGE = 2**20
+MAX_MESSAGE_BYTES = 2**20
 
 
 class BotChannel:
-    """Serves one stream. It carries bytes, so that a garbled message is the referee's to judge.
+    """Serves one bot's `Play` stream.
 
+    Messages stay as bytes, so that the referee can report a malformed one as the bot's fault.
     `inbox` gets each of the bot's messages, and then None when the stream has ended or broken.
     """
 
@@ -30,7 +31,7 @@ class BotChannel:
                 grpc.method_handlers_generic_handler(constants.SERVICE, {constants.METHOD: play})
             ],
             options=[
-                ("grpc.max_receive_message_length", LONGEST_MESSAGE),
+                ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
                 # Its pings would go unanswered while a bot with one thread thinks.
                 ("grpc.http2.bdp_probe", 0),
             ],
@@ -40,7 +41,7 @@ class BotChannel:
         self._server.start()
 
     def send(self, *messages: bytes) -> None:
-        """Answer the bot's last message. Nothing more is read from it until then."""
+        """Replies to the bot's last message. Its next message is not read until then."""
         self._outbox.put(messages)
 
     def end_stream(self) -> None:

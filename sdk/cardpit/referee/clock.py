@@ -15,11 +15,12 @@ class Clock:
         self.used = 0.0
 
     def open(self, table: int) -> None:
+        """Grants a new table its starting time."""
         self._tables[table] = self._limits.table_seconds
         self.granted += self._limits.table_seconds
 
     def grant_decision(self, table: int) -> float:
-        """Add one decision's time, and return what the table has left."""
+        """Grants one decision's time, and returns the seconds that the table has left."""
         seconds = self._limits.decision_seconds
         self._tables[table] = share = self._tables[table] + seconds
         self.granted += seconds
@@ -27,7 +28,7 @@ class Clock:
         return left if left > 0 else 0.0
 
     def charge(self, seconds: float, weights: Mapping[int, float]) -> None:
-        """Charge a batch to its tables, in proportion to their weights or else evenly."""
+        """Charges a batch's time to its tables, in proportion to their weights or else evenly."""
         self.used += seconds
         total = sum(weights.values())
         for table, weight in weights.items():

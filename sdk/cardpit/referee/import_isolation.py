@@ -14,9 +14,11 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+_SHARED_MODULES = ("__main__", "cardpit", "cardpit_engine")
+
 
 class ImportIsolation:
-    """One bot's modules, import path and current folder, which are in force only `inside`."""
+    """One bot's modules, import path and current folder, which apply only within `activate`."""
 
     def __init__(self, folder: Path, entry: str) -> None:
         self._folder = str(folder)
@@ -24,14 +26,14 @@ class ImportIsolation:
         self._path = list(sys.path)
         self._modules: dict[str, ModuleType] = {}
         # The command has imported far more than a bot's process does, and a bot's `statistics.py`
-        # must not lose to a module that would not have been there.
+        # must shadow any module that its own process would not have loaded.
         clashes = {found.name for found in pkgutil.iter_modules(self._roots)} & sys.modules.keys()
-        self._hidden = clashes and clashes - _loaded_before_any_bot()
+        self._shadowed = clashes and clashes - _preloaded_modules()
 
     @contextmanager
-    def inside(self) -> Iterator[None]:
-        outside = Path.cwd(), sys.path, sys.dont_write_bytecode
-        aside = self._set_aside()
+    def activate(self) -> Iterator[None]:
+        saved_folder, saved_path, saved_flag = Path.cwd(), sys.path, sys.dont_write_bytecode
+        removed = self._remove_clashing_modules()
         sys.modules.update(self._modules)
         count = len(sys.modules)
         os.chdir(self._folder)
@@ -41,21 +43,22 @@ class ImportIsolation:
         finally:
             self._folder, self._path = str(Path.cwd()), sys.path
             if len(sys.modules) != count:
-                self._claim_modules(set(self._path) - set(outside[1]))
+                self._record_own_modules(set(self._path) - set(saved_path))
             for name in self._modules:
                 sys.modules.pop(name, None)
-            sys.modules.update(aside)
-            os.chdir(outside[0])
-            sys.path, sys.dont_write_bytecode = outside[1:]
+            sys.modules.update(removed)
+            os.chdir(saved_folder)
+            sys.path, sys.dont_write_bytecode = saved_path, saved_flag
 
-    def _set_aside(self) -> dict[str, ModuleType]:
+    def _remove_clashing_modules(self) -> dict[str, ModuleType]:
+        """Takes the modules whose names the bot uses out of `sys.modules`, and returns them."""
         names = self._modules.keys() & sys.modules.keys()
-        if self._hidden:
-            names |= {name for name in sys.modules if name.partition(".")[0] in self._hidden}
+        if self._shadowed:
+            names |= {name for name in sys.modules if name.partition(".")[0] in self._shadowed}
         return {name: sys.modules.pop(name) for name in names}
 
-    def _claim_modules(self, added_to_path: set[str]) -> None:
-        """A module is the bot's if it came through the bot's part of the path. numpy did not."""
+    def _record_own_modules(self, added_to_path: set[str]) -> None:
+        """Notes which modules came from the bot's part of the path. The rest are shared."""
         roots = {Path(root).resolve() for root in self._roots | added_to_path}
         prefixes = tuple({*self._roots, *added_to_path, *map(str, roots)})
         modules = dict(sys.modules)
@@ -63,9 +66,9 @@ class ImportIsolation:
             name
             for name, module in modules.items()
             if "." not in name
-            and name not in _CARDPIT
-            and (place := _place(module)).startswith(prefixes)
-            and Path(place).parent.resolve() in roots
+            and name not in _SHARED_MODULES
+            and (location := _location(module)).startswith(prefixes)
+            and Path(location).parent.resolve() in roots
         }
         self._modules = {name: modules[name] for name in modules if name.partition(".")[0] in own}
         # A relative entry, such as "lib", means another folder to the next bot.
@@ -73,17 +76,17 @@ class ImportIsolation:
             sys.path_importer_cache.pop(entry, None)
 
 
-_CARDPIT = ("__main__", "cardpit", "cardpit_engine")
-
-
-def _place(module: ModuleType) -> str:
-    """A module's file, or a package's folder."""
+def _location(module: ModuleType) -> str:
+    """Returns a module's file, or a package's folder."""
     names = getattr(module, "__dict__", {})
     return str(next(iter(names.get("__path__") or ()), None) or names.get("__file__") or "")
 
 
 @cache
-def _loaded_before_any_bot() -> frozenset[str]:
-    """Asking takes a moment, but few bots have a name that raises the question."""
+def _preloaded_modules() -> frozenset[str]:
+    """Returns the modules that a bot's process has imported before it loads the bot.
+
+    This starts an interpreter, which is slow, but only a bot with a clashing name needs it.
+    """
     code = "import sys, cardpit.protocol.bot_process; print(*sys.modules)"
     return frozenset(subprocess.check_output([sys.executable, "-P", "-c", code], text=True).split())

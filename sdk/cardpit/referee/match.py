@@ -19,13 +19,13 @@ from cardpit_engine.matches.records import RecordWriter
 from cardpit_engine.matches.results import EntrantResult, Fault, MatchResult, places
 from cardpit_engine.matches.setups import Setup
 
-STAND_IN = "basic"
+SUBSTITUTE_BOT = "basic"
 LIVE_VIEW_EVENTS = 40
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`bot` is a program, or the name of a house bot."""
+    """One competitor in a match. `bot` is a program, or the name of a house bot."""
 
     name: str
     bot: Program | str
@@ -42,7 +42,7 @@ class Outcome:
 
 @dataclass
 class RunTotals:
-    """One run through the legs. A fault may end it, and then another may begin."""
+    """The totals of one run through the legs. After a fault, the match may start a new run."""
 
     run: int
     scores: defaultdict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
@@ -66,7 +66,7 @@ class Referee:
         progress: Callable[[int, int], None] = lambda done, total: None,
         debug: bool = False,
     ) -> None:
-        """`progress` gets the tables done and due, many times a second while the match lives.
+        """`progress` gets the tables finished and their total, many times a second.
 
         With `debug`, Python bots run in this process and are held to no limits.
         """
@@ -79,7 +79,7 @@ class Referee:
         self._indexes = count()
         self._totals = RunTotals(run=0)
         self._players: list[Player] = []
-        self._on_show: Leg | None = None
+        self._visible_leg: Leg | None = None
 
     def play(self) -> Outcome:
         # With two or more others at its tables, a bot's crash must not pick the winner. They
@@ -96,14 +96,14 @@ class Referee:
         return Outcome(result, [str(output) for output in self._outputs], deal_scores)
 
     def live_view(self) -> dict[str, Any] | None:
-        """A spectator's view of one table in play, if any may be shown.
+        """Returns a spectator's view of one table in play, if any may be shown.
 
         Only the last leg is shown, since an earlier one gives away the next one's cards. For the
         same reason, nothing is shown once a fault has made the deals start again.
         """
-        if not (table := self._on_show and self._on_show.oldest_table):
+        if not (table := self._visible_leg and self._visible_leg.oldest_table):
             return None
-        view, events = table.sitting.view(None), table.sitting.events(None, -LIVE_VIEW_EVENTS)
+        view, events = table.game.view(None), table.game.events(None, -LIVE_VIEW_EVENTS)
         return {
             "index": table.index,
             "entrants": list(table.seating.entrants),
@@ -113,11 +113,11 @@ class Referee:
         }
 
     def _play_legs(self) -> bool:
-        """False if a fault has spoilt tables that others shared."""
+        """Plays every leg. Returns False, early, at a fault in a game whose tables are shared."""
         for leg in range(len(self._entrants)):
             faults = self._play_leg(leg)
             for entrant, fault in faults.items():
-                if isinstance(house := self._bot(entrant), str):
+                if isinstance(house := self._bot_for(entrant), str):
                     raise RuntimeError(f"the house bot {house} failed: {fault.detail}")
             self._faults |= faults
             if faults and self._setup.seats > 1:
@@ -125,52 +125,58 @@ class Referee:
         return True
 
     def _play_leg(self, leg: int) -> dict[int, Fault]:
-        """Each seat gets a new process, so that nothing is shared or remembered."""
+        """Plays one leg, and returns its faults by entrant.
+
+        Each seat gets a new process, so that nothing is shared or remembered.
+        """
         setup, entrants = self._setup, len(self._entrants)
         teams: dict[int, list[Player]] = {}
-        self._players, self._on_show = [], None
+        self._players, self._visible_leg = [], None
         with ExitStack() as stack:
             sockets = Path(stack.enter_context(socket_folder()))
             for number, entrant in enumerate(next(setup.leg(leg, entrants)).entrants):
                 socket = sockets / str(number)
-                player = self._factory.player(self._bot(entrant), socket, self._on_wait)
+                player = self._factory.player(self._bot_for(entrant), socket, self._on_wait)
                 team = teams.setdefault(entrant, [])
-                stack.callback(self._dismiss, player, entrant, f"leg {leg}, process {len(team)}")
+                stack.callback(
+                    self._close_player, player, entrant, f"leg {leg}, process {len(team)}"
+                )
                 team.append(player)
                 self._players.append(player)
             numbered = ((next(self._indexes), seating) for seating in setup.leg(leg, entrants))
-            playing = Leg(setup, teams, self._keep, self._report)
+            current = Leg(setup, teams, self._record_table, self._report_progress)
             if leg == entrants - 1 and not self._totals.run:
-                self._on_show = playing
-            return playing.play(numbered)
+                self._visible_leg = current
+            return current.play(numbered)
 
-    def _bot(self, entrant: int) -> Program | str:
-        return STAND_IN if entrant in self._faults else self._entrants[entrant].bot
+    def _bot_for(self, entrant: int) -> Program | str:
+        return SUBSTITUTE_BOT if entrant in self._faults else self._entrants[entrant].bot
 
     def _on_wait(self) -> None:
-        """While one bot is awaited, all are held to their limits."""
+        """Enforces every bot's limits and reports progress, while the referee waits for one bot."""
         for player in self._players:
             player.enforce_limits()
-        self._report()
+        self._report_progress()
 
-    def _report(self) -> None:
+    def _report_progress(self) -> None:
         self._progress(self._totals.tables, self._setup.deals * len(self._entrants))
 
-    def _dismiss(self, player: Player, entrant: int, label: str) -> None:
+    def _close_player(self, player: Player, entrant: int, label: str) -> None:
         if printed := player.close().rstrip("\n"):
             self._outputs[entrant].add(f"[{label}]\n{printed}\n".encode())
 
-    def _keep(self, table: OpenTable) -> None:
-        totals, sitting = self._totals, table.sitting
+    def _record_table(self, table: OpenTable) -> None:
+        """Writes the table to the record and, if it was played out, adds it to the totals."""
+        totals, game = self._totals, table.game
         if self._record:
-            self._record.table(table.index, totals.run, table.seating, sitting)
-        if sitting.over:
+            self._record.table(table.index, totals.run, table.seating, game)
+        if game.over:
             rules, seated = self._setup.rules, table.seating.entrants
-            for entrant, score in lineups.entrant_scores(rules, seated, sitting.scores).items():
+            for entrant, score in lineups.entrant_scores(rules, seated, game.scores).items():
                 totals.scores[entrant][table.seating.deal_set] += score
-            totals.decisions += sum(sitting.decisions)
+            totals.decisions += sum(game.decisions)
             totals.tables += 1
-            totals.capped += sitting.capped
+            totals.capped += game.capped
 
     def _result(self) -> MatchResult:
         totals, faults = self._totals, self._faults
@@ -184,7 +190,7 @@ class Referee:
 
 
 def _without_details(result: MatchResult) -> MatchResult:
-    """A record is public, and a fault's detail may quote the bot's source."""
+    """Blanks each fault's detail, which may quote a bot's source, since a record is public."""
     entrants = (
         replace(one, fault=one.fault and replace(one.fault, detail="")) for one in result.entrants
     )

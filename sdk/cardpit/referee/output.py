@@ -4,7 +4,7 @@ LIMIT = 64 * 1024
 
 
 class Output:
-    """Keeps the beginning and the end, where the news usually is, and counts the rest."""
+    """Keeps the first and last bytes of a bot's output, and counts those dropped between them."""
 
     def __init__(self, limit: int = LIMIT) -> None:
         self._half = limit // 2
@@ -13,9 +13,9 @@ class Output:
 
     def add(self, chunk: bytes) -> None:
         self._size += len(chunk)
-        room = self._half - len(self._head)
-        self._head += chunk[:room]
-        self._tail = (self._tail + chunk[room:])[-self._half :]
+        free = self._half - len(self._head)
+        self._head += chunk[:free]
+        self._tail = (self._tail + chunk[free:])[-self._half :]
 
     def __str__(self) -> str:
         lost = self._size - len(self._head) - len(self._tail)
@@ -27,5 +27,5 @@ _CONTROLS = {code: "�" for code in (*range(32), *range(127, 160)) if chr(code)
 
 
 def printable(text: str) -> str:
-    """A bot's text without control characters, which a terminal would obey or a database refuse."""
+    """Replaces control characters, which a terminal would obey or a database refuse."""
     return text.replace("\r\n", "\n").translate(_CONTROLS)

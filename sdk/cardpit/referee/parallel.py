@@ -1,7 +1,7 @@
-"""Plays matches side by side, each in a process of its own, and hands them back in order.
+"""Plays matches in parallel, each in a process of its own, and returns their outcomes in order.
 
-Each process holds the read end of one pipe, the lifeline. When that closes, because we are done or
-because we were killed, every referee dismisses its bots and leaves.
+Every child holds the read end of one pipe, to which nothing is written. When the parent closes it,
+or is killed, each child stops its bots and exits.
 """
 
 import os
@@ -16,34 +16,34 @@ from select import select
 from cardpit.referee.match import Entrant, Outcome, Referee
 from cardpit_engine.matches.setups import Setup
 
-REPORT_SECONDS = 0.1
+PROGRESS_SECONDS = 0.1
 
 
 class RefereeFailed(Exception):
-    """A failure of ours, and no bot's fault."""
+    """A referee's process ended without an outcome. That is no bot's fault."""
 
 
 @contextmanager
-def playing(
+def play_in_parallel(
     setups: Sequence[Setup],
     entrants: Sequence[Entrant],
     jobs: int,
     progress: Callable[[int], None] = lambda tables: None,
 ) -> Iterator[Iterator[Outcome]]:
-    """The outcomes, in the order of `setups` whichever ends first. No process outlives the block.
+    """Gives an iterator of the outcomes, in the order of `setups`. No process outlives the block.
 
     `progress` gets the number of tables finished so far, in all the matches.
     """
     tables = [0] * len(setups)
-    lifeline, our_end = os.pipe()
+    stop_pipe, stop_writer = os.pipe()
 
     def play(number: int) -> Outcome:
         # In a session of its own, so that Ctrl-C reaches only us and the ending is orderly.
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(lifeline)],
+            [sys.executable, "-P", "-m", __name__, str(stop_pipe)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            pass_fds=[lifeline],
+            pass_fds=[stop_pipe],
             start_new_session=True,
         ) as referee:
             assert referee.stdin is not None
@@ -51,15 +51,15 @@ def playing(
             with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
                 with referee.stdin:
                     pickle.dump((setups[number], entrants), referee.stdin)
-                while not isinstance(news := pickle.load(referee.stdout), Outcome):
-                    tables[number] = news
-                tables[number] = news.result.tables
-                return news
+                while not isinstance(message := pickle.load(referee.stdout), Outcome):
+                    tables[number] = message
+                tables[number] = message.result.tables
+                return message
         raise RefereeFailed(f"a referee's process ended with status {referee.returncode}")
 
     def in_order() -> Iterator[Outcome]:
         for match in matches:
-            while not wait([match], REPORT_SECONDS).done:
+            while not wait([match], PROGRESS_SECONDS).done:
                 progress(sum(tables))
             yield match.result()
 
@@ -69,30 +69,31 @@ def playing(
         yield in_order()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        os.close(our_end)
+        os.close(stop_writer)
         pool.shutdown()
-        os.close(lifeline)
+        os.close(stop_pipe)
 
 
-def _referee(lifeline: int) -> None:
-    told = 0
+def _child_main(stop_pipe: int) -> None:
+    """Plays the match pickled on standard input. Writes counts of tables, and then the outcome."""
+    last_sent = 0
 
-    def tell(news: int | Outcome) -> None:
+    def send(message: int | Outcome) -> None:
         with open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
-            pickle.dump(news, pipe)
+            pickle.dump(message, pipe)
 
-    def report(done: int, due: int) -> None:
-        nonlocal told
-        if select([lifeline], [], [], 0)[0]:
+    def report(done: int, total: int) -> None:
+        nonlocal last_sent
+        if select([stop_pipe], [], [], 0)[0]:
             sys.exit()
-        if done != told:
-            tell(told := done)
+        if done != last_sent:
+            send(last_sent := done)
 
     with suppress(EOFError, BrokenPipeError):
         setup, entrants = pickle.load(sys.stdin.buffer)
         report(0, 0)
-        tell(Referee(setup, entrants, progress=report).play())
+        send(Referee(setup, entrants, progress=report).play())
 
 
 if __name__ == "__main__":
-    _referee(int(sys.argv[1]))
+    _child_main(int(sys.argv[1]))

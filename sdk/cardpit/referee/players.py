@@ -1,4 +1,4 @@
-"""What the referee needs from whoever has a seat, and the house bots' way of providing it."""
+"""The interface through which the referee drives a seat, and its implementation for house bots."""
 
 from time import thread_time
 from typing import Protocol
@@ -23,28 +23,29 @@ class Player(Protocol):
 
     clock: Clock
     in_house: bool
+    """Whether it is a house bot, whose moves need no round trip."""
 
     def wait_until_ready(self) -> None:
-        """Wait until the bot is ready. Raises Forfeit."""
+        """Waits until the bot is ready. Raises Forfeit."""
 
     def start(self, table: int, seat: int, rng_seed: str) -> None: ...
 
-    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
-        """Grant the seat a decision's time, and give it its turn."""
+    def ask(self, table: int, game: RecordedGame, seat: int) -> None:
+        """Grants the seat a decision's time, and gives it its turn."""
 
     def end(self, table: int, result: Result) -> None: ...
 
     def send(self, *, last: bool = False) -> None:
-        """Send the batch, without waiting. One with no turns is kept back unless it is the last."""
+        """Sends the batch, without waiting. One with no turns is held unless it is the last."""
 
     def collect(self) -> dict[int, str]:
-        """Wait for the moves, by table. Raises Forfeit."""
+        """Waits for the moves, and returns them by table. Raises Forfeit."""
 
     def enforce_limits(self) -> None:
-        """Stop the bot if it is over its limits. The next wait for it raises Forfeit."""
+        """Stops the bot if it is over its limits. The next wait for it raises Forfeit."""
 
     def close(self) -> str:
-        """Stop the bot, and return what it printed."""
+        """Stops the bot, and returns what it printed."""
 
 
 class HousePlayer:
@@ -52,9 +53,9 @@ class HousePlayer:
 
     in_house = True
 
-    def __init__(self, kind: type[Bot], limits: Limits) -> None:
+    def __init__(self, bot_class: type[Bot], limits: Limits) -> None:
         self.clock = Clock(limits)
-        self._kind = kind
+        self._bot_class = bot_class
         self._bots: dict[int, Bot] = {}
         self._turns: dict[int, Turn] = {}
 
@@ -62,10 +63,10 @@ class HousePlayer:
         pass
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
-        self._bots[table] = new_bot(self._kind, rng_seed)
+        self._bots[table] = new_bot(self._bot_class, rng_seed)
 
-    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
-        self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
+    def ask(self, table: int, game: RecordedGame, seat: int) -> None:
+        self._turns[table] = game.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
         self._bots.pop(table).end(result)
@@ -74,9 +75,9 @@ class HousePlayer:
         pass
 
     def collect(self) -> dict[int, str]:
-        turns, self._turns, began = self._turns, {}, thread_time()
+        turns, self._turns, started = self._turns, {}, thread_time()
         moves = {table: self._bots[table].act(turn) for table, turn in turns.items()}
-        self.clock.charge(thread_time() - began, dict.fromkeys(moves, 0.0))
+        self.clock.charge(thread_time() - started, dict.fromkeys(moves, 0.0))
         return moves
 
     def enforce_limits(self) -> None:

@@ -28,7 +28,7 @@ class StoredMatch:
 
     @classmethod
     def read(cls, file: BinaryIO) -> Self:
-        """Raises BadRecord unless today's rules give these very cards, and so the same turns."""
+        """Reads a record. Raises BadRecord if today's rules would play it differently."""
         for verdict in verification.verify(file):
             if verdict.error:
                 where = "" if verdict.index is None else f"table {verdict.index}: "
@@ -51,7 +51,10 @@ class StoredMatch:
         return cls(setup, entrants, sorted(tables, key=lambda table: table.index))
 
     def tables_of(self, entrant: int) -> list[StoredTable]:
-        """After the run in which an entrant faults, a house bot has its seat."""
+        """Returns the tables that the entrant's own bot played.
+
+        After the run in which an entrant faults, a house bot has its seat.
+        """
         tables = [table for table in self.tables if entrant in table.seating.entrants]
         if fault := self.entrants[entrant].fault:
             last = next((table.run for table in tables if table.index == fault.table), 0)

@@ -25,7 +25,7 @@ def run(*arguments, status=0, typed=None):
 
 
 def complaint(*arguments, status=2, typed=None):
-    """The one line that a command fails with."""
+    """Runs a command that must fail, and returns its one line of error."""
     (line,) = run(*arguments, status=status, typed=typed).stderr.splitlines()
     return line
 
@@ -34,18 +34,18 @@ class Terminal:
     """The command on a pseudo-terminal that is its controlling one, as a shell would start it."""
 
     def __init__(self, *arguments):
-        self._screen, theirs = pty.openpty()
-        self.shown, self._read = "", 0
+        self._master, child_end = pty.openpty()
+        self.shown, self._position = "", 0
         self._process = subprocess.Popen(
             [*COMMAND, *map(str, arguments)],
-            stdin=theirs,
-            stdout=theirs,
-            stderr=theirs,
+            stdin=child_end,
+            stdout=child_end,
+            stderr=child_end,
             env=os.environ | {"TERM": "xterm", "COLUMNS": "100"},
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
-        os.close(theirs)
+        os.close(child_end)
 
     def __enter__(self):
         return self
@@ -53,17 +53,17 @@ class Terminal:
     def __exit__(self, *_):
         self._process.kill()
         self._process.wait()
-        os.close(self._screen)
+        os.close(self._master)
         print(self.shown)
 
     def expect(self, pattern):
         """Waits for the pattern, after whatever was expected last."""
-        found = eventually(lambda: re.compile(pattern).search(self._refresh(), self._read), 60)
-        self._read = found.end()
+        found = eventually(lambda: re.compile(pattern).search(self._refresh(), self._position), 60)
+        self._position = found.end()
         return found
 
     def type(self, keys):
-        os.write(self._screen, keys.encode())
+        os.write(self._master, keys.encode())
 
     def status(self):
         eventually(lambda: (self._refresh(), self._process.poll())[1] is not None, 60)
@@ -72,7 +72,7 @@ class Terminal:
 
     def _refresh(self):
         with suppress(OSError):  # the command has gone
-            while select.select([self._screen], [], [], 0)[0]:
-                self.shown += os.read(self._screen, 65536).decode(errors="replace")
+            while select.select([self._master], [], [], 0)[0]:
+                self.shown += os.read(self._master, 65536).decode(errors="replace")
         self.shown = re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]|\r", "", self.shown)
         return self.shown

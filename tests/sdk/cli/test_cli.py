@@ -102,16 +102,16 @@ def test_bad_usage_gets_one_clear_line(arguments, message):
     assert message in line
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_leaves_no_bot_behind(tmp_path, ending):
+@pytest.mark.parametrize("signum", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_bot_behind(tmp_path, signum):
     bots.write(tmp_path, bots.source("open('begun', 'w'); time.sleep(600)"))
     command = [sys.executable, "-m", "cardpit", "play", "klondike", "bot.py"]
     with subprocess.Popen(
-        command, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)
+        command, preexec_fn=lambda: signal.signal(signum, signal.SIG_DFL)
     ) as play:
         eventually((tmp_path / "begun").exists)
         (bot,) = psutil.Process(play.pid).children()
-        play.send_signal(ending)
+        play.send_signal(signum)
     assert is_gone(bot)
 
 

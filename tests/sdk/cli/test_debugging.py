@@ -1,4 +1,4 @@
-"""`cardpit replay --bot` and `cardpit play --debug`, held against bots in real processes."""
+"""`cardpit replay --bot` and `cardpit play --debug`, compared with bots in real processes."""
 
 import json
 import os
@@ -20,24 +20,24 @@ SHORT = {
     "klondike": ["--option", "max_moves=15"],
 }
 
-# Writes down all that it is told but the clock, and what its generator and its samples give.
-DIARIST = """
+# Logs all that it receives but the clock, and what its generator and its samples give.
+LOGGING_BOT = """
 import os
 from dataclasses import fields
 from cardpit import Bot, Turn
 
-class Diarist(Bot):
+class Logger(Bot):
     def __init__(self):
-        self.told = [self.rng.random()]
+        self.received = [self.rng.random()]
     def act(self, turn):
-        self.told += [getattr(turn, f.name) for f in fields(Turn) if f.name != "clock"]
-        if len(self.told) < 50:
+        self.received += [getattr(turn, f.name) for f in fields(Turn) if f.name != "clock"]
+        if len(self.received) < 50:
             guess = turn.sample()
-            self.told += [guess.view(seat).hand for seat in range(turn.seats)]
+            self.received += [guess.view(seat).hand for seat in range(turn.seats)]
         return "  " + self.rng.choice(turn.moves).upper()
     def end(self, result):
-        with open(os.environ["DIARY"], "a") as diary:
-            diary.write(repr([*self.told, result]) + "\\n")
+        with open(os.environ["BOT_LOG"], "a") as log:
+            log.write(repr([*self.received, result]) + "\\n")
 """
 
 
@@ -66,13 +66,13 @@ def write(text, name="bot.py", folder="."):
 def test_a_bot_is_told_in_this_process_just_what_it_was_told_in_its_own(
     game, tmp_path, monkeypatch
 ):
-    write(DIARIST)
-    for diary, command in {
+    write(LOGGING_BOT)
+    for log, command in {
         "real": lambda: play(game, "basic", "bot.py"),
         "replayed": lambda: replay("bot.py", entrant=1),
         "debugged": lambda: play(game, "basic", "bot.py", "--debug", record="debugged-match"),
     }.items():
-        monkeypatch.setenv("DIARY", str(tmp_path / diary))
+        monkeypatch.setenv("BOT_LOG", str(tmp_path / log))
         command()
     real = sorted(Path("real").read_text().splitlines())
     assert len(real) >= 2
@@ -96,7 +96,7 @@ def test_the_first_move_that_differs_is_reported():
 
 
 @pytest.mark.parametrize(
-    ("source", "kind", "said"),
+    ("source", "kind", "detail"),
     [
         (bots.source("if len(turn.hand) == 9: 1 / 0"), "crash", "ZeroDivisionError"),
         (bots.source("if len(turn.hand) == 9: sys.exit(3)"), "crash", "SystemExit: 3"),
@@ -106,17 +106,17 @@ def test_the_first_move_that_differs_is_reported():
         (bots.source(setup="import missing"), "crash", "ModuleNotFoundError"),
     ],
 )
-def test_a_fault_comes_up_again_where_it_did(source, kind, said):
+def test_a_fault_comes_up_again_where_it_did(source, kind, detail):
     write(source)
     entrants = "bot.py", "basic", "basic", "random"
     recorded = json.loads(play("hearts", *entrants, deals=1, status=1).stdout)["entrants"][0]
     fault = replay("bot.py", status=1)["fault"]
     assert fault == recorded["fault"]
     assert fault["kind"] == kind
-    assert said in fault["detail"]
+    assert detail in fault["detail"]
     assert "cardpit/referee" not in fault["detail"]
 
-    # Mended, it is not held to the moves of the house bot that took its seat.
+    # Once fixed, it is not compared with the moves of the house bot that took its seat.
     write(bots.source())
     shown = run("replay", "match", "--bot", "bot.py", "--entrant", 0).stdout
     assert f"The record's fault did not come up: {kind}" in shown
@@ -134,21 +134,21 @@ def test_bots_keep_their_own_modules_files_and_globals():
         import late.part
         helpers.TURNS.append(turn.seat)
         assert len(set(helpers.TURNS)) == 1, "a module outlived its seat or its leg"
-        print(helpers.NAME, late.part.NAME, tucked.NAME, statistics.NAME, open("name").read())
+        print(helpers.NAME, late.part.NAME, nested.NAME, statistics.NAME, open("name").read())
     """
-    setup = "sys.path.append('lib'); import statistics, helpers, random, tucked; random.Random"
+    setup = "sys.path.append('lib'); import statistics, helpers, random, nested; random.Random"
     for name in ("new", "old"):
         write(bots.source(act, setup), folder=name)
         write(name, "name", name)
         write("", "random.py", name)  # which a bot's process has imported before the bot starts
-        for module in ("helpers.py", "statistics.py", "late/part.py", "lib/tucked.py"):
+        for module in ("helpers.py", "statistics.py", "late/part.py", "lib/nested.py"):
             path = Path(name, module)
             write(f"NAME = {name!r}; TURNS = []", path.name, path.parent)
     before = Path.cwd(), list(sys.path), sys.modules["statistics"]
     printed = play("hearts", "new", "old", "--debug", deals=1).stderr
     assert set(printed.splitlines()) == {"new new new new new", "old old old old old"}
     assert (Path.cwd(), sys.path, sys.modules["statistics"]) == before
-    assert not {"bot", "helpers", "late", "tucked"} & sys.modules.keys()
+    assert not {"bot", "helpers", "late", "nested"} & sys.modules.keys()
     assert not list(Path().rglob("__pycache__"))
 
 

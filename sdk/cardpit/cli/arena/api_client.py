@@ -1,4 +1,4 @@
-"""An arena's REST API, as the commands use it. Whatever goes wrong comes out as one line."""
+"""A client for an arena's REST API. Every error is reported as one line."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,40 +16,43 @@ TIMEOUT = httpx.Timeout(120, connect=10)
 
 
 class ArenaError(Exception):
-    """The arena did not do as it was asked. The message says why."""
+    """A request to the arena failed. The message says why."""
 
 
 class Unreachable(ArenaError):
-    """No answer, or a proxy's word that there is none. It may pass."""
+    """The arena did not answer, or its proxy returned a 5xx. A retry may succeed."""
 
 
 class Refused(ArenaError):
+    """The API answered with errors. `fields` names the fields that they are about."""
+
     def __init__(self, message: str, status: int, fields: set[str | None]) -> None:
         super().__init__(message)
         self.status, self.fields = status, fields
 
 
-class Arena:
-    """Every request goes to this one address. No redirect or link leads the token elsewhere."""
+class ArenaClient:
+    """Calls one arena. It follows no redirect or link, so the token goes to no other address."""
 
     def __init__(self, address: str, http: httpx.Client) -> None:
         self.address, self._http = address, http
 
-    def call(self, method: str, route: str, **given: Any) -> Any:
+    def call(self, method: str, route: str, **kwargs: Any) -> Any:
+        """Makes a request and returns its JSON, or raises ArenaError."""
         try:
-            response = self._http.request(method, route, **given)
+            response = self._http.request(method, route, **kwargs)
         except httpx.TimeoutException:
             raise Unreachable(f"{self.address} did not answer in time") from None
-        except httpx.HTTPError as why:
-            raise Unreachable(f"cannot reach {self.address}: {_cause(why)}") from None
+        except httpx.HTTPError as error:
+            raise Unreachable(f"cannot reach {self.address}: {_describe_error(error)}") from None
         if response.status_code == HTTPStatus.NO_CONTENT:
             return None
         if response.is_success:
             return response.json()
-        raise self._trouble(response)
+        raise self._error_for(response)
 
-    def every(self, route: str, **query: str) -> Iterator[Any]:
-        """A list's items, through all its pages."""
+    def paginate(self, route: str, **query: str) -> Iterator[Any]:
+        """Yields the items of a list route, from all its pages."""
         while True:
             page = self.call("GET", route, params=query | {"limit": "500"})
             yield from page["results"]
@@ -57,12 +60,12 @@ class Arena:
                 return
             query["cursor"] = httpx.URL(page["next"]).params["cursor"]
 
-    def greet(self) -> None:
-        """Makes sure that this is an arena, before it is trusted with a password."""
+    def check_is_arena(self) -> None:
+        """Checks that the server is a Cardpit arena, before it is sent a password."""
         if "ladder" not in self.call("GET", "games/", params={"limit": 1})["results"][0]:
             raise ArenaError(_not_an_arena(self.address))
 
-    def _trouble(self, response: httpx.Response) -> ArenaError:
+    def _error_for(self, response: httpx.Response) -> ArenaError:
         status = response.status_code
         if response.has_redirect_location:
             elsewhere = response.url.join(response.headers["location"])
@@ -71,7 +74,7 @@ class Arena:
             )
         try:
             problems = response.json()["errors"]
-            message = " ".join(_worded(problem) for problem in problems)
+            message = " ".join(_format_problem(problem) for problem in problems)
             fields = {problem["field"] for problem in problems}
         except (LookupError, TypeError, ValueError):
             answer = f"{self.address} answered {status} {response.reason_phrase}"
@@ -86,24 +89,27 @@ class Arena:
 
 
 @contextmanager
-def visiting(address: str, token: str | None = None) -> Iterator[Arena]:
-    """An answer of the wrong shape, wherever in the block it is read, means it is no arena."""
+def connect(address: str, token: str | None = None) -> Iterator[ArenaClient]:
+    """Gives a client, and fails the command on any ArenaError in the block.
+
+    An error from reading a response of the wrong shape is reported as "not a Cardpit arena".
+    """
     headers = {"User-Agent": f"cardpit/{version('cardpit')}"}
     if token:
         headers["Authorization"] = f"Bearer {token}"
     try:
-        # A proxy's idea of localhost is not ours, and it would read the token.
+        # Never proxy localhost: the proxy would reach its own, and could read the token.
         proxied = not is_local(httpx.URL(address).host)
         http = httpx.Client(
             base_url=f"{address}/api/v1/", headers=headers, timeout=TIMEOUT, trust_env=proxied
         )
-    except (httpx.InvalidURL, ImportError, OSError, ValueError) as why:
-        fail(one_line(f"cannot reach {address}: {why}"), FAILED)
+    except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+        fail(one_line(f"cannot reach {address}: {error}"), FAILED)
     try:
         with http:
-            yield Arena(address, http)
-    except ArenaError as why:
-        fail(one_line(str(why)), FAILED)
+            yield ArenaClient(address, http)
+    except ArenaError as error:
+        fail(one_line(str(error)), FAILED)
     except (AttributeError, LookupError, TypeError, ValueError, httpx.InvalidURL):
         fail(_not_an_arena(address), FAILED)
 
@@ -112,11 +118,11 @@ def _not_an_arena(address: str) -> str:
     return f"{address} is not a Cardpit arena"
 
 
-def _worded(problem: Any) -> str:
+def _format_problem(problem: Any) -> str:
     return f"{problem['field']}: {problem['message']}" if problem["field"] else problem["message"]
 
 
-def _cause(error: httpx.HTTPError) -> str:
+def _describe_error(error: httpx.HTTPError) -> str:
     if "WRONG_VERSION_NUMBER" in str(error) or "RECORD_LAYER_FAILURE" in str(error):
         return "it does not speak HTTPS; begin its address with http://"
     return str(error).rpartition("] ")[2].rstrip(".") or "the connection was lost"

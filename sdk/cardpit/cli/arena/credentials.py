@@ -23,7 +23,7 @@ ArenaUrl = Annotated[
         help="Default: the one last logged in to.",
     ),
 ]
-USUAL_PORTS = {"http": 80, "https": 443}
+DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Login:
     token: str
 
     def __post_init__(self) -> None:
-        """The token goes into a header, so it must be fit for one."""
+        """Checks that the token is valid in an HTTP header."""
         if not (isinstance(self.username, str) and re.fullmatch(r"[!-~]+", self.token)):
             raise ValueError("not a login")
 
 
-def address_of(url: str) -> str:
-    """An arena's one spelling, under which its token is kept: `https://cards.example.org`.
+def normalise_address(url: str) -> str:
+    """Returns the form under which an arena's token is stored: `https://cards.example.org`.
 
     An arena has its host to itself, so the address of any of its pages will do.
     """
@@ -50,11 +50,11 @@ def address_of(url: str) -> str:
         host = ""
     if "@" in typed:
         fail("leave the name and password out of the arena's address; use --username")
-    if not re.fullmatch(r"[\w.:-]+", host) or parts.scheme not in ("", *USUAL_PORTS):
+    if not re.fullmatch(r"[\w.:-]+", host) or parts.scheme not in ("", *DEFAULT_PORTS):
         fail(f"{url!r} is not an arena's address, such as https://cards.example.org")
     scheme = parts.scheme or ("http" if is_local(host) else "https")
     host = f"[{host}]" if ":" in host else host
-    return f"{scheme}://{host}" + ("" if port in (None, USUAL_PORTS[scheme]) else f":{port}")
+    return f"{scheme}://{host}" + ("" if port in (None, DEFAULT_PORTS[scheme]) else f":{port}")
 
 
 def is_local(host: str | None) -> bool:
@@ -65,8 +65,9 @@ def is_local(host: str | None) -> bool:
 
 
 def chosen_arena(url: str | None) -> str:
+    """Returns the address given, or else that of the arena last logged in to."""
     if url:
-        return address_of(url)
+        return normalise_address(url)
     if not (logins := _read()):
         fail("there is no arena to ask; run `cardpit login URL` first, or give --arena URL")
     return list(logins)[-1]
@@ -79,34 +80,34 @@ def login_at(address: str) -> Login:
 
 
 def store(address: str, login: Login | None) -> None:
-    """The arena stored last is the default. `None` forgets one."""
-    logins = {other: kept for other, kept in _read().items() if other != address}
+    """Saves a login and makes its arena the default. `None` deletes the arena's login."""
+    logins = {other: entry for other, entry in _read().items() if other != address}
     if login:
         logins[address] = login
     path = _path()
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # Made with mode 600, and put in place whole.
+        # A temporary file has mode 600, and the rename is atomic.
         with NamedTemporaryFile("w", dir=path.parent, prefix=".logins-", delete=False) as file:
-            json.dump({url: asdict(kept) for url, kept in logins.items()}, file, indent=2)
+            json.dump({url: asdict(entry) for url, entry in logins.items()}, file, indent=2)
         Path(file.name).replace(path)
-    except OSError as why:
-        fail(f"cannot write {path}: {why.strerror}", FAILED)
+    except OSError as error:
+        fail(f"cannot write {path}: {error.strerror}", FAILED)
 
 
 def check_store() -> None:
-    """Fails now, if the file would stop a login that the arena has already granted."""
+    """Fails if the file of logins is unreadable. Call it before the arena issues a token."""
     _read()
 
 
 def _read() -> dict[str, Login]:
     try:
         stored = json.loads(_path().read_bytes())
-        return {url: Login(kept["username"], kept["token"]) for url, kept in stored.items()}
+        return {url: Login(entry["username"], entry["token"]) for url, entry in stored.items()}
     except FileNotFoundError:
         return {}
-    except OSError as why:
-        fail(f"cannot read {_path()}: {why.strerror}", FAILED)
+    except OSError as error:
+        fail(f"cannot read {_path()}: {error.strerror}", FAILED)
     except (AttributeError, LookupError, TypeError, ValueError):
         fail(f"{_path()} is damaged; delete it, and log in again", FAILED)
 

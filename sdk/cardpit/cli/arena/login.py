@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from cardpit.cli.arena import credentials as logins
+from cardpit.cli.arena import credentials
 from cardpit.cli.arena.credentials import ArenaUrl, Login
 from cardpit.cli.common.console import err, fail, out
 from cardpit_engine.formats.text import one_line
@@ -31,59 +31,59 @@ def login(
     from cardpit.cli.arena.api_client import (  # httpx is slow to import
         ArenaError,
         Refused,
-        visiting,
+        connect,
     )
 
-    address = logins.address_of(url)
-    logins.check_store()
-    with visiting(address) as arena:
-        arena.greet()
-    if address.startswith("http:") and not logins.is_local(urlsplit(address).hostname):
+    address = credentials.normalise_address(url)
+    credentials.check_store()
+    with connect(address) as arena:
+        arena.check_is_arena()
+    if address.startswith("http:") and not credentials.is_local(urlsplit(address).hostname):
         err.print(f"{address} is not HTTPS, so your password and token travel unencrypted.")
-    username = (username or _ask("Username", "--username")).strip()
-    credentials = {"username": username, "password": _password(register, password_stdin)}
-    if not all(map(_is_text, credentials.values())):
+    username = (username or _prompt("Username", "--username")).strip()
+    account = {"username": username, "password": _read_password(register, password_stdin)}
+    if not all(map(_is_utf8, account.values())):
         fail("the username and password must be UTF-8 text")
-    with visiting(address) as arena:
+    with connect(address) as arena:
         route = "auth/register/" if register else "auth/token/"
         try:
-            granted = Login(username, arena.call("POST", route, json=credentials)["token"])
-        except Refused as why:
-            hint = " New here? Add --register." if why.status == HTTPStatus.UNAUTHORIZED else ""
-            raise ArenaError(f"{why}{hint}") from None
-    logins.store(address, granted)
+            granted = Login(username, arena.call("POST", route, json=account)["token"])
+        except Refused as error:
+            hint = " New here? Add --register." if error.status == HTTPStatus.UNAUTHORIZED else ""
+            raise ArenaError(f"{error}{hint}") from None
+    credentials.store(address, granted)
     done = "Registered at" if register else "Logged in to"
     out.print(one_line(f"{done} {address} as {username}."), soft_wrap=True)
 
 
 def logout(arena_url: ArenaUrl = None) -> None:
     """Revoke the token that `login` kept, and forget it."""
-    from cardpit.cli.arena.api_client import Refused, visiting
+    from cardpit.cli.arena.api_client import Refused, connect
 
-    address = logins.chosen_arena(arena_url)
-    with visiting(address, logins.login_at(address).token) as arena:
+    address = credentials.chosen_arena(arena_url)
+    with connect(address, credentials.login_at(address).token) as arena:
         try:
             arena.call("DELETE", "auth/token/")
-        except Refused as why:
-            if why.status != HTTPStatus.UNAUTHORIZED:  # which means that it is revoked already
+        except Refused as error:
+            if error.status != HTTPStatus.UNAUTHORIZED:  # which means that it is revoked already
                 raise
-    logins.store(address, None)
+    credentials.store(address, None)
     out.print(f"Logged out of {address}.", soft_wrap=True)
 
 
-def _password(new: bool, from_stdin: bool) -> str:
+def _read_password(new: bool, from_stdin: bool) -> str:
     if from_stdin:
         return sys.stdin.buffer.readline().decode("utf-8-sig", "surrogateescape").rstrip("\r\n")
     if password := os.environ.get(PASSWORD_VARIABLE):
         return password
-    return _ask("Password", f"--password-stdin or ${PASSWORD_VARIABLE}", secret=True, twice=new)
+    return _prompt("Password", f"--password-stdin or ${PASSWORD_VARIABLE}", secret=True, twice=new)
 
 
-def _ask(what: str, instead: str, *, secret: bool = False, twice: bool = False) -> str:
+def _prompt(what: str, instead: str, *, secret: bool = False, twice: bool = False) -> str:
     if not sys.stdin.isatty():
         fail(f"there is no terminal to ask for the {what.lower()}; use {instead}")
     return str(typer.prompt(what, hide_input=secret, confirmation_prompt=twice, err=True))
 
 
-def _is_text(given: str) -> bool:
+def _is_utf8(given: str) -> bool:
     return given == given.encode(errors="replace").decode()

@@ -16,12 +16,12 @@ TOO_CLOSE = "~"
 
 def ratings(game: GameId, arena_url: ArenaUrl = None, as_json: AsJson = False) -> None:
     """Print a game's leaderboard. It needs no login."""
-    from cardpit.cli.arena.api_client import visiting  # httpx is slow to import
+    from cardpit.cli.arena.api_client import connect  # httpx is slow to import
 
     if not game.isidentifier():
         fail(f"there is no game {game!r}; `cardpit games` lists them")
-    with visiting(credentials.chosen_arena(arena_url)) as arena:
-        rows = list(arena.every(f"games/{quote(game)}/ratings/"))
+    with connect(credentials.chosen_arena(arena_url)) as arena:
+        rows = list(arena.paginate(f"games/{quote(game)}/ratings/"))
         table = _table(rows)
     if as_json:
         print_json(rows)
@@ -29,7 +29,7 @@ def ratings(game: GameId, arena_url: ArenaUrl = None, as_json: AsJson = False) -
         out.print(f"No bot has a rating in {game} yet.")
     else:
         if not out.is_terminal:
-            out.width = 250  # a line a bot, for grep
+            out.width = 250  # one line per bot, for grep
         out.print(table)
         if any(row["too_close"] for row in rows):
             out.print(f"\n{TOO_CLOSE} Too close to the bot above to call.", style="dim")

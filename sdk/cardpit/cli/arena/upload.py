@@ -32,51 +32,53 @@ def upload(
 
     The exit status is 1 if it is rejected.
     """
-    from cardpit.cli.arena.api_client import visiting  # httpx is slow to import
+    from cardpit.cli.arena.api_client import connect  # httpx is slow to import
     from cardpit.cli.arena.submission import Submission
 
     try:
         package = pack_path(path)
-    except BadUpload as why:
-        fail(f"{path}: {why}")
+    except BadUpload as error:
+        fail(f"{path}: {error}")
     found = label_of(path)
-    games = [each.strip().lower() for some in game or found.games for each in some.split(",")]
+    games = [part.strip().lower() for value in game or found.games for part in value.split(",")]
     label = Label(" ".join((name or found.name).split()), list(dict.fromkeys(games)))
     if not all(text.isprintable() for text in (label.name, *label.games)):
         fail("a bot's name and games are printable text; give --name and --game")
     address = credentials.chosen_arena(arena_url)
     login = credentials.login_at(address)
-    say = _aside if as_json else _say
-    with visiting(address, login.token) as arena:
-        sent = Submission.send(arena, login.username, label, package.data)
-        title, page = f"{sent.bot['name']} v{sent.version['number']}", sent.page
-        say(f"Uploaded {title} for {', '.join(sent.bot['games'])}: {page}")
-        for note in dict.fromkeys([*package.notes, *sent.version["notes"]]):
-            say(f"  {note}")
+    report = _print_stderr if as_json else _print_stdout
+    with connect(address, login.token) as arena:
+        submission = Submission.send(arena, login.username, label, package.data)
+        title, page = f"{submission.bot['name']} v{submission.version['number']}", submission.page
+        report(f"Uploaded {title} for {', '.join(submission.bot['games'])}: {page}")
+        for note in dict.fromkeys([*package.notes, *submission.version["notes"]]):
+            report(f"  {note}")
         with err.status("Waiting for its trial"):
-            sent.await_trial(wait)
-        status = sent.version["status"]
+            submission.await_trial(wait)
+        status = submission.version["status"]
         if as_json:
-            print_json(sent.bot | {"latest_version": sent.version})
+            print_json(submission.bot | {"latest_version": submission.version})
         elif status == "rejected":
-            kept = " The last good version plays on." if sent.bot["active_version"] else ""
-            say(f"{title} was rejected.{kept}\n\n{sent.version['error'] or ''}")
+            kept = " The last good version plays on." if submission.bot["active_version"] else ""
+            report(f"{title} was rejected.{kept}\n\n{submission.version['error'] or ''}")
         elif status == "ready":
-            idle = "but the bot is retired; its page can bring it back"
-            say(f"{title} passed its trial, {idle if sent.bot['retired'] else 'and is playing'}.")
+            retired = "but the bot is retired; its page can bring it back"
+            state = retired if submission.bot["retired"] else "and is playing"
+            report(f"{title} passed its trial, {state}.")
     if status == "checking" and wait:
         fail(f"the trial has not ended after {wait:,} s; its outcome will be at {page}", FAILED)
     if status == "rejected":
         raise typer.Exit(FAILED)
 
 
-def _say(text: str) -> None:
-    out.print(_harmless(text), soft_wrap=True)
+def _print_stdout(text: str) -> None:
+    out.print(_sanitise(text), soft_wrap=True)
 
 
-def _aside(text: str) -> None:
-    err.print(_harmless(text))
+def _print_stderr(text: str) -> None:
+    err.print(_sanitise(text))
 
 
-def _harmless(text: str) -> str:
+def _sanitise(text: str) -> str:
+    """Makes the arena's text safe to print at a terminal, keeping its line breaks."""
     return "\n".join(one_line(line) for line in text.rstrip().expandtabs().split("\n"))

@@ -3,8 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Annotated, BinaryIO, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 from rich.console import Console
@@ -32,45 +31,27 @@ def plain_table(*headings: str) -> Table:
 
 
 def fail(message: str, status: int = BAD_USAGE) -> NoReturn:
+    """Prints an error and ends the command."""
     err.print(f"cardpit: {printable(message)}", style="red")
     raise typer.Exit(status)
 
 
-def game_options(pairs: Sequence[str]) -> dict[str, str]:
+def parse_game_options(pairs: Sequence[str]) -> dict[str, str]:
     for pair in pairs:
         if "=" not in pair:
             fail(f"--option takes NAME=VALUE, not {pair!r}")
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in pairs)}
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+def pluralise(count: int, noun: str) -> str:
+    """Returns a count with its noun: `1 table`, `2,000 tables`."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager
 def checking_setup() -> Iterator[None]:
+    """Reports a BadSetup raised in the block as a usage error."""
     try:
         yield
-    except BadSetup as why:
-        fail(str(why))
-
-
-@contextmanager
-def replacing(path: Path | None) -> Iterator[BinaryIO | None]:
-    """An earlier file at `path` survives unless the new one is complete."""
-    if path is None:
-        yield None
-        return
-    if path.exists() and not path.is_file():
-        fail(f"cannot write {path}: it is not a file")
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        file = partial.open("wb")
-    except OSError as why:
-        fail(f"cannot write {path}: {why.strerror}")
-    try:
-        with file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    except BadSetup as error:
+        fail(str(error))

@@ -1,10 +1,10 @@
-"""How a match came out, in words and as JSON."""
+"""Reports a match's outcome, as text or JSON."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import pairwise
 
-from cardpit.cli.common.console import counted, err, out, plain_table
+from cardpit.cli.common.console import err, out, plain_table, pluralise
 from cardpit.referee.match import Outcome
 from cardpit.referee.output import printable
 from cardpit_engine.matches.results import Fault
@@ -24,7 +24,9 @@ def print_match(setup: Setup, outcome: Outcome) -> None:
     result = outcome.result
     names = [printable(one.name) for one in result.entrants]
     capped = f" ({result.capped:,} ended by a cap)" if result.capped else ""
-    played = f"{counted(result.tables, 'table')}{capped}, {counted(result.decisions, 'decision')}"
+    played = (
+        f"{pluralise(result.tables, 'table')}{capped}, {pluralise(result.decisions, 'decision')}"
+    )
     out.print(f"{setup.rules.name}: {played}, seed {setup.seed}\n", soft_wrap=True)
     table = plain_table("Place", "Bot", f"Score ({setup.rules.unit})")
     table.columns[0].justify = table.columns[2].justify = "right"
@@ -36,19 +38,19 @@ def print_match(setup: Setup, outcome: Outcome) -> None:
     if leads := list(_leads(setup, outcome)):
         out.print()
     for ahead, behind, lead in leads:
-        doubt = "" if lead.clear or not lead.value else ", which may be luck"
-        out.print(f"{names[ahead]} over {names[behind]}: {lead}{doubt}", soft_wrap=True)
+        caveat = "" if lead.clear or not lead.value else ", which may be luck"
+        out.print(f"{names[ahead]} over {names[behind]}: {lead}{caveat}", soft_wrap=True)
     for one in result.entrants:
         if one.fault:
             print_fault(one.name, one.fault)
 
 
 def print_fault(name: str, fault: Fault) -> None:
-    out.print(f"\n{printable(name)}: {fault_in_words(fault)}", style="bold red", soft_wrap=True)
+    out.print(f"\n{printable(name)}: {describe_fault(fault)}", style="bold red", soft_wrap=True)
     out.print(fault.detail, soft_wrap=True)
 
 
-def fault_in_words(fault: Fault) -> str:
+def describe_fault(fault: Fault) -> str:
     where = "while starting" if fault.table is None else f"at table {fault.table}"
     turn = "" if fault.turn is None else f", turn {fault.turn}"
     return f"{fault.kind} {where}{turn}"
@@ -61,7 +63,7 @@ def print_output(name: str, printed: str) -> None:
 
 
 def _leads(setup: Setup, outcome: Outcome) -> Iterator[tuple[int, int, Margin]]:
-    """Each entrant's margin over the next in the standings."""
+    """Yields each entrant's margin over the next in the standings."""
     entrants, scores = outcome.result.entrants, outcome.deal_scores
     for ahead, behind in pairwise(sorted(range(len(entrants)), key=lambda n: entrants[n].place)):
         if lead := margin(setup, scores[ahead], scores[behind], entrants=len(entrants)):

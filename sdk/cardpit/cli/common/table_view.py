@@ -1,4 +1,4 @@
-"""What a seat sees, laid out for a person at a terminal."""
+"""Prints a seat's view and events for a person at a terminal."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,37 +17,41 @@ from cardpit_engine.formats import narration
 from cardpit_engine.formats.played import PlayedTable
 from cardpit_engine.game import View
 
-MOST_ROWS = 20
-_PLAIN_TO_SEE = ("asked", "tick")
+MAX_ZONE_ROWS = 20
+_OMITTED_FACTS = ("asked", "tick")  # the prompt already shows who is to act
 
 
 def print_events(names: Sequence[str], events: Sequence[Event]) -> None:
-    """In the words of `cardpit replay`, which tells events as a record stores them."""
-    stored = [asdict(event) | {"cards": " ".join(event.cards)} for event in _news(events)]
+    """Prints events as `cardpit replay` does, by first putting them in a record's form."""
+    stored = [
+        asdict(event) | {"cards": " ".join(event.cards)} for event in _without_hidden_deals(events)
+    ]
     _seats, *lines = narration.narrate(PlayedTable(0, players=list(names), events=stored))
     if lines:
         out.print("\n".join(lines), soft_wrap=True)
 
 
 def print_view(view: View, seat: int) -> None:
-    """Empty zones are left out. The hand comes last, nearest to the prompt."""
+    """Prints the facts and the zones that have cards. The hand is last, nearest to the prompt."""
     zones = {name: cards for name, cards in view.zones.items() if cards and name != f"hand{seat}"}
     rows = Table.grid(padding=(0, 2))
     rows.add_column(style="dim", no_wrap=True)
-    rows.add_row("facts", Text(_facts(view.facts)))
-    if len(zones) > MOST_ROWS:  # a layout of single cards, as in Memory
-        cells = [Text.assemble(f"{name} ", _pile(cards)) for name, cards in zones.items()]
+    rows.add_row("facts", Text(_format_facts(view.facts)))
+    if len(zones) > MAX_ZONE_ROWS:  # a layout of single cards, as in Memory
+        cells = [Text.assemble(f"{name} ", _format_pile(cards)) for name, cards in zones.items()]
         rows.add_row("zones", Columns(cells, padding=(0, 2)))
     else:
         for name, cards in zones.items():
-            rows.add_row(name, _hand(cards) if name.startswith("hand") else _pile(cards))
+            rows.add_row(
+                name, _format_hand(cards) if name.startswith("hand") else _format_pile(cards)
+            )
     if view.hand:
-        rows.add_row(Text("your hand", style="not dim bold"), _hand(view.hand))
+        rows.add_row(Text("your hand", style="not dim bold"), _format_hand(view.hand))
     out.print(rows)
 
 
-def _news(events: Sequence[Event]) -> Iterator[Event]:
-    """Without the cards that were dealt face down, which can run to a line each."""
+def _without_hidden_deals(events: Sequence[Event]) -> Iterator[Event]:
+    """Leaves out the dealing of hidden cards, which can take a line for each card."""
     dealing = False
     for event in events:
         dealing = event.kind == "deal" or (dealing and event.source == "stock")
@@ -55,37 +59,37 @@ def _news(events: Sequence[Event]) -> Iterator[Event]:
             yield event
 
 
-def _facts(facts: Mapping[str, Any]) -> str:
+def _format_facts(facts: Mapping[str, Any]) -> str:
     return "  ".join(
         f"{name}={value if isinstance(value, str) else json.dumps(value, separators=(',', ':'))}"
         for name, value in facts.items()
-        if name not in _PLAIN_TO_SEE and value not in (None, "", [])
+        if name not in _OMITTED_FACTS and value not in (None, "", [])
     )
 
 
-def _pile(cards: Sequence[str]) -> Text:
-    """Bottom card first, with each stretch of hidden cards as a count."""
+def _format_pile(cards: Sequence[str]) -> Text:
+    """Lists cards bottom first, with each run of three or more hidden cards as a count."""
     words = []
     for hidden, group in groupby(cards, HIDDEN.__eq__):
         stretch = list(group)
         if hidden and len(stretch) > 2:
             words.append(Text(f"({len(stretch)} hidden)", style="dim"))
         else:
-            words += map(_card, stretch)
+            words += map(_format_card, stretch)
     return Text(" ").join(words)
 
 
-def _hand(cards: Sequence[str]) -> Text:
-    """A long hand is easier to read by suit."""
+def _format_hand(cards: Sequence[str]) -> Text:
+    """Lists a hand, grouped by suit if it is long and wholly visible."""
     if len(cards) <= 5 or HIDDEN in cards:
-        return _pile(cards)
+        return _format_pile(cards)
     by_suit = groupby(sorted(cards, key=_suit), _suit)
-    return Text("   ").join(_pile(list(suited)) for _, suited in by_suit)
+    return Text("   ").join(_format_pile(list(suited)) for _, suited in by_suit)
 
 
 def _suit(face: str) -> str:
     return SUIT[CARD[face]]
 
 
-def _card(face: str) -> Text:
+def _format_card(face: str) -> Text:
     return Text(face, style="red" if face in CARD and RED[CARD[face]] else "")

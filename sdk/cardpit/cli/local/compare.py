@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from cardpit.cli.common import console, reports
-from cardpit.cli.common.console import AsJson, GameId, counted, err, fail, out
+from cardpit.cli.common.console import AsJson, GameId, err, fail, out, pluralise
 from cardpit.cli.common.entrants import entrants_from
-from cardpit.referee.comparison import Comparison, Finding
+from cardpit.referee.comparison import Comparison, ComparisonResult
 from cardpit.referee.output import printable
 from cardpit.referee.parallel import RefereeFailed
 from cardpit_engine.catalog import rules_for
@@ -48,7 +48,7 @@ def compare(
     """
     if seed is not None and not seed.isprintable():
         fail("--seed takes printable text")
-    options = console.game_options(option or [])
+    options = console.parse_game_options(option or [])
     with console.checking_setup():
         deals = max_deals or USUAL_LIMIT * rules_for(game).ladder.deals
         setup = Setup.from_ladder(game, 2, seats=seats, options=options, deals=deals, seed=seed)
@@ -56,25 +56,25 @@ def compare(
         entrants = entrants_from([new, old], Path(scratch))
         comparison, interrupted = Comparison(setup, entrants), False
         try:
-            _run(comparison, setup, jobs or _cores())
+            _run_with_progress(comparison, setup, jobs or _cores())
         except KeyboardInterrupt:
             interrupted = True
-        except RefereeFailed as why:
-            fail(f"{why}, so the comparison cannot go on", console.FAILED)
+        except RefereeFailed as error:
+            fail(f"{error}, so the comparison cannot go on", console.FAILED)
 
-    finding = comparison.finding
+    result = comparison.result
     if as_json:
-        console.print_json(_as_json(setup, finding, interrupted))
+        console.print_json(_as_json(setup, result, interrupted))
     else:
-        _report(setup, finding, [printable(one.name) for one in entrants], interrupted)
-    if finding.faulty:
-        batch, outcome = finding.faulty
+        _report(setup, result, [printable(one.name) for one in entrants], interrupted)
+    if result.faulted_match:
+        faulted, outcome = result.faulted_match
         for one, log in zip(outcome.result.entrants, outcome.logs, strict=True):
             reports.print_output(one.name, log if one.fault else "")
-        again = [game, new, old, f"--deals={batch.deals}", f"--seed={batch.seed}"]
-        again += [f"--seats={seats}"] if seats else []
-        again += [f"--option={pair}" for pair in option or []]
-        err.print(f"\nTo see it again: cardpit play {printable(shlex.join(again))}")
+        arguments = [game, new, old, f"--deals={faulted.deals}", f"--seed={faulted.seed}"]
+        arguments += [f"--seats={seats}"] if seats else []
+        arguments += [f"--option={pair}" for pair in option or []]
+        err.print(f"\nTo see it again: cardpit play {printable(shlex.join(arguments))}")
         raise typer.Exit(console.FAILED)
     if interrupted:
         raise typer.Exit(INTERRUPTED)
@@ -85,7 +85,7 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _run(comparison: Comparison, setup: Setup, jobs: int) -> None:
+def _run_with_progress(comparison: Comparison, setup: Setup, jobs: int) -> None:
     if not err.is_terminal:
         comparison.run(jobs)
         return
@@ -97,17 +97,17 @@ def _run(comparison: Comparison, setup: Setup, jobs: int) -> None:
         task = bar.add_task("", total=setup.deals, lead="")
 
         def show(tables: int) -> None:
-            lead = comparison.finding.margin
+            lead = comparison.result.margin
             bar.update(task, completed=tables // 2, lead=lead.interval if lead else "")
 
         comparison.run(jobs, show)
 
 
-def _as_json(setup: Setup, finding: Finding, interrupted: bool) -> dict[str, object]:
-    lead = finding.margin
-    entrants = finding.faulty[1].result.entrants if finding.faulty else ()
+def _as_json(setup: Setup, result: ComparisonResult, interrupted: bool) -> dict[str, object]:
+    lead = result.margin
+    entrants = result.faulted_match[1].result.entrants if result.faulted_match else ()
     return {
-        "verdict": finding.verdict,
+        "verdict": result.verdict,
         "margin": lead and lead.value,
         "low": lead and lead.low,
         "high": lead and lead.high,
@@ -124,33 +124,35 @@ def _as_json(setup: Setup, finding: Finding, interrupted: bool) -> dict[str, obj
     }
 
 
-def _report(setup: Setup, finding: Finding, names: Sequence[str], interrupted: bool) -> None:
+def _report(
+    setup: Setup, result: ComparisonResult, names: Sequence[str], interrupted: bool
+) -> None:
     new, old = names
-    lead = finding.margin
-    played = counted(lead.deals if lead else 0, "deal set")
+    lead = result.margin
+    played = pluralise(lead.deals if lead else 0, "deal set")
     out.print(f"{setup.rules.name}: {played}, seed {setup.seed}\n", soft_wrap=True)
-    if finding.verdict == "unclear":
+    if result.verdict == "unclear":
         out.print(
             f"It is unclear whether {new} is better than {old}.", style="bold", soft_wrap=True
         )
     else:
-        style = "bold green" if finding.verdict == "better" else "bold red"
-        out.print(f"{new} is {finding.verdict} than {old}.", style=style, soft_wrap=True)
+        style = "bold green" if result.verdict == "better" else "bold red"
+        out.print(f"{new} is {result.verdict} than {old}.", style=style, soft_wrap=True)
     if lead:
         out.print(f"Margin: {lead}", soft_wrap=True)
-    if finding.verdict == "unclear":
-        out.print(_why_unclear(setup, finding, interrupted), soft_wrap=True)
-    for one in finding.faulty[1].result.entrants if finding.faulty else ():
+    if result.verdict == "unclear":
+        out.print(_why_unclear(setup, result, interrupted), soft_wrap=True)
+    for one in result.faulted_match[1].result.entrants if result.faulted_match else ():
         if one.fault:
             reports.print_fault(one.name, one.fault)
 
 
-def _why_unclear(setup: Setup, finding: Finding, interrupted: bool) -> str:
-    if finding.faulty:
+def _why_unclear(setup: Setup, result: ComparisonResult, interrupted: bool) -> str:
+    if result.faulted_match:
         return "A fault ended the comparison."
     if setup.rules.luck:
         return f"No choice matters in {setup.rules.name}, so no bot is better than another."
-    if finding.alike:
+    if result.all_tied:
         return "They scored the same in every deal set, so they may be making the same moves."
     if interrupted:
         return "You stopped it early."

@@ -16,7 +16,7 @@ def games(as_json: AsJson = False) -> None:
     for rules in map(catalog.rules_for, catalog.game_ids()):
         table.add_row(rules.id, rules.family, catalog.seats_text(rules), rules.summary)
     if not out.is_terminal:
-        out.width = 200  # a line a game, for grep and wc
+        out.width = 200  # one line per game, for grep and wc
     out.print(table)
 
 

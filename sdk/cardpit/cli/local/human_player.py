@@ -18,25 +18,27 @@ from cardpit_engine.game import Game, View
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.rules import Rules
 
-MOST_LISTED = 60
+MAX_MOVES_LISTED = 60
 HELP = """\
 Type a move. Its verb can be shortened, or left out where that is clear.
 Enter alone makes a forced move. Also: moves, look, rules, help, quit."""
 
 
-class Leaving(Exception):
-    """The person has got up from the table."""
+class PlayerQuit(Exception):
+    """The person typed `quit`, or pressed Ctrl-C or Ctrl-D."""
 
 
-class Person:
-    """A player for one table, who is shown a bot's turns and is asked again after a mistake."""
+class HumanPlayer:
+    """A `Player` that prints each turn and reads a move, asking again if it is illegal."""
 
     in_house = False
 
-    def __init__(self, rules: type[Rules], names: Sequence[str], game: Callable[[], Game]) -> None:
-        """`game` gives the table in play. It is used only to learn why a move is illegal."""
+    def __init__(
+        self, rules: type[Rules], names: Sequence[str], get_game: Callable[[], Game]
+    ) -> None:
+        """`get_game` returns the game in play. It is used only to check a typed move."""
         self.clock = Clock(Limits())
-        self._rules, self._names, self._game = rules, names, game
+        self._rules, self._names, self._get_game = rules, names, get_game
         self._turns: dict[int, Turn] = {}
 
     def wait_until_ready(self) -> None:
@@ -48,8 +50,8 @@ class Person:
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         pass
 
-    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
-        self._turns[table] = sitting.turn(seat, self.clock.grant_decision(table))
+    def ask(self, table: int, game: RecordedGame, seat: int) -> None:
+        self._turns[table] = game.turn(seat, self.clock.grant_decision(table))
 
     def end(self, table: int, result: Result) -> None:
         table_view.print_events(self._names, result.events)
@@ -59,7 +61,7 @@ class Person:
 
     def collect(self) -> dict[int, str]:
         turns, self._turns = self._turns, {}
-        return {table: self._decide(turn) for table, turn in turns.items()}
+        return {table: self._prompt_for_move(turn) for table, turn in turns.items()}
 
     def enforce_limits(self) -> None:
         pass
@@ -67,46 +69,46 @@ class Person:
     def close(self) -> str:
         return ""
 
-    def _decide(self, turn: Turn) -> str:
+    def _prompt_for_move(self, turn: Turn) -> str:
         table_view.print_events(self._names, turn.events)
-        self._look(turn)
+        self._print_turn(turn)
         while True:
             match (line := _read_line()).strip().lower():
                 case "quit" | "exit":
-                    raise Leaving
+                    raise PlayerQuit
                 case "help" | "?":
-                    self._help()
+                    self._print_help()
                 case "rules":
                     games.rules(turn.game)
                 case "look":
-                    self._look(turn)
+                    self._print_turn(turn)
                 case "moves":
                     _print_moves(turn)
                 case _:
                     try:
-                        return self._understand(line, turn)
-                    except IllegalMove as why:
-                        out.print(one_line(str(why)), style="yellow", soft_wrap=True)
+                        return self._parse_move(line, turn)
+                    except IllegalMove as error:
+                        out.print(one_line(str(error)), style="yellow", soft_wrap=True)
 
-    def _understand(self, line: str, turn: Turn) -> str:
+    def _parse_move(self, line: str, turn: Turn) -> str:
         notation = self._rules.notation
 
         def check(move: str) -> str:
-            self._game().clone().play(turn.seat, move)
+            self._get_game().clone().play(turn.seat, move)
             return notation[move].text
 
-        return move_input.understand(line, turn.moves, notation.verbs, check)
+        return move_input.parse_move(line, turn.moves, notation.verbs, check)
 
-    def _look(self, turn: Turn) -> None:
+    def _print_turn(self, turn: Turn) -> None:
         table_view.print_view(View(turn.hand, turn.zones, turn.facts), turn.seat)
         out.print()
-        if len(turn.moves) <= MOST_LISTED:
+        if len(turn.moves) <= MAX_MOVES_LISTED:
             _print_moves(turn)
         else:
             such_as = f"`{turn.moves[0]}` and `{turn.moves[-1]}`"
             out.print(f"{len(turn.moves)} moves, such as {such_as}. `moves` lists them.")
 
-    def _help(self) -> None:
+    def _print_help(self) -> None:
         table = plain_table("Move", "Meaning")
         for verb in self._rules.verbs:
             table.add_row(verb.usage, verb.doc)
@@ -129,6 +131,6 @@ def _read_line() -> str:
     try:
         return input("> ")
     except (EOFError, KeyboardInterrupt):
-        raise Leaving from None
+        raise PlayerQuit from None
     except UnicodeDecodeError:
         return "\N{REPLACEMENT CHARACTER}"

@@ -5,21 +5,24 @@ from collections.abc import Callable, Iterable, Sequence
 
 from cardpit_engine.errors import IllegalMove
 
-LONGEST_MENU = 30
+MAX_MENU_LENGTH = 30
 _SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "cdhscdhs", "\ufe0f`'\"")
 
 
 def has_menu(moves: Sequence[str]) -> bool:
-    """Moves are numbered only where a number alone could not be a move, as 3 is in `bid 3`."""
-    return 1 < len(moves) <= LONGEST_MENU and not any(re.fullmatch(r"\S+ \d+", m) for m in moves)
+    """Returns whether to number the moves.
+
+    They are not numbered if a number alone could be a move, as 3 is short for `bid 3`.
+    """
+    return 1 < len(moves) <= MAX_MENU_LENGTH and not any(re.fullmatch(r"\S+ \d+", m) for m in moves)
 
 
-def understand(
+def parse_move(
     typed: str, moves: Sequence[str], verbs: Iterable[str], check: Callable[[str], str]
 ) -> str:
-    """The one legal move that was meant. Raises IllegalMove with what to tell the person.
+    """Returns the one legal move that was meant, or raises IllegalMove.
 
-    `verbs` are all of the game's. `check` spells a move as usual, or raises IllegalMove.
+    `verbs` are all of the game's. `check` returns a move's usual spelling, or raises IllegalMove.
     """
     words = typed.translate(_SUITS).replace(",", " ").lower().split()
     if not words:
@@ -31,21 +34,24 @@ def understand(
             raise IllegalMove(f"The moves are numbered 1 to {len(moves)}.")
         return moves[int(words[0]) - 1]
     legal: dict[str, None] = {}
-    reasons = []
-    for reading in _readings(words, moves, verbs):
+    errors = []
+    for candidate in _candidates(words, moves, verbs):
         try:
-            legal[check(reading)] = None
-        except IllegalMove as why:
-            reasons.append(why)
+            legal[check(candidate)] = None
+        except IllegalMove as error:
+            errors.append(error)
     if len(legal) > 1:
         raise IllegalMove(f"Do you mean {' or '.join(f'`{move}`' for move in legal)}?")
     if not legal:
-        raise reasons[0]
+        raise errors[0]
     return next(iter(legal))
 
 
-def _readings(words: list[str], moves: Sequence[str], verbs: Iterable[str]) -> list[str]:
-    """With the verb as typed, cut short or left out. The likeliest comes first."""
+def _candidates(words: list[str], moves: Sequence[str], verbs: Iterable[str]) -> list[str]:
+    """Lists the moves that the words could mean, likeliest first.
+
+    The verb may have been typed in full, shortened or left out.
+    """
     as_typed = " ".join(words)
     if words[0] in verbs:
         return [as_typed]

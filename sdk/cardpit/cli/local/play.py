@@ -11,6 +11,7 @@ import typer
 from cardpit.cli.common import console, debugging, reports
 from cardpit.cli.common.console import AsJson, GameId, err, fail
 from cardpit.cli.common.entrants import ME, entrants_from
+from cardpit.cli.common.files import atomic_write
 from cardpit.referee.match import Entrant, Outcome, Referee
 from cardpit_engine.matches.house_bots import HOUSE_BOTS
 from cardpit_engine.matches.setups import Setup
@@ -43,15 +44,15 @@ def play(
         debugging.hash_as_bots_do(context)
     if seed is not None and not seed.isprintable():
         fail("--seed takes printable text")
-    options = console.game_options(option or [])
+    options = console.parse_game_options(option or [])
     if ME in bots:
         from cardpit.cli.local import interactive
 
         if deals is not None or record or as_json:
             fail("`me` plays one table and not a match, so leave out --deals, --record and --json")
-        setup = interactive.table_for(game, len(bots), seats, options, seed)
+        setup = interactive.make_setup(game, len(bots), seats, options, seed)
         with TemporaryDirectory(prefix="cardpit-") as scratch:
-            interactive.play_in_person(setup, bots, Path(scratch), debug)
+            interactive.play_interactively(setup, bots, Path(scratch), debug)
         return
     with console.checking_setup():
         setup = Setup.from_ladder(
@@ -60,8 +61,8 @@ def play(
     with TemporaryDirectory(prefix="cardpit-") as scratch:
         entrants = entrants_from(bots, Path(scratch))
         hosting = debugging.hosting(entrants, as_json) if debug else nullcontext()
-        with console.replacing(record) as file, hosting:
-            outcome = _referee(setup, entrants, file, debug)
+        with atomic_write(record) as file, hosting:
+            outcome = _play_with_progress(setup, entrants, file, debug)
     for entrant, log in zip(entrants, outcome.logs, strict=True):
         reports.print_output(entrant.name, log)
     if as_json:
@@ -72,7 +73,7 @@ def play(
         raise typer.Exit(console.FAILED)
 
 
-def _referee(
+def _play_with_progress(
     setup: Setup, entrants: Sequence[Entrant], record: BinaryIO | None, debug: bool
 ) -> Outcome:
     if debug or not err.is_terminal:  # a bar would draw over a debugger's prompt

@@ -7,16 +7,9 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from cardpit.cli.common.console import (
-    FAILED,
-    AsJson,
-    checking_setup,
-    err,
-    fail,
-    print_json,
-    replacing,
-)
+from cardpit.cli.common.console import FAILED, AsJson, checking_setup, err, fail, print_json
 from cardpit.cli.common.debugging import hash_as_bots_do
+from cardpit.cli.common.files import atomic_write, open_input
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats import narration
 from cardpit_engine.formats.files import FileFormat, format_of, read_tables
@@ -60,51 +53,47 @@ def replay(
         hash_as_bots_do(context)
     elif entrant is not None:
         fail("--entrant goes with --bot; to watch through one player's eyes, use --seat")
-    with opened(path) as file:
-        kind = format_of(file, path.name)
+    with open_input(path) as file:
+        file_format = format_of(file, path.name)
         if bot is not None:
-            from cardpit.cli.records.replay_bot import retrace
+            from cardpit.cli.records.replay_bot import replay_bot
 
-            if kind is not FileFormat.RECORD:
-                fail(f"--bot needs a Cardpit match record, and {path} is {kind.name}")
-            retrace(file, path, bot, entrant=entrant, table=table, seat=seat, as_json=as_json)
+            if file_format is not FileFormat.RECORD:
+                fail(f"--bot needs a Cardpit match record, and {path} is {file_format.name}")
+            replay_bot(file, path, bot, entrant=entrant, table=table, seat=seat, as_json=as_json)
             return
-        sound = [_show(path, kind, played, seat, as_json) for played in _chosen(file, kind, table)]
-    if not all(sound):
+        valid = [
+            _print_table(path, file_format, played, seat, as_json)
+            for played in _selected_tables(file, file_format, table)
+        ]
+    if not all(valid):
         raise typer.Exit(FAILED)
-
-
-def opened(path: Path) -> BinaryIO:
-    if not path.is_file():
-        fail(f"there is no file {path}")
-    try:
-        return path.open("rb")
-    except OSError as why:
-        fail(f"cannot read {path}: {why.strerror}")
 
 
 def _write_page(path: Path, html: Path, table: int | None) -> None:
     from cardpit.viewer.page import write_page
 
-    with opened(path) as file, checking_setup():
+    with open_input(path) as file, checking_setup():
         if html.exists() and html.samefile(path):
             fail("--html would replace the record itself; choose another name")
         try:
-            with replacing(html) as page:
+            with atomic_write(html) as page:
                 assert page is not None
                 errors = write_page(file, path.name, page, table=table)
-        except BadRecord as why:
-            fail(one_line(f"{path}: {why}"), FAILED)
-    for error in errors:
-        err.print(one_line(f"{path}: {error}"), style="red")
+        except BadRecord as error:
+            fail(one_line(f"{path}: {error}"), FAILED)
+    for message in errors:
+        err.print(one_line(f"{path}: {message}"), style="red")
     typer.echo(one_line(f"Wrote {html}. Open it in a browser; it needs no network."))
     if errors:
         raise typer.Exit(FAILED)
 
 
-def _chosen(file: BinaryIO, kind: FileFormat, table: int | None) -> Iterator[PlayedTable]:
+def _selected_tables(
+    file: BinaryIO, file_format: FileFormat, table: int | None
+) -> Iterator[PlayedTable]:
     count = 0
-    for played in read_tables(file, kind):
+    for played in read_tables(file, file_format):
         count += 1
         if table is None:
             yield played
@@ -112,25 +101,26 @@ def _chosen(file: BinaryIO, kind: FileFormat, table: int | None) -> Iterator[Pla
             yield played
             return
     if table is not None:
-        fail(f"there is no {kind.value} {table}; the file has {count:,}, counted from 0")
+        fail(f"there is no {file_format.value} {table}; the file has {count:,}, counted from 0")
 
 
-def _show(
-    path: Path, kind: FileFormat, played: PlayedTable, seat: int | None, as_json: bool
+def _print_table(
+    path: Path, file_format: FileFormat, played: PlayedTable, seat: int | None, as_json: bool
 ) -> bool:
+    """Prints one table, or its error. Returns whether it had no error."""
     if seat is not None and 0 < len(played.players) <= seat:
         seats = f"its seats are 0 to {len(played.players) - 1}"
-        fail(f"there is no seat {seat} in {kind.value} {played.index}; {seats}")
+        fail(f"there is no seat {seat} in {file_format.value} {played.index}; {seats}")
     try:
         if as_json:
             print_json(_as_json(path, played, seat))
         elif played.game and played.players:
-            heading = f"{kind.value.capitalize()} {played.index}: {played.game}"
+            heading = f"{file_format.value.capitalize()} {played.index}: {played.game}"
             typer.echo("\n".join([heading, *narration.narrate(played, seat), ""]))
-    except BadRecord as why:
-        played.error = str(why)
+    except BadRecord as error:
+        played.error = str(error)
     if played.error:
-        where = path if played.index is None else f"{path}, {kind.value} {played.index}"
+        where = path if played.index is None else f"{path}, {file_format.value} {played.index}"
         err.print(one_line(f"{where}: {played.error}"), style="red")
     return not played.error
 

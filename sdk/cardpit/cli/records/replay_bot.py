@@ -9,11 +9,11 @@ from typing import BinaryIO
 import typer
 
 from cardpit.cli.common import table_view
-from cardpit.cli.common.console import FAILED, counted, fail, out, print_json
+from cardpit.cli.common.console import FAILED, fail, out, pluralise, print_json
 from cardpit.cli.common.debugging import hosting
 from cardpit.cli.common.entrants import entrants_from
-from cardpit.cli.common.reports import fault_in_words, print_fault, print_output
-from cardpit.referee.bot_replay import Difference, Findings, Rerun
+from cardpit.cli.common.reports import describe_fault, print_fault, print_output
+from cardpit.referee.bot_replay import BotReplay, BotReplayResult, Difference
 from cardpit.referee.stored_match import StoredMatch, StoredTable
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats.text import one_line
@@ -25,7 +25,7 @@ OTHER_CAUSES = (
 )
 
 
-def retrace(
+def replay_bot(
     file: BinaryIO,
     path: Path,
     bot: str,
@@ -35,26 +35,27 @@ def retrace(
     seat: int | None,
     as_json: bool,
 ) -> None:
+    """Runs a bot through an entrant's turns, and reports the first differing move or fault."""
     try:
         match = StoredMatch.read(file)
-    except BadRecord as why:
-        fail(one_line(f"{path}: {why}"), FAILED)
-    entrant = _chosen_entrant(match, entrant)
-    tables = _chosen_tables(match, entrant, table, seat)
+    except BadRecord as error:
+        fail(one_line(f"{path}: {error}"), FAILED)
+    entrant = _selected_entrant(match, entrant)
+    tables = _selected_tables(match, entrant, table, seat)
     with TemporaryDirectory(prefix="cardpit-") as scratch:
-        (stand_in,) = entrants_from([bot], Path(scratch))
-        with hosting([stand_in], as_json):
-            rerun = Rerun(match, entrant, stand_in.bot, partial(print_output, stand_in.name))
-            found = rerun.play(tables, seat)
+        (candidate,) = entrants_from([bot], Path(scratch))
+        with hosting([candidate], as_json):
+            replay = BotReplay(match, entrant, candidate.bot, partial(print_output, candidate.name))
+            result = replay.play(tables, seat)
     if as_json:
-        print_json({"file": str(path), "entrant": entrant, **_as_json(found)})
+        print_json({"file": str(path), "entrant": entrant, **_as_json(result)})
     else:
-        _report(stand_in.name, match.entrants[entrant], found)
-    if found.difference or found.fault:
+        _report(candidate.name, match.entrants[entrant], result)
+    if result.difference or result.fault:
         raise typer.Exit(FAILED)
 
 
-def _chosen_entrant(match: StoredMatch, entrant: int | None) -> int:
+def _selected_entrant(match: StoredMatch, entrant: int | None) -> int:
     if entrant is None and len(match.entrants) == 1:
         return 0
     if entrant is None or entrant >= len(match.entrants):
@@ -63,7 +64,7 @@ def _chosen_entrant(match: StoredMatch, entrant: int | None) -> int:
     return entrant
 
 
-def _chosen_tables(
+def _selected_tables(
     match: StoredMatch, entrant: int, index: int | None, seat: int | None
 ) -> list[StoredTable]:
     tables = match.tables_of(entrant)
@@ -81,35 +82,40 @@ def _chosen_tables(
     return chosen
 
 
-def _as_json(found: Findings) -> dict[str, object]:
-    difference = found.difference and asdict(found.difference)
-    fault = found.fault and asdict(found.fault)
-    return {"tables": found.tables, "turns": found.turns, "difference": difference, "fault": fault}
+def _as_json(result: BotReplayResult) -> dict[str, object]:
+    difference = result.difference and asdict(result.difference)
+    fault = result.fault and asdict(result.fault)
+    return {
+        "tables": result.tables,
+        "turns": result.turns,
+        "difference": difference,
+        "fault": fault,
+    }
 
 
-def _report(name: str, entrant: EntrantResult, found: Findings) -> None:
-    played = f"{counted(found.turns, 'turn')} at {counted(found.tables, 'table')}"
-    if found.turns or not (found.difference or found.fault):
-        _say(f"{name} made the same moves as {entrant.name} for {played}.")
-    if difference := found.difference:
+def _report(name: str, entrant: EntrantResult, result: BotReplayResult) -> None:
+    played = f"{pluralise(result.turns, 'turn')} at {pluralise(result.tables, 'table')}"
+    if result.turns or not (result.difference or result.fault):
+        _print_line(f"{name} made the same moves as {entrant.name} for {played}.")
+    if difference := result.difference:
         out.print()
         moves = f"the record has `{difference.recorded}`, and the bot plays `{difference.move}`"
-        _say(f"{_where(difference)}: {moves}.", style="bold")
+        _print_line(f"{_where(difference)}: {moves}.", style="bold")
         table_view.print_view(difference.view, difference.seat)
-        _say(OTHER_CAUSES, style="dim")
-    elif found.fault:
-        print_fault(name, found.fault)
+        _print_line(OTHER_CAUSES, style="dim")
+    elif result.fault:
+        print_fault(name, result.fault)
     elif entrant.fault:
-        _say(f"The record's fault did not come up: {fault_in_words(entrant.fault)}.")
+        _print_line(f"The record's fault did not come up: {describe_fault(entrant.fault)}.")
         if entrant.fault.kind in ("timeout", "memory"):
-            _say("A replay sets no limits; `cardpit play` does.")
-        for turn in found.unanswered:
-            _say(f"{_where(turn)}: the bot now plays `{turn.move}`.")
+            _print_line("A replay sets no limits; `cardpit play` does.")
+        for turn in result.unanswered:
+            _print_line(f"{_where(turn)}: the bot now plays `{turn.move}`.")
 
 
 def _where(turn: Difference) -> str:
     return f"Table {turn.table}, seat {turn.seat}, turn {turn.turn}"
 
 
-def _say(line: str, style: str | None = None) -> None:
+def _print_line(line: str, style: str | None = None) -> None:
     out.print(one_line(line), style=style, soft_wrap=True)

@@ -17,11 +17,18 @@ from cardpit.cli.arena.upload_settings import Label, label_of
 from tests import bots
 from tests.sdk.cli.commands import COMMAND, complaint, run
 
-NASTY = "[bold]x[/red]\x1b[2J\x9b\r\u202e"
-CHECKING = {"id": 1, "number": 1, "status": "checking", "notes": [NASTY], "error": None}
-BOT = {"id": 1, "name": NASTY, "games": ["war"], "active_version": None, "retired": False}
-NO_MORE = {"next": None, "results": []}
-ROW = {"rank": 1, "name": NASTY, "owner": NASTY, "version_number": 2, "elo": 1011.2, "matches": 7}
+UNSAFE_TEXT = "[bold]x[/red]\x1b[2J\x9b\r\u202e"
+CHECKING = {"id": 1, "number": 1, "status": "checking", "notes": [UNSAFE_TEXT], "error": None}
+BOT = {"id": 1, "name": UNSAFE_TEXT, "games": ["war"], "active_version": None, "retired": False}
+EMPTY_PAGE = {"next": None, "results": []}
+ROW = {
+    "rank": 1,
+    "name": UNSAFE_TEXT,
+    "owner": UNSAFE_TEXT,
+    "version_number": 2,
+    "elo": 1011.2,
+    "matches": 7,
+}
 ROW |= {"fitted": 1100.4, "low": 1050.0, "high": 1149.6, "too_close": False}
 
 
@@ -68,7 +75,7 @@ def serve():
 
 
 @pytest.fixture(autouse=True)
-def _at_home(tmp_path, monkeypatch):
+def _isolated_config(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("CARDPIT_PASSWORD", "nine of hearts")
@@ -82,7 +89,7 @@ def logged_in(server):
     return server
 
 
-def assert_harmless(shown):
+def assert_sanitised(shown):
     assert "[bold]x[/red]" in shown
     assert all(line.isprintable() for line in shown.split("\n"))
 
@@ -98,20 +105,20 @@ def assert_harmless(shown):
     ],
 )
 def test_an_address_has_one_spelling(typed, address):
-    assert credentials.address_of(typed) == address
+    assert credentials.normalise_address(typed) == address
 
 
 @pytest.mark.parametrize("typed", ["", "ftp://a", "http://", "a:b", "a b", "[::", "http://me:pw@a"])
 def test_what_is_no_address_is_refused(typed):
     with pytest.raises(typer.Exit):
-        credentials.address_of(typed)
+        credentials.normalise_address(typed)
 
 
 @pytest.mark.parametrize("command", ["login {}", "ratings war", "upload shark --game war"])
 def test_an_unreachable_server_gets_one_line(command):
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
         credentials.store(url, credentials.Login("ada", "secret"))
         line = complaint(*command.format(url).split(), status=1)
     assert line == f"cardpit: cannot reach {url}: Connection refused"
@@ -134,7 +141,7 @@ def test_https_to_a_plain_server_says_what_to_type(serve):
 
 
 def test_a_token_goes_only_to_its_own_arena(serve, monkeypatch):
-    other = serve(NO_MORE)
+    other = serve(EMPTY_PAGE)
     monkeypatch.setenv("ALL_PROXY", other.url)
     monkeypatch.setenv("HTTP_PROXY", other.url)
     monkeypatch.setenv("NO_PROXY", "")
@@ -156,13 +163,13 @@ def test_ratings_reads_every_page_and_shows_names_as_text(serve):
     pages = {"next": "/?cursor=2", "results": [ROW]}, {"next": None, "results": rest}
     logged_in(serve(*pages, *pages))
     shown = run("ratings", "war").stdout
-    assert_harmless(shown)
+    assert_sanitised(shown)
     assert shown.splitlines()[1].split()[-6:] == ["1100", "1050", "to", "1150", "1011", "7"]
     assert json.loads(run("ratings", "war", "--json").stdout) == [ROW, *rest]
     assert [line.split()[0] for line in shown.splitlines()[1:] if line] == ["1", "~2", "3", "~"]
 
 
-def test_a_name_that_the_terminal_cannot_spell_is_escaped(serve):
+def test_a_name_that_the_terminal_cannot_encode_is_escaped(serve):
     logged_in(serve({"next": None, "results": [ROW | {"name": "Señor"}]}))
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert rb"Se\xf1or" in subprocess.check_output([*COMMAND, "ratings", "war"], env=ascii_only)
@@ -174,23 +181,23 @@ def test_the_command_starts_without_its_heavy_libraries():
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b""
 
 
-def test_upload_sits_out_a_restart_and_shows_the_outcome_as_text(serve):
-    rejected = CHECKING | {"status": "rejected", "error": f"Traceback\n{NASTY}\ud800"}
+def test_upload_waits_for_a_restart_and_shows_the_outcome_as_text(serve):
+    rejected = CHECKING | {"status": "rejected", "error": f"Traceback\n{UNSAFE_TEXT}\ud800"}
     down = (502, b"Bad gateway", {})
-    logged_in(serve(NO_MORE, BOT | {"latest_version": CHECKING}, down, CHECKING, rejected, BOT))
+    logged_in(serve(EMPTY_PAGE, BOT | {"latest_version": CHECKING}, down, CHECKING, rejected, BOT))
     shown = run("upload", "shark", "--game", "war", status=1).stdout
     assert "was rejected.\n\nTraceback\n" in shown
-    assert_harmless(shown)
+    assert_sanitised(shown)
 
 
 def test_a_refusal_is_one_line_of_text(serve):
-    logged_in(serve((400, {"errors": [{"field": None, "message": f"{NASTY}\nmore"}]}, {})))
-    assert_harmless(complaint("ratings", "war", status=1))
+    logged_in(serve((400, {"errors": [{"field": None, "message": f"{UNSAFE_TEXT}\nmore"}]}, {})))
+    assert_sanitised(complaint("ratings", "war", status=1))
 
 
 def test_a_trial_that_never_ends_is_given_up(serve, monkeypatch):
     monkeypatch.setattr(submission, "POLL_SECONDS", (1, 1))
-    created = NO_MORE, BOT | {"latest_version": CHECKING}
+    created = EMPTY_PAGE, BOT | {"latest_version": CHECKING}
     logged_in(serve(*created, *created, CHECKING))
     run("upload", "shark", "--game", "war", "--wait", 0)
     assert "has not ended" in complaint("upload", "shark", "--game", "war", "--wait", 1, status=1)
@@ -210,7 +217,7 @@ def test_what_is_missing_is_named(serve):
     assert "run `cardpit login URL` first" in complaint("upload", "shark")
     assert "run `cardpit login URL` first" in complaint("ratings", "war")
     assert "nowhere" in complaint("upload", "nowhere")
-    server = logged_in(serve(NO_MORE, {"results": [{"ladder": {}}]}))
+    server = logged_in(serve(EMPTY_PAGE, {"results": [{"ladder": {}}]}))
     assert "give --game" in complaint("upload", "shark")
     assert "use --username" in complaint("login", server.url)
 

@@ -8,7 +8,7 @@ import pytest
 
 from cardpit.referee import comparison
 from cardpit.referee.match import Entrant
-from cardpit.referee.parallel import RefereeFailed, playing
+from cardpit.referee.parallel import RefereeFailed, play_in_parallel
 from cardpit.referee.processes import Program
 from cardpit_engine.games.casino import caribbean_stud, let_it_ride, video_poker
 from cardpit_engine.matches.setups import Setup
@@ -17,7 +17,7 @@ from tests.sdk.cli.commands import COMMAND, Terminal, complaint, run
 from tests.waiting import eventually, is_gone
 
 QUICK = ["--option", "rounds=3", "--seed", "s"]
-# It plays the first batch, whose one process writes `played`, and stalls in any other.
+# It plays the first match, whose one process writes `played`, and stalls in any other.
 STALLS = bots.source(
     setup="""
     if os.path.exists('played'):
@@ -91,27 +91,27 @@ def test_outcomes_come_in_the_order_dealt_though_a_later_one_ends_first(tmp_path
         if tables == 4:
             (tmp_path / "go").touch()
 
-    with playing(setups, entrants, 2, progress) as outcomes:
+    with play_in_parallel(setups, entrants, 2, progress) as outcomes:
         assert [outcome.result.tables for outcome in outcomes] == [2, 4]
 
 
 def test_a_referee_that_dies_is_no_result():
     setups, entrants = [Setup.from_ladder("war", 2)], [Entrant("nobody", "nobody")] * 2
-    with pytest.raises(RefereeFailed), playing(setups, entrants, 1) as outcomes:
+    with pytest.raises(RefereeFailed), play_in_parallel(setups, entrants, 1) as outcomes:
         next(outcomes)
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-def test_no_process_outlives_the_command(tmp_path, ending):
+@pytest.mark.parametrize("signum", [signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_the_command(tmp_path, signum):
     bots.write(tmp_path, bots.source("open('begun', 'w'); time.sleep(600)"))
     with subprocess.Popen([*COMMAND, "compare", "blackjack", "bot.py", "basic", *QUICK]) as command:
         eventually((tmp_path / "begun").exists)
-        family = psutil.Process(command.pid).children(recursive=True)
-        command.send_signal(ending)
-    assert len(family) >= 2
-    if ending == signal.SIGKILL:
-        eventually(lambda: all(map(is_gone, family)))
-    assert all(map(is_gone, family))
+        descendants = psutil.Process(command.pid).children(recursive=True)
+        command.send_signal(signum)
+    assert len(descendants) >= 2
+    if signum == signal.SIGKILL:
+        eventually(lambda: all(map(is_gone, descendants)))
+    assert all(map(is_gone, descendants))
 
 
 def test_a_terminal_shows_progress_and_ctrl_c_prints_what_is_known(tmp_path):
@@ -125,10 +125,10 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_what_is_known(tmp_path):
 
 
 @pytest.mark.parametrize("deals", [1, 32, 33, 100_000])
-def test_batches_add_up_to_the_limit_and_share_no_seed(deals):
-    batches = list(comparison.batches(Setup.from_ladder("war", 2, deals=deals)))
-    assert sum(batch.deals for batch in batches) == deals
-    assert len({batch.seed for batch in batches}) == len(batches)
+def test_the_matches_add_up_to_the_limit_and_share_no_seed(deals):
+    setups = list(comparison.batches(Setup.from_ladder("war", 2, deals=deals)))
+    assert sum(setup.deals for setup in setups) == deals
+    assert len({setup.seed for setup in setups}) == len(setups)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import cardpit
 from cardpit.cli.local import human_player
-from cardpit.cli.local.move_input import understand
+from cardpit.cli.local.move_input import parse_move
 from cardpit_engine import catalog
 from cardpit_engine.matches.setups import Setup
 from tests import bots
@@ -19,7 +19,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def meant(game, typed):
+def parsed(game, typed):
     seat, notation = game.to_act[0], catalog.rules_for(game.id).notation
 
     def check(move):
@@ -27,9 +27,9 @@ def meant(game, typed):
         return notation[move].text
 
     try:
-        return understand(typed, game.moves(seat), notation.verbs, check)
-    except cardpit.IllegalMove as why:
-        return f"! {why}"
+        return parse_move(typed, game.moves(seat), notation.verbs, check)
+    except cardpit.IllegalMove as error:
+        return f"! {error}"
 
 
 @pytest.mark.parametrize(
@@ -50,34 +50,34 @@ def meant(game, typed):
     ],
 )
 def test_a_move_is_read_as_people_type_it(game, typed, move):
-    read = meant(cardpit.new_game(game, seed=1), typed)
+    read = parsed(cardpit.new_game(game, seed=1), typed)
     assert read.startswith(move) if move.startswith("!") else read == move
 
 
 def test_cards_are_read_with_symbols_commas_and_tens():
     game = cardpit.new_game("video_poker", seed=1, cards="Td Qs 2h")
     game.play(0, game.moves(0)[0])
-    assert meant(game, "10♦, Q♠️,2H") == "hold 2h Td Qs"
+    assert parsed(game, "10♦, Q♠️,2H") == "hold 2h Td Qs"
 
 
-def test_a_doubtful_move_is_never_guessed():
+def test_an_ambiguous_move_is_never_guessed():
     game = cardpit.new_game("blackjack", seed=1, cards="8c 6d 8h 9s")
     game.play(0, game.moves(0)[0])
-    assert meant(game, "s").startswith("! Do you mean `stand` or ")
+    assert parsed(game, "s").startswith("! Do you mean `stand` or ")
 
 
 @pytest.mark.parametrize("game", cardpit.games())
 def test_every_game_can_be_played_by_typing_its_moves(game, monkeypatch, thorough):
-    answered, understood = [], human_player.Person._understand
+    answered, real_parse = [], human_player.HumanPlayer._parse_move
 
     def type_a_move(self, line, turn):
         if len(answered) == (60 if thorough else 4):
-            raise human_player.Leaving
+            raise human_player.PlayerQuit
         answered.append(move := turn.moves[len(answered) % len(turn.moves)])
-        assert understood(self, move.upper(), turn) == move
+        assert real_parse(self, move.upper(), turn) == move
         return move
 
-    monkeypatch.setattr(human_player.Person, "_understand", type_a_move)
+    monkeypatch.setattr(human_player.HumanPlayer, "_parse_move", type_a_move)
     shown = run("play", game, "me", "--seed", "1", typed="help\nmoves\n" + "\n" * 60).stdout
     assert answered
     assert "You left the table." in shown or "Score (" in shown
@@ -91,7 +91,7 @@ def test_a_person_sees_no_hidden_card():
     assert set(re.findall(r"\b[2-9TJQKA][cdhs]\b", shown)) == set(table.view(1).hand)
 
 
-def test_a_lone_game_is_dealt_to_each_player_in_turn():
+def test_a_solo_game_is_dealt_to_each_player_in_turn():
     shown = run("play", "golf", "me", "basic", "--seed", "1", typed="resign\n").stdout
     assert [line.split()[:2] for line in shown.splitlines()[-2:]] == [["1", "basic"], ["2", "me"]]
 

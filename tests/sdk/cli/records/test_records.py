@@ -21,11 +21,11 @@ def lines(*arguments, status=0):
 
 def test_verify_prints_a_line_for_each_hand_and_board():
     first, lacking, last, board, unplayed = lines("verify", "hands", "boards", status=1)
-    sound = {"index": 0, "ok": True, "error": None}
-    assert first == {"file": "hands", **sound, "stacks": [60, 60, 50]} == last | {"index": 0}
+    passed = {"index": 0, "ok": True, "error": None}
+    assert first == {"file": "hands", **passed, "stacks": [60, 60, 50]} == last | {"index": 0}
     assert (lacking["index"], lacking["ok"], lacking["stacks"]) == (1, False, None)
     result = {"contract": "4SX", "declarer": "N", "tricks": 10, "score": 790}
-    assert board == {"file": "boards", **sound, **result}
+    assert board == {"file": "boards", **passed, **result}
     assert unplayed == board | {"index": 1} | dict.fromkeys(result)
 
 
@@ -33,18 +33,18 @@ def test_a_board_without_an_auction_does_not_fail_its_file():
     assert run("verify", "boards").stdout == "boards: all 2 ok (1 where it has no auction)\n"
 
 
-def test_replay_tells_one_table_as_one_seat_saw_it():
+def test_replay_prints_one_table_as_one_seat_saw_it():
     assert run("replay", "match").stdout.count("Table ") == 2
-    told = run("replay", "match", "--table", 1, "--seat", 0).stdout
-    assert told.startswith("Table 1: texas_holdem\nSeats: random (0), basic (1)\n")
-    assert "stock -> basic (1): ?? ??" in told
-    assert "stock -> random (0): ??" not in told
+    shown = run("replay", "match", "--table", 1, "--seat", 0).stdout
+    assert shown.startswith("Table 1: texas_holdem\nSeats: random (0), basic (1)\n")
+    assert "stock -> basic (1): ?? ??" in shown
+    assert "stock -> random (0): ??" not in shown
     (table,) = lines("replay", "match", "--table", 1, "--seat", 0)
     dealt = {tuple(event["cards"]) for event in table["events"] if event["target"] == "hand1"}
     assert dealt == {("??", "??")}
 
 
-def test_replay_names_a_hand_that_it_cannot_play_and_tells_the_rest():
+def test_replay_names_a_hand_that_it_cannot_play_and_prints_the_rest():
     result = run("replay", "hands", status=1)
     assert result.stdout.count("Stacks: 60, 60, 50") == 2
     assert "hands, hand 1: Cardpit does not play variant 'NS'" in result.stderr
