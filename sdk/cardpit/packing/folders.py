@@ -11,7 +11,7 @@ from cardpit.archives.limits import CHUNK, MAX_ENTRIES, too_many_files
 from cardpit.archives.members import Kind, Member, decode_name
 from cardpit.archives.messages import BadUpload, quoted
 from cardpit.archives.paths import MAX_DEPTH, Parts
-from cardpit.packing.clutter import Clutter
+from cardpit.packing.ignored import Clutter
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from cardpit.archives.limits import CHUNK, MAX_FILES, MAX_UNPACKED, too_big_unpa
 from cardpit.archives.members import Files, Kind, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
 from cardpit.archives.paths import MANIFEST, check_no_clash, join_path, split_path
-from cardpit.packing.clutter import Clutter
+from cardpit.packing.ignored import Clutter
 from cardpit.packing.entry import DEFAULT_ENTRY
 from cardpit.runtimes.node import is_installed
 
