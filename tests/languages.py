@@ -19,7 +19,7 @@ def starter_files():
 
 
 def node_files(act="", end=""):
-    """The starter, running `act` before each move. By default, the first."""
+    """The Node starter, with a bot that runs `act` and then plays the first legal move."""
     bot = f"""
         const {{ Bot, run }} = require("./cardpit.js");
         run(class Mine extends Bot {{

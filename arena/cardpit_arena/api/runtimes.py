@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit.packing import MAX_FILES, MAX_PACKED, MAX_UNPACKED
-from cardpit.runtimes.launching import heap_bytes
 from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
+from cardpit.runtimes.registry import REGISTRY
 from cardpit_arena.api.base import BaseViewSet, Serializer
-from cardpit_arena.bots.runtimes import Offer, offered
+from cardpit_arena.bots.runtimes import OfferedRuntime, offered
 
 
 class LimitsSerializer(Serializer):
@@ -38,14 +38,14 @@ class RuntimeSerializer(Serializer):
     limits = serializers.SerializerMethodField()
 
     @extend_schema_field(LimitsSerializer)
-    def get_limits(self, offer: Offer) -> dict[str, Any]:
+    def get_limits(self, runtime: OfferedRuntime) -> dict[str, Any]:
         limits = Limits()
         return {
             "start_seconds": limits.start_seconds,
             "table_seconds": limits.table_seconds,
             "decision_seconds": limits.decision_seconds,
             "memory_bytes": limits.memory,
-            "heap_bytes": heap_bytes(offer.name, limits),
+            "heap_bytes": REGISTRY[runtime.name].heap_bytes(limits),
             "scratch_bytes": SCRATCH_BYTES,
             "threads": THREADS,
             "open_files": OPEN_FILES,

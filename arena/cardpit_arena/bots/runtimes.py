@@ -1,100 +1,94 @@
-"""Which runtimes the arena's workers have, and so which bots they can run.
+"""Which runtimes the arena's workers have, and so which bots they can run."""
 
-A worker's version of a runtime begins with what a bot may need of it: Java's release, as in
-`17.0.15`, or the CPU, as in `x86_64 glibc 2.36`.
-"""
-
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db.models import Max, Q, QuerySet
 
-from cardpit.packing import RUNTIMES, Package
+from cardpit.packing import Package
+from cardpit.runtimes.base import version_numbers
+from cardpit.runtimes.registry import REGISTRY
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.common.refusals import refusal
 from cardpit_arena.operations.models import Worker
 
-# Counted back from the last sign of any worker, so that an outage changes nothing.
-REMEMBERED = timedelta(hours=1)
-# Every worker runs on Python, and house bots have no runtime.
-EVERYWHERE = ("", "python")
+# How long a worker's runtimes stay on offer after it was last seen. It is counted back from when
+# any worker was last seen, so that an outage changes nothing.
+RECENT = timedelta(hours=1)
+# House bots have no runtime, and every worker has the interpreter that it runs on.
+ON_EVERY_WORKER = (
+    "",
+    *(name for name, runtime in REGISTRY.items() if runtime.is_arena_interpreter),
+)
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedRuntime:
+    """A runtime that recently seen workers have."""
+
     name: str
     versions: list[str]
     """Oldest first. There are several if the workers differ."""
     workers: int
-    """How many that have it are up."""
+    """How many of the workers that have it are up."""
 
     @property
     def oldest(self) -> str:
         return self.versions[0]
 
 
-def offered() -> list[Offer]:
-    known, live = _remembered(), _live()
+def offered() -> list[OfferedRuntime]:
+    recent, live = _runtimes_of_recent_workers(), _runtimes_of_live_workers()
     return [
-        Offer(name, versions, sum(name in runtimes for runtimes in live))
-        for name in RUNTIMES
-        if (versions := sorted({one[name] for one in known if name in one}, key=_by_numbers))
+        OfferedRuntime(name, versions, sum(name in runtimes for runtimes in live))
+        for name in REGISTRY
+        if (versions := sorted({one[name] for one in recent if name in one}, key=version_numbers))
     ]
 
 
 def check_offered(package: Package) -> None:
     """Refuses a bot that no worker could run. Before the first worker, its trial just waits."""
     name, needs = package.runtime, package.needs
-    if name in EVERYWHERE or not (offers := {one.name: one.versions for one in offered()}):
+    if name in ON_EVERY_WORKER or not (versions := {one.name: one.versions for one in offered()}):
         return
-    if name not in offers:
-        why = (
-            f"This bot needs the runtime `{name}`, and this arena has only {', '.join(offers)}. "
+    runtime = REGISTRY[name]
+    if name not in versions:
+        message = (
+            f"This bot needs the runtime `{name}`, and this arena has only {', '.join(versions)}. "
             "Ask its operator to add it."
         )
-    elif any(needs in _needs_met(name, version) for version in offers[name]):
+    elif any(needs in runtime.needs_met_by(version) for version in versions[name]):
         return
-    elif name == "java":
-        newest = _by_numbers(offers[name][-1])[0]
-        why = (
-            f"The jar was compiled for Java {needs}, and this arena has Java {newest}. "
-            f"Compile it with `--release {newest}`."
-        )
     else:
-        cpus = " or ".join(sorted({version.split()[0] for version in offers[name]}))
-        why = f"The executable was built for {needs}. Build it for this arena's CPU, {cpus}."
-    raise refusal("file", why, "runtime")
+        message = runtime.explain_unmet_needs(needs, versions[name])
+    raise refusal("file", message, "runtime")
 
 
 def runnable_now() -> QuerySet[BotVersion]:
-    """The versions that some worker which is up can run."""
-    return BotVersion.objects.filter(runs_on(_live()))
+    """The bot versions that at least one live worker can run."""
+    return BotVersion.objects.filter(runs_on(_runtimes_of_live_workers()))
 
 
 def runs_on(workers: Iterable[Mapping[str, str]], path: str = "") -> Q:
-    able = Q((f"{path}runtime__in", EVERYWHERE))
+    """A filter for the bot versions that any of these workers can run.
+
+    Each worker is given as its runtimes' versions. `path` is the lookup that leads from the
+    filtered model to BotVersion, such as `version__`.
+    """
+    runnable = Q((f"{path}runtime__in", ON_EVERY_WORKER))
     for name, version in {pair for runtimes in workers for pair in runtimes.items()}:
-        able |= Q((f"{path}runtime", name), (f"{path}needs__in", _needs_met(name, version)))
-    return able
+        if runtime := REGISTRY.get(name):  # a worker of a later release may have others
+            needs = runtime.needs_met_by(version)
+            runnable |= Q((f"{path}runtime", name), (f"{path}needs__in", needs))
+    return runnable
 
 
-def _needs_met(name: str, version: str) -> list[str]:
-    if name == "java":
-        return ["", *map(str, range(1, _by_numbers(version)[0] + 1))]
-    return ["", version.partition(" ")[0]]
-
-
-def _by_numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)] or [0]
-
-
-def _remembered() -> list[dict[str, str]]:
+def _runtimes_of_recent_workers() -> list[dict[str, str]]:
     if (last := Worker.objects.aggregate(last=Max("seen_at"))["last"]) is None:
         return []
-    return [worker.runtimes for worker in Worker.objects.filter(seen_at__gte=last - REMEMBERED)]
+    return [worker.runtimes for worker in Worker.objects.filter(seen_at__gte=last - RECENT)]
 
 
-def _live() -> list[dict[str, str]]:
+def _runtimes_of_live_workers() -> list[dict[str, str]]:
     return [worker.runtimes for worker in Worker.objects.live()]

@@ -1,4 +1,4 @@
-"""One shape for the things found in a zip, a tar or a folder."""
+"""The files, folders and links found in a zip, a tar or a local folder."""
 
 import stat
 from collections.abc import Callable, Iterable
@@ -25,7 +25,10 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """`name` is as its author spelled it, and `size` is only a claim until the file is read."""
+    """One item in an archive or a folder, whose content is read on demand.
+
+    `name` is as its author spelled it, and `size` is only a claim until the file is read.
+    """
 
     name: str
     kind: Kind
@@ -33,7 +36,7 @@ class Member:
     chunks: Callable[[], Iterable[bytes]]
 
     @staticmethod
-    def holding(name: str, data: bytes) -> "Member":
+    def from_bytes(name: str, data: bytes) -> "Member":
         return Member(name, Kind.FILE, len(data), lambda: [data])
 
     def head(self, size: int) -> bytes:
@@ -46,11 +49,14 @@ class Member:
 
 
 Files = dict[str, Member]
-"""A bot's files by tidied path."""
+"""A bot's files by their normalised paths."""
 
 
 def decode_name(raw: bytes, legacy: str = "cp1252") -> str:
-    """Few names in an old code page happen to be valid UTF-8, so that is tried first."""
+    """Decodes a file's name as UTF-8, or else in the `legacy` code page.
+
+    Few names in an old code page happen to be valid UTF-8, so that is tried first.
+    """
     try:
         return raw.decode()
     except UnicodeDecodeError:

@@ -1,10 +1,10 @@
-"""What an uploader is told: refusals, and notes on what was tidied."""
+"""The messages for an uploader: refusals, and notes on what packing changed."""
 
 from collections.abc import Collection
 from itertools import islice
 
-LONGEST_QUOTE = 80
-MOST_LISTED = 5
+MAX_QUOTE_LENGTH = 80
+MAX_NAMES_LISTED = 5
 
 WHAT_TO_SEND = "Send a .py, .js or .jar file, a Linux executable, a zip or a tar.gz."
 
@@ -18,25 +18,29 @@ def damaged(detail: str) -> BadUpload:
 
 
 def quoted(text: str) -> str:
-    """The uploader's own text, made short and printable."""
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: LONGEST_QUOTE + 1])
-    return f"`{shown}`" if len(shown) <= LONGEST_QUOTE else f"`{shown[:LONGEST_QUOTE]}...`"
+    """Puts the uploader's own text in backticks, made short and printable."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[: MAX_QUOTE_LENGTH + 1])
+    return f"`{shown}`" if len(shown) <= MAX_QUOTE_LENGTH else f"`{shown[:MAX_QUOTE_LENGTH]}...`"
 
 
 def listed(names: Collection[str]) -> str:
-    shown = ", ".join(quoted(name) for name in islice(sorted(names), MOST_LISTED))
-    rest = len(names) - MOST_LISTED
+    """Quotes the first few names in order, and counts the rest."""
+    shown = ", ".join(quoted(name) for name in islice(sorted(names), MAX_NAMES_LISTED))
+    rest = len(names) - MAX_NAMES_LISTED
     return f"{shown} and {rest:,} more" if rest > 0 else shown
 
 
 class Notes:
-    """One note for each kind of tidying, however many files needed it."""
+    """Collects one note for each kind of change or warning, however many files it applies to."""
 
     def __init__(self) -> None:
         self._names: dict[str, set[str]] = {}
 
     def add(self, sentence: str, *names: str) -> None:
-        """`sentence` is always our own text. Its `{}` stands for all the names given for it."""
+        """Adds a note, in which `{}` stands for all the names ever given with that sentence.
+
+        `sentence` is a format string, so it must never hold the uploader's text.
+        """
         self._names.setdefault(sentence, set()).update(names)
 
     def sentences(self) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def split_path(name: str) -> Parts:
-    """The folders and name in a path that stays inside the bot, with accents composed."""
+    """Splits a path into its parts, with accents composed. Refuses one that leaves the bot."""
     # Composing takes quadratic time on a long run of accents, so length comes first.
     if len(name) > 2 * MAX_PATH_BYTES:
         raise _too_long(name)
@@ -36,7 +36,7 @@ def split_path(name: str) -> Parts:
 
 
 def join_path(parts: Parts) -> str:
-    """The path that a file is stored under, if any file system could hold it."""
+    """Joins the path to store a file under. Refuses one that a file system might not hold."""
     path = "/".join(parts)
     if not path:
         raise BadUpload("A file in the archive has no name. Pack the bot's folder again.")

@@ -16,7 +16,7 @@ from cardpit.archives.limits import (
     MAX_ENTRIES,
     MAX_LISTING,
     MAX_UNPACKED,
-    Meter,
+    SizeLimit,
     too_many_files,
 )
 from cardpit.archives.members import Kind, Member, decode_name
@@ -53,12 +53,15 @@ def is_tar(head: bytes) -> bool:
 
 
 def gunzip(data: bytes, into: IO[bytes]) -> None:
-    into.writelines(Meter(MAX_TAR).count(_inflate(io.BytesIO(data))))
+    into.writelines(SizeLimit(MAX_TAR).enforce(_inflate(io.BytesIO(data))))
     into.seek(0)
 
 
 def _inflate(source: IO[bytes]) -> Iterator[bytes]:
-    """Parallel compressors write several gzip streams in a row, and some tars pad the last."""
+    """Decompresses gzip data a chunk at a time.
+
+    Parallel compressors write several gzip streams in a row, and some tars pad the last.
+    """
     for _ in range(MAX_ENTRIES):
         stream = zlib.decompressobj(GZIP_FORMAT)
         while not stream.eof:
@@ -80,11 +83,11 @@ def _inflate(source: IO[bytes]) -> Iterator[bytes]:
 def list_tar(tar: IO[bytes]) -> list[Member]:
     members: list[Member] = []
     fields: Fields = {}
-    listing = 0
+    extension_bytes = 0
     for header in _headers(tar):
         if header.type in _EXTENSIONS:
-            listing += header.size
-            if listing > MAX_LISTING:
+            extension_bytes += header.size
+            if extension_bytes > MAX_LISTING:
                 raise BadUpload("The archive's headers are too large. Send a zip instead.")
             fields |= _extension(header, tar.read(header.size))
         else:
@@ -138,7 +141,10 @@ def _extension(header: tarfile.TarInfo, body: bytes) -> Fields:
 
 
 def _pax_records(body: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Each record is `LENGTH KEY=VALUE` and a newline, and LENGTH covers all of that."""
+    """Yields the key and value of each record in a pax header.
+
+    A record is `LENGTH KEY=VALUE` and a newline, and LENGTH covers all of that.
+    """
     start = 0
     while start < len(body) and body[start]:
         digits = body[start : start + 10].partition(b" ")[0]

@@ -17,7 +17,7 @@ UTF8_FLAG = 0x800
 UNICODE_PATH_FIELD = b"up"
 
 # zipfile has no one exception for bad input.
-_DAMAGE = (
+_BAD_ZIP_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     struct.error,
@@ -28,8 +28,11 @@ _DAMAGE = (
 )
 
 
-class _ShortReads(io.BytesIO):
-    """zipfile takes the whole directory in one read, then builds an object for each entry."""
+class _SizeLimitedReader(io.BytesIO):
+    """Refuses a read of more than MAX_LISTING bytes, which limits the size of a zip's directory.
+
+    zipfile takes the whole directory in one read, then builds an object for each entry.
+    """
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and MAX_LISTING < size <= len(self.getvalue()):
@@ -39,10 +42,10 @@ class _ShortReads(io.BytesIO):
 
 def list_zip(data: bytes) -> list[Member]:
     try:
-        archive = zipfile.ZipFile(_ShortReads(data))
+        archive = zipfile.ZipFile(_SizeLimitedReader(data))
     except BadUpload:
         raise
-    except _DAMAGE as error:
+    except _BAD_ZIP_ERRORS as error:
         raise damaged("its list of files cannot be read") from error
     entries = archive.infolist()
     if len(entries) > MAX_ENTRIES:
@@ -94,5 +97,5 @@ def _inflate(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes
         with archive.open(entry) as file:
             while chunk := file.read(CHUNK):
                 yield chunk
-    except _DAMAGE as error:
+    except _BAD_ZIP_ERRORS as error:
         raise damaged(f"{name} cannot be read") from error

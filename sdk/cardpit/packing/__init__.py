@@ -5,9 +5,13 @@ Nothing here runs a bot's code, and anything wrong with an upload raises `BadUpl
 
 from cardpit.archives.limits import MAX_FILES, MAX_PACKED, MAX_UNPACKED
 from cardpit.archives.messages import BadUpload
-from cardpit.packing.manifest import RUNTIMES, Manifest
+from cardpit.packing.manifest import Manifest
 from cardpit.packing.package import Package, pack_path, pack_upload
 from cardpit.packing.unpacking import read_manifest, unpack
+from cardpit.runtimes.registry import REGISTRY
+
+RUNTIMES = tuple(REGISTRY)
+"""The names that `runtime` in cardpit.toml may have."""
 
 __all__ = [
     "MAX_FILES",

@@ -1,4 +1,4 @@
-"""Works out where a bot starts, from its manifest or else from its files' names."""
+"""Finds the file at which a bot starts, from its manifest or else from its files' names."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -6,48 +6,39 @@ from dataclasses import replace
 from cardpit.archives.members import Files
 from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, listed
 from cardpit.archives.paths import MANIFEST, base_name
-from cardpit.packing.manifest import (
-    EXAMPLE,
-    RUNTIMES,
-    Manifest,
+from cardpit.packing.manifest import EXAMPLE, Manifest, parse_manifest
+from cardpit.runtimes.base import Runtime
+from cardpit.runtimes.registry import (
+    DEFAULT_RUNTIME,
+    REGISTRY,
     files_for,
-    parse_manifest,
-    runtime_of,
+    is_dependency,
+    runtime_for,
 )
-from cardpit.runtimes.native import is_program
-from cardpit.runtimes.node import PACKAGE_JSON, is_installed, main_script
 
-DEFAULT_ENTRY = "bot.py"
-# At the same depth, an earlier one wins.
-USUAL_ENTRIES = (DEFAULT_ENTRY, "bot.js", "bot.mjs", "bot.cjs", "bot.jar", "bot")
+DEFAULT_ENTRY = DEFAULT_RUNTIME.usual_entries[0]
 
 
-def settle_entry(files: Files, notes: Notes) -> tuple[Manifest, Files]:
-    """The bot's manifest, and its other files under the names that the manifest expects."""
-    own = {path: file for path, file in files.items() if not is_installed(path)}
-    manifests, bots = nearest(MANIFEST, own), _usually_named(own)
-    if manifests and not (bots and _depth(bots[0]) < _depth(manifests[0])):
+def resolve_entry(files: Files, notes: Notes) -> tuple[Manifest, Files]:
+    """Returns the bot's manifest, and its other files under the names that the manifest expects."""
+    own = {path: file for path, file in files.items() if not is_dependency(path)}
+    manifests, usual = shallowest_named(MANIFEST, own), _entries_with_usual_names(own)
+    if manifests and not (usual and _depth(usual[0]) < _depth(manifests[0])):
         path = only_one(manifests)
         others = {other: file for other, file in files.items() if other != path}
-        return _declared(path, files, notes), others
-    found = entry = only_one(bots) if bots else _unusually_named(own)
-    runtime = runtime_of(found) or "native"
-    stem, dot, suffix = found.rpartition(".")
-    # Under a name such as random.py or cardpit.py it would hide the module it imports.
-    if runtime == "python" and not (bots and found.endswith(".py")):
-        entry = found.removesuffix(base_name(found)) + DEFAULT_ENTRY
-    elif runtime != "native":
-        entry = stem + dot + suffix.lower()
+        return _read_manifest_at(path, files, notes), others
+    found = only_one(usual) if usual else _entry_with_other_name(own)
+    runtime = runtime_for(found)
+    entry = runtime.normalise_entry(found, notes)
     if entry != found:
-        notes.add("Renamed {} to " + ("bot.py." if runtime == "python" else "lower case."), found)
         files = {entry if path == found else path: file for path, file in files.items()}
-    elif entry not in USUAL_ENTRIES:
+    elif entry not in runtime.usual_entries:
         notes.add("Took {} as the entry file.", entry)
-    return Manifest(entry, runtime=runtime), files
+    return Manifest(entry, runtime=runtime.name), files
 
 
-def nearest(name: str, paths: Iterable[str]) -> list[str]:
-    """The least deep files of this name, in any case unless some match it exactly."""
+def shallowest_named(name: str, paths: Iterable[str]) -> list[str]:
+    """The least deep files of this name. Case is ignored, unless some match it exactly."""
     matches = [path for path in paths if base_name(path).lower() == name]
     least = min(map(_depth, matches), default=0)
     matches = [path for path in matches if _depth(path) == least]
@@ -55,6 +46,7 @@ def nearest(name: str, paths: Iterable[str]) -> list[str]:
 
 
 def only_one(paths: list[str]) -> str:
+    """Returns the one entry or manifest, and refuses an upload that has several."""
     if len(paths) > 1:
         raise BadUpload(
             f"There is more than one bot here: {listed(paths)}. Send one at a time, "
@@ -63,18 +55,22 @@ def only_one(paths: list[str]) -> str:
     return paths[0]
 
 
-def no_entry(paths: Collection[str]) -> BadUpload:
-    if sources := files_for("python", paths):
+def no_entry_error(paths: Collection[str]) -> BadUpload:
+    """The refusal for a bot whose entry cannot be found, with advice that suits its files."""
+    if sources := files_for(DEFAULT_RUNTIME, paths):
         return BadUpload(
             f"There is no {DEFAULT_ENTRY} or {MANIFEST} to say where the bot starts; "
             f"its Python files are {listed(sources)}. Name the main one {DEFAULT_ENTRY}, "
             f"or add a {MANIFEST} with a line like {EXAMPLE}."
         )
-    if sources := files_for("node", paths) or files_for("java", paths):
-        return BadUpload(
-            f"There is no {MANIFEST} to say where the bot starts, among {listed(sources)}. "
-            f"Name the main one bot.js or bot.jar, or add a {MANIFEST} with an `entry`."
-        )
+    others = [one for one in REGISTRY.values() if one.suffixes and one is not DEFAULT_RUNTIME]
+    for runtime in others:
+        if sources := files_for(runtime, paths):
+            usual_names = " or ".join(one.usual_entries[0] for one in others)
+            return BadUpload(
+                f"There is no {MANIFEST} to say where the bot starts, among {listed(sources)}. "
+                f"Name the main one {usual_names}, or add a {MANIFEST} with an `entry`."
+            )
     if paths:
         return BadUpload(
             f"There is nothing to run here, only {listed(paths)}. Add a {DEFAULT_ENTRY}, "
@@ -83,40 +79,40 @@ def no_entry(paths: Collection[str]) -> BadUpload:
     return BadUpload(f"The archive or folder is empty. {WHAT_TO_SEND}")
 
 
-def _usually_named(files: Files) -> list[str]:
-    """A file called just `bot` counts only if it is a program."""
-    paths = [p for p in files if base_name(p).lower() != "bot" or _is_program(p, files)]
-    found = filter(None, (nearest(name, paths) for name in USUAL_ENTRIES))
-    return min(found, key=lambda same: _depth(same[0]), default=[])
+def _entries_with_usual_names(files: Files) -> list[str]:
+    """The least deep files with a name such as bot.py. At one depth, the earlier name wins."""
+    by_name = []
+    for runtime in REGISTRY.values():
+        named = [path for path in files if base_name(path).lower() in runtime.usual_entries]
+        candidates = _possible_entries(runtime, named, files)
+        by_name += [shallowest_named(name, candidates) for name in runtime.usual_entries]
+    return min(filter(None, by_name), key=lambda paths: _depth(paths[0]), default=[])
 
 
-def _unusually_named(files: Files) -> str:
-    """What package.json names, or else the only file for the first runtime that has any."""
-    if (main := main_script(files)) and runtime_of(main) == "node":
-        return main
-    for runtime in RUNTIMES:
-        paths = files_for(runtime, files)
-        if runtime == "native":
-            paths = [path for path in paths if _is_program(path, files)]
-        if len(paths) > 1 and runtime == "node" and PACKAGE_JSON in files:
-            raise BadUpload(
-                f"{PACKAGE_JSON} is not valid JSON, or its `main` is none of {listed(paths)}. "
-                "Mend it, or name the main script bot.js."
-            )
-        if len(paths) > 1 and runtime != "native":
-            break
-        if paths:
-            return only_one(paths)
-    raise no_entry(files)
+def _entry_with_other_name(files: Files) -> str:
+    """The entry that a project file names, or else the only file of the first runtime with any."""
+    for runtime in REGISTRY.values():
+        if entry := runtime.project_entry(files):
+            return entry
+    for runtime in REGISTRY.values():
+        candidates = _possible_entries(runtime, files_for(runtime, files), files)
+        if len(candidates) > 1:
+            if message := runtime.explain_ambiguous_entry(candidates, files):
+                raise BadUpload(message)
+            # Several scripts or jars may be parts of one bot, but each executable is a whole bot.
+            if not runtime.entry_is_executable:
+                break
+        if candidates:
+            return only_one(candidates)
+    raise no_entry_error(files)
 
 
-def _is_program(path: str, files: Files) -> bool:
-    library = path.lower().endswith((".so", ".o", ".dll", ".dylib")) or ".so." in path
-    return not library and is_program(files[path].head(64))
+def _possible_entries(runtime: Runtime, paths: Iterable[str], files: Files) -> list[str]:
+    return [path for path in paths if runtime.could_be_entry(path, files[path])]
 
 
-def _declared(path: str, files: Files, notes: Notes) -> Manifest:
-    """An entry is relative to its manifest, which need not be at the top."""
+def _read_manifest_at(path: str, files: Files, notes: Notes) -> Manifest:
+    """Reads a manifest at any depth, and makes its entry relative to the top."""
     folder = path.removesuffix(base_name(path))
     beside = {other.removeprefix(folder) for other in files if other.startswith(folder)}
     manifest = parse_manifest(files[path], beside, notes)

@@ -1,9 +1,9 @@
-"""Tells from its content what kind of file an upload is, and lists what it holds."""
+"""Detects from its content what kind of file an upload is, and lists what it holds."""
 
 import io
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
@@ -13,10 +13,10 @@ from cardpit.archives.paths import base_name
 from cardpit.archives.tars import BLOCK, GZIP_MAGIC, gunzip, is_tar, list_tar
 from cardpit.archives.zips import list_zip
 from cardpit.packing.entry import DEFAULT_ENTRY
-from cardpit.packing.manifest import runtime_of
 from cardpit.packing.text import is_text, tidy_text
-from cardpit.runtimes.java import CLASS_MAGIC, is_jar
-from cardpit.runtimes.native import BUILD_FOR_LINUX, ELF_MAGIC, foreign_program
+from cardpit.runtimes.java import CLASS_MAGIC
+from cardpit.runtimes.native import BUILD_FOR_LINUX, foreign_program
+from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY, runtime_by_suffix
 
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OTHER_FORMATS = {
@@ -31,24 +31,20 @@ _OTHER_FORMATS = {
     rb'\s*\{\s*"(cells|metadata|nbformat)"': "a notebook, whose code must be exported as a script",
 }
 _ARCHIVE_SUFFIXES = {".zip", ".tar", ".gz", ".tgz", ".rar", ".7z", ".bz2", ".xz", ".jar"}
-_TO_COMPILE = {
-    "JavaScript": (".ts", ".mts", ".cts"),
-    "a jar": (".java", ".kt", ".scala"),
-    "a Linux executable": (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".rs", ".zig"),
-}
 _OTHER_LANGUAGES = {".lua", ".php", ".pl", ".rb", ".sh"}
-_NODE_SHEBANG = re.compile(rb"#!.{0,80}\bnode\b")
 
 
 @contextmanager
 def open_upload(data: bytes, filename: str, notes: Notes) -> Iterator[list[Member]]:
-    """The members can be read until the block ends."""
+    """Yields an archive's members, or one for a bot in one file. Read them within the block."""
     name = base_name(filename.replace("\\", "/")) or "upload"
+    runtimes = REGISTRY.values()
     if data.startswith(_ZIP_MAGIC):
         members = list_zip(data)
-        yield _alone(data, name, "bot.jar", notes) if is_jar(members, name) else members
-    elif data.startswith(ELF_MAGIC):
-        yield _alone(data, name, "bot", notes)
+        entry = _first(runtime.name_for_zip(members, name) for runtime in runtimes)
+        yield _single_file(data, name, entry, notes) if entry else members
+    elif entry := _first(runtime.name_for_binary(data) for runtime in runtimes):
+        yield _single_file(data, name, entry, notes)
     elif data.startswith(GZIP_MAGIC):
         with tempfile.TemporaryFile() as tar:
             gunzip(data, into=tar)
@@ -63,23 +59,24 @@ def open_upload(data: bytes, filename: str, notes: Notes) -> Iterator[list[Membe
             raise BadUpload(f"{quoted(name)} is {foreign}. {BUILD_FOR_LINUX}")
         if problem := _why_not_source(data, name):
             raise BadUpload(f"{quoted(name)} is {problem}. {WHAT_TO_SEND}")
-        yield _alone(data, name, _name_for_source(data, name), notes)
+        # The default comes last, so that a `#!` line outranks its suffix.
+        others = (runtime for runtime in runtimes if runtime is not DEFAULT_RUNTIME)
+        entry = _first(runtime.name_for_script(data, name) for runtime in others)
+        yield _single_file(data, name, entry or DEFAULT_ENTRY, notes)
 
 
-def _alone(data: bytes, name: str, entry: str, notes: Notes) -> list[Member]:
+def _first(names: Iterable[str | None]) -> str | None:
+    return next(filter(None, names), None)
+
+
+def _single_file(data: bytes, name: str, entry: str, notes: Notes) -> list[Member]:
     if name != entry:
         notes.add(f"Renamed {{}} to {entry}.", name)
-    return [Member.holding(entry, data)]
-
-
-def _name_for_source(data: bytes, name: str) -> str:
-    """A script keeps its suffix, which tells Node what kind of module it is."""
-    if runtime_of(name) == "node":
-        return f"bot.{name.rpartition('.')[2].lower()}"
-    return "bot.js" if _NODE_SHEBANG.match(data) else DEFAULT_ENTRY
+    return [Member.from_bytes(entry, data)]
 
 
 def _why_not_source(data: bytes, name: str) -> str | None:
+    """Says what the file is instead, or returns None if it could be a bot's source."""
     head = data[:4096]
     text = tidy_text(head, name, Notes())
     suffix = PurePosixPath(name).suffix.lower()
@@ -92,10 +89,10 @@ def _why_not_source(data: bytes, name: str) -> str | None:
         return "named like an archive, but is damaged or is not one"
     if head.startswith(CLASS_MAGIC):
         return "a single Java class, which must be put in a jar"
-    for target, suffixes in _TO_COMPILE.items():
-        if suffix in suffixes:
-            return f"source code, which must be compiled to {target} first"
-    if suffix in _OTHER_LANGUAGES:
+    for runtime in REGISTRY.values():
+        if suffix in runtime.compiled_from:
+            return f"source code, which must be compiled to {runtime.compiled_to} first"
+    if suffix in _OTHER_LANGUAGES and not runtime_by_suffix(name):
         return "in a language that has no runtime here"
     if suffix == ".toml":
         return "only a manifest, to be packed together with the bot's code"

@@ -11,11 +11,12 @@ from cardpit.archives.limits import CHUNK, MAX_ENTRIES, too_many_files
 from cardpit.archives.members import Kind, Member, decode_name
 from cardpit.archives.messages import BadUpload, quoted
 from cardpit.archives.paths import MAX_DEPTH, Parts
-from cardpit.packing.ignored import Clutter
+from cardpit.packing.ignored import IgnoreRules
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def refuse_if_unreadable(path: Path) -> Iterator[None]:
+    """Turns an OSError into a BadUpload that names the path."""
     try:
         yield
     except OSError as error:
@@ -23,7 +24,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def list_folder(folder: Path) -> list[Member]:
-    """Links are listed but not followed, and clutter is listed but not entered."""
+    """Lists a folder recursively. Links and ignored folders are listed, but not entered."""
     members = list(islice(_walk(folder, ()), MAX_ENTRIES + 1))
     if len(members) > MAX_ENTRIES:
         raise too_many_files()
@@ -31,26 +32,26 @@ def list_folder(folder: Path) -> list[Member]:
 
 
 def local_file(path: Path) -> Member:
-    with reading(path):
+    with refuse_if_unreadable(path):
         return Member(path.name, Kind.FILE, path.stat().st_size, partial(_read, path))
 
 
 def _walk(folder: Path, above: Parts) -> Iterator[Member]:
-    with reading(folder):
+    with refuse_if_unreadable(folder):
         children = {
             path: (*above, decode_name(os.fsencode(path.name))) for path in folder.iterdir()
         }
-    clutter = Clutter(children.values())
+    ignored = IgnoreRules(children.values())
     for path, parts in sorted(children.items()):
-        with reading(path):
+        with refuse_if_unreadable(path):
             status = path.lstat()
         kind = Kind.of_mode(status.st_mode)
         yield Member("/".join(parts), kind, status.st_size, partial(_read, path))
-        if kind is Kind.FOLDER and len(parts) <= MAX_DEPTH and not clutter.label(parts):
+        if kind is Kind.FOLDER and len(parts) <= MAX_DEPTH and not ignored.match(parts):
             yield from _walk(path, parts)
 
 
 def _read(path: Path) -> Iterator[bytes]:
-    with reading(path), path.open("rb") as file:
+    with refuse_if_unreadable(path), path.open("rb") as file:
         while chunk := file.read(CHUNK):
             yield chunk

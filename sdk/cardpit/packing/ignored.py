@@ -1,9 +1,9 @@
-"""Recognises what systems and tools leave in a folder, which is no part of a bot."""
+"""The files that packing leaves out: what systems and tools add to a bot's folder."""
 
 from collections.abc import Iterable
 
 from cardpit.archives.paths import Parts
-from cardpit.runtimes.node import MODULES
+from cardpit.runtimes.node import NODE_MODULES
 
 _SYSTEM = {"__macosx", ".ds_store", "icon\r", "thumbs.db", "desktop.ini"}
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
@@ -20,8 +20,11 @@ _VENV_FOLDERS = {"bin", "lib", "lib64", "include", "share", "etc", "Scripts", "L
 _VENV_CONTENTS = _VENV_FOLDERS | {_VENV_MARKER, ".gitignore", ".lock", "CACHEDIR.TAG"}
 
 
-class Clutter:
-    """Environments are known by their contents, since `env` may as well be the bot's own code."""
+class IgnoreRules:
+    """Decides which of the given paths to leave out.
+
+    A virtual environment is known by its contents, since `env` may as well be the bot's own code.
+    """
 
     def __init__(self, paths: Iterable[Parts]) -> None:
         self._venvs: set[Parts] = set()
@@ -32,14 +35,16 @@ class Clutter:
             if _CONDA_MARKER in parts:
                 self._condas.add(parts[: parts.index(_CONDA_MARKER)])
 
-    def label(self, parts: Parts) -> str | None:
-        """What to call the clutter that this path belongs to, or None if it is the bot's own."""
+    def match(self, parts: Parts) -> str | None:
+        """The name of the ignored file or folder that this path belongs to, or None to keep it."""
         for depth, part in enumerate(parts):
             name, above = part.lower(), parts[:depth]
             if name in _NAMES:
                 return part
-            if name == ".bin" and above[-1:] == (MODULES,):  # links to tools, which no bot can run
-                return f"{MODULES}/.bin"
+            if name == ".bin" and above[-1:] == (
+                NODE_MODULES,
+            ):  # links to tools that no bot can run
+                return f"{NODE_MODULES}/.bin"
             if name.startswith("._"):
                 return "._*"
             if above in self._condas or (above in self._venvs and part in _VENV_CONTENTS):

@@ -1,4 +1,4 @@
-"""Picks a bot's own files out of an archive's members and gives them tidy paths."""
+"""Picks a bot's own files out of an archive's members and gives them normalised paths."""
 
 import re
 import sys
@@ -9,31 +9,30 @@ from cardpit.archives.limits import CHUNK, MAX_FILES, MAX_UNPACKED, too_big_unpa
 from cardpit.archives.members import Files, Kind, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
 from cardpit.archives.paths import MANIFEST, check_no_clash, join_path, split_path
-from cardpit.packing.ignored import Clutter
 from cardpit.packing.entry import DEFAULT_ENTRY
-from cardpit.runtimes.node import is_installed
+from cardpit.packing.ignored import IgnoreRules
+from cardpit.runtimes.registry import REGISTRY
 
-_PROVIDED = sys.stdlib_module_names | {"cardpit", "numpy"}
-_REPLACE_IT = "Remove it, or put an ordinary file in its place."
-_INSTALL_COPIES = (
-    "Remove node_modules, run `npm install --omit=dev --install-links`, and send it as a zip."
-)
+_PROVIDED_MODULES = sys.stdlib_module_names | {"cardpit", "numpy"}
 
 
-def without_clutter(members: Sequence[Member], notes: Notes) -> list[Member]:
+def drop_ignored(members: Sequence[Member], notes: Notes) -> list[Member]:
     paths = [split_path(member.name) for member in members]
-    clutter = Clutter(paths)
+    ignored = IgnoreRules(paths)
     kept = []
     for member, parts in zip(members, paths, strict=True):
-        if label := clutter.label(parts):
-            notes.add("Left out what systems and tools had added: {}.", label)
+        if name := ignored.match(parts):
+            notes.add("Left out what systems and tools had added: {}.", name)
         else:
             kept.append(member)
     return kept
 
 
-def by_path(members: Sequence[Member], notes: Notes) -> Files:
-    """Refuses anything but plain files and folders, each with a safe path of its own."""
+def index_by_path(members: Sequence[Member], notes: Notes) -> Files:
+    """Returns the files by their normalised paths.
+
+    Refuses anything but plain files and folders, each with a safe path of its own.
+    """
     files: Files = {}
     folders = []
     for member in members:
@@ -43,8 +42,7 @@ def by_path(members: Sequence[Member], notes: Notes) -> Files:
             continue
         path = join_path(parts)
         if member.kind is not Kind.FILE:
-            advice = _INSTALL_COPIES if is_installed(path) else _REPLACE_IT
-            raise BadUpload(f"{quoted(path)} is {member.kind}. {advice}")
+            raise BadUpload(f"{quoted(path)} is {member.kind}. {_advice_on_special_file(path)}")
         if path in files:
             raise BadUpload(f"{quoted(path)} is in the archive twice. Keep one and pack it again.")
         if "\\" in member.name:
@@ -57,7 +55,10 @@ def by_path(members: Sequence[Member], notes: Notes) -> Files:
 
 
 def check_size(files: Files) -> None:
-    """A quick refusal before anything is read. The manifest is free, as we may have added it."""
+    """Refuses a bot whose listing is over the limits, before anything is read.
+
+    The manifest does not count, as we may have added it.
+    """
     sizes = [member.size for path, member in files.items() if path != MANIFEST]
     if len(sizes) > MAX_FILES:
         raise too_many_files()
@@ -65,8 +66,8 @@ def check_size(files: Files) -> None:
         raise too_big_unpacked()
 
 
-def unwrapped(files: Files, notes: Notes) -> Files:
-    """Takes off the folders that hold everything else."""
+def strip_wrapping_folders(files: Files, notes: Notes) -> Files:
+    """Removes from the paths the leading folders that every file shares."""
     wrapper = ""
     while len(tops := {path.partition("/")[:2] for path in files}) == 1:
         top, slash = tops.pop()
@@ -80,10 +81,24 @@ def unwrapped(files: Files, notes: Notes) -> Files:
 
 
 def _is_imported(folder: str, files: Files) -> bool:
-    """`shark/bot.py` saying `from shark.odds import ...` makes `shark` a package, not a wrapper."""
+    """Whether the bot imports its own folder, which is then a package and must stay.
+
+    An example is `shark/bot.py` with the line `from shark.odds import ...`.
+    """
     bot = files.get(f"{folder}/{DEFAULT_ENTRY}")
-    namesakes = (f"{folder}/{folder}.py", f"{folder}/{folder}/")
-    if bot is None or folder in _PROVIDED or any(path.startswith(namesakes) for path in files):
+    same_name_inside = (f"{folder}/{folder}.py", f"{folder}/{folder}/")
+    if (
+        bot is None
+        or folder in _PROVIDED_MODULES
+        or any(path.startswith(same_name_inside) for path in files)
+    ):
         return False
     statement = rb"(?m)^[ \t]*+(?:from|import) ++%b\b" % re.escape(folder.encode())
     return re.search(statement, bot.head(CHUNK)) is not None
+
+
+def _advice_on_special_file(path: str) -> str:
+    for runtime in REGISTRY.values():
+        if runtime.is_dependency(path):
+            return runtime.linked_dependency_advice
+    return "Remove it, or put an ordinary file in its place."

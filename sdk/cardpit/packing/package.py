@@ -9,30 +9,33 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
-from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, Meter, too_big_packed
+from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, SizeLimit, too_big_packed
 from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import WHAT_TO_SEND, BadUpload, Notes, quoted
-from cardpit.archives.paths import MANIFEST, base_name, check_no_clash, join_path, split_path
-from cardpit.packing.entry import settle_entry
+from cardpit.archives.paths import MANIFEST, check_no_clash, join_path, split_path
+from cardpit.packing.entry import resolve_entry
 from cardpit.packing.file_types import open_upload
-from cardpit.packing.folders import list_folder, reading
-from cardpit.packing.manifest import Manifest, files_for
-from cardpit.packing.normalising import by_path, check_size, unwrapped, without_clutter
+from cardpit.packing.folders import list_folder, refuse_if_unreadable
+from cardpit.packing.manifest import Manifest
+from cardpit.packing.normalising import (
+    check_size,
+    drop_ignored,
+    index_by_path,
+    strip_wrapping_folders,
+)
 from cardpit.packing.text import tidy_text
-from cardpit.runtimes.java import check_jar
-from cardpit.runtimes.native import check_executable
-from cardpit.runtimes.node import note_missing_packages
+from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY, files_for
 
 # Tidying holds a few copies of a file in memory. Larger source is generated, and stays as it is.
-MAX_TIDIED = 8 * MB
+MAX_TIDIED_BYTES = 8 * MB
 # The default level is up to six times slower on tables of digits, for 5% less size.
-LEVEL = 4
-UNIX = 3
+COMPRESSION_LEVEL = 4
+MADE_ON_UNIX = 3  # a zip's code for the system that wrote it
 
 
 @dataclass(frozen=True)
 class Package:
-    """The same files give the same `data`, however and whenever they were packed."""
+    """A packed bot. The same files give the same `data`, however and whenever they were packed."""
 
     data: bytes = field(repr=False)
     sha256: str
@@ -40,7 +43,7 @@ class Package:
     entry: str
     runtime: str
     needs: str = ""
-    """The Java release that a jar was compiled for, or the CPU that an executable was."""
+    """What it needs of a worker: a jar's Java release, or an executable's CPU."""
 
 
 def pack_upload(file: BinaryIO, filename: str) -> Package:
@@ -52,7 +55,7 @@ def pack_upload(file: BinaryIO, filename: str) -> Package:
 
 def pack_path(path: Path) -> Package:
     """Packs a local folder, or any file that `pack_upload` takes."""
-    with reading(path):
+    with refuse_if_unreadable(path):
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
             return _pack(list_folder(path), Notes())
@@ -72,38 +75,23 @@ def _read_upload(file: BinaryIO) -> bytes:
 
 
 def _pack(members: Sequence[Member], notes: Notes) -> Package:
-    files = unwrapped(by_path(without_clutter(members, notes), notes), notes)
+    files = strip_wrapping_folders(index_by_path(drop_ignored(members, notes), notes), notes)
     check_size(files)
-    manifest, files = settle_entry(files, notes)
+    manifest, files = resolve_entry(files, notes)
     # The entry may have a new name by now, and the manifest is about to join the files.
     join_path(split_path(manifest.entry))
     check_no_clash({*files, MANIFEST})
-    needs = _inspect(manifest, files, notes)
+    needs = REGISTRY[manifest.runtime].inspect(files, manifest.entry, manifest.bot_class, notes)
     data = _write_zip(manifest, files, notes)
     digest = hashlib.sha256(data).hexdigest()
     return Package(data, digest, notes.sentences(), manifest.entry, manifest.runtime, needs)
 
 
-def _inspect(manifest: Manifest, files: Files, notes: Notes) -> str:
-    """Says now what would go wrong in the trial, and returns what the bot needs of its runtime."""
-    entry = manifest.entry
-    if manifest.runtime == "native":
-        return check_executable(files[entry], entry, notes)
-    if manifest.runtime == "java":
-        return check_jar(files[entry], entry, manifest.bot_class)
-    if manifest.runtime == "node":
-        note_missing_packages(files, notes)
-    elif any(base_name(path).lower() == "requirements.txt" for path in files):
-        notes.add(
-            "Nothing is installed from requirements.txt: "
-            "bots have the standard library, numpy and their own modules."
-        )
-    return ""
-
-
 def _write_zip(manifest: Manifest, files: Files, notes: Notes) -> bytes:
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=LEVEL) as archive:
+    with zipfile.ZipFile(
+        packed, "w", zipfile.ZIP_DEFLATED, compresslevel=COMPRESSION_LEVEL
+    ) as archive:
         for path, chunks in _contents(manifest, files, notes):
             # Opened by name, an entry is dated 1980 and not today.
             with archive.open(path, "w") as stored:
@@ -112,7 +100,8 @@ def _write_zip(manifest: Manifest, files: Files, notes: Notes) -> bytes:
                     if packed.tell() > MAX_PACKED:
                         raise too_big_packed()
             header = archive.getinfo(path)
-            header.create_system, header.external_attr = UNIX, (stat.S_IFREG | 0o644) << 16
+            header.create_system = MADE_ON_UNIX
+            header.external_attr = (stat.S_IFREG | 0o644) << 16
     if packed.tell() > MAX_PACKED:
         raise too_big_packed()
     return packed.getvalue()
@@ -121,11 +110,13 @@ def _write_zip(manifest: Manifest, files: Files, notes: Notes) -> bytes:
 def _contents(
     manifest: Manifest, files: Files, notes: Notes
 ) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Yields the path and content of each file in the zip, with source converted to UTF-8."""
     yield MANIFEST, [manifest.to_toml()]
-    meter = Meter()
-    sources = set(files_for("node" if manifest.runtime == "node" else "python", files))
+    size_limit = SizeLimit()
+    runtime = REGISTRY[manifest.runtime]
+    sources = set(files_for(runtime if runtime.runs_source else DEFAULT_RUNTIME, files))
     for path, member in sorted(files.items()):
         chunks = member.chunks()
-        if path in sources and member.size <= MAX_TIDIED:
+        if path in sources and member.size <= MAX_TIDIED_BYTES:
             chunks = [tidy_text(b"".join(chunks), path, notes)]
-        yield path, meter.count(chunks)
+        yield path, size_limit.enforce(chunks)

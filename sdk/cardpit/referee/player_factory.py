@@ -1,4 +1,4 @@
-"""Gets a bot a player to sit down for it: in a process of its own, or in this one."""
+"""Makes the Player for a bot: one in a process of its own, or one in this process."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from cardpit_engine.matches.setups import Setup
 
 @dataclass(frozen=True)
 class PlayerFactory:
-    """The terms on which a match's bots play."""
+    """Makes the players of one match, all with the same set-up, launcher and limits."""
 
     setup: Setup
     launch: Launcher = launch_trusted
@@ -25,10 +25,13 @@ class PlayerFactory:
     def player(
         self, bot: Program | str, socket: Path, on_wait: Callable[[], None] = lambda: None
     ) -> Player:
-        """`on_wait` is called again and again while a process keeps the referee waiting."""
+        """Starts a player for a program, or for the house bot of this name.
+
+        `on_wait` is called repeatedly while a process keeps the referee waiting.
+        """
         if isinstance(bot, str):
             return HousePlayer(house_bot(bot, self.setup.game), self.limits)
-        if self.debug and bot.runtime == "python":
+        if self.debug and bot.can_run_in_process:
             from cardpit.referee.in_process import InProcessPlayer
 
             return InProcessPlayer(bot, self.limits)
@@ -38,6 +41,6 @@ class PlayerFactory:
 
 
 def socket_folder() -> TemporaryDirectory[str]:
-    """A socket's path may have 107 bytes at most, so a deep temporary folder will not do."""
+    """A temporary folder whose path is short enough for sockets, which may have 107 bytes."""
     usual = gettempdir()
     return TemporaryDirectory(prefix="cardpit-", dir=usual if len(usual.encode()) < 80 else "/tmp")

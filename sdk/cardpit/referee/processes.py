@@ -1,8 +1,7 @@
-"""Starting a bot's process, measuring it and ending it."""
+"""Starts a bot's process, measures it and stops it."""
 
 import errno
 import os
-import platform
 import select
 import signal
 import subprocess
@@ -18,11 +17,12 @@ import psutil
 
 from cardpit.protocol import constants
 from cardpit.referee.output import LIMIT, Output
-from cardpit.runtimes import launching
 from cardpit.runtimes.limits import Limits
+from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY
 
 LINUX = sys.platform == "linux"
-UNLOADABLE = (errno.ENOENT, errno.ENOEXEC)  # its loader is missing, or it is no program at all
+# An executable's loader is missing, or it is no program at all.
+LOAD_ERRORS = (errno.ENOENT, errno.ENOEXEC)
 
 # One thread for numpy, since all CPU time is charged; and sets that iterate alike in every run.
 ENVIRONMENT = {
@@ -44,27 +44,20 @@ class Program:
     folder: Path
     entry: str
     bot_class: str | None = None
-    runtime: str = "python"
+    runtime: str = DEFAULT_RUNTIME.name
 
     @property
     def arguments(self) -> list[str]:
-        return launching.arguments(self.runtime, self.entry, self.bot_class)
+        """The part of its command that follows the interpreter and its flags."""
+        return REGISTRY[self.runtime].arguments(self.entry, self.bot_class)
 
-    def check(self) -> None:
+    @property
+    def can_run_in_process(self) -> bool:
+        return REGISTRY[self.runtime].is_arena_interpreter
+
+    def check_can_start(self) -> None:
         """Raises CannotStart if this machine could not run it."""
-        if self.runtime != "native":
-            launching.interpreter(self.runtime)
-            return
-        from cardpit.runtimes.native import cpu_of  # slow to import, and no runner needs it
-
-        path, ours = self.folder / self.entry, platform.machine()
-        with path.open("rb") as file:
-            cpu = cpu_of(file.read(64))
-        if cpu and not (LINUX and cpu == ours):
-            here = f"{platform.system()} on {ours}"
-            raise launching.CannotStart(f"It was built for Linux on {cpu}, and this is {here}.")
-        if not os.access(path, os.X_OK):
-            raise launching.CannotStart(f"It is not executable. Run `chmod +x {path}`.")
+        REGISTRY[self.runtime].check_can_start(self.folder / self.entry)
 
 
 class BotProcess:
@@ -92,8 +85,8 @@ class BotProcess:
         self.pid = self.popen.pid
         self.output = Output(LIMIT // 2)
         self._cpu = 0.0
-        self._drain = Thread(target=self._read_output, daemon=True)
-        self._drain.start()
+        self._output_reader = Thread(target=self._read_output, daemon=True)
+        self._output_reader.start()
 
     def cpu_seconds(self) -> float:
         with suppress(OSError, psutil.Error):
@@ -109,32 +102,34 @@ class BotProcess:
                 return psutil.Process(self.pid).memory_info().rss
             # Every thread reports the whole process, unless it is a main thread that has exited.
             if pages := int(_read(f"/proc/{self.pid}/statm").split()[1]):
-                return pages * _PAGE
+                return pages * _PAGE_BYTES
             for thread in _threads(self.pid):
                 if pages := int(_read(f"/proc/{self.pid}/task/{thread}/statm").split()[1]):
-                    return pages * _PAGE
+                    return pages * _PAGE_BYTES
         return 0
 
-    def idleness(self) -> float:
-        """1 if the bot neither runs nor waits for a core, and the delay is not ours either; or 0.
+    def idle_fraction(self) -> float:
+        """How much of the present moment counts as the bot's idle time, from 0 to 1.
 
-        Waiting for the disk may be the host's doing, so it counts little, but it cannot last.
+        It is 0 if the bot runs or waits for a core, or if the delay is ours. Waiting for the disk
+        may be the host's doing, so it counts little, but enough that it cannot last for ever.
         """
         if not LINUX:
             before = self.cpu_seconds()
             time.sleep(0.001)
             return float(self.cpu_seconds() == before)
         # A bot sleeps when its output is full, and our reader may be the one waiting for a core.
-        unread, theirs = self._has_unread_output(), _states(self.pid)
-        if b"R" in theirs or unread or self._has_unread_output():
+        unread, states = self._has_unread_output(), _thread_states(self.pid)
+        if b"R" in states or unread or self._has_unread_output():
             return 0.0
-        if b"R" in _states(os.getpid(), {get_native_id(), *_draining}):
+        if b"R" in _thread_states(os.getpid(), {get_native_id(), *_output_readers}):
             return 0.0
-        return 0.1 if b"D" in theirs else 1.0
+        return 0.1 if b"D" in states else 1.0
 
-    def exit_status(self, patience: float = 0) -> int | None:
+    def exit_status(self, timeout: float = 0) -> int | None:
+        """Waits up to `timeout` seconds for the exit status. None if it is still running."""
         try:
-            return self.popen.wait(patience)
+            return self.popen.wait(timeout)
         except subprocess.TimeoutExpired:
             return None
 
@@ -142,7 +137,7 @@ class BotProcess:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.popen.pid, signal.SIGKILL)
         self.popen.wait()
-        self._drain.join(timeout=2)
+        self._output_reader.join(timeout=2)
 
     def _has_unread_output(self) -> bool:
         assert self.popen.stdout is not None
@@ -153,11 +148,11 @@ class BotProcess:
 
     def _read_output(self) -> None:
         assert self.popen.stdout is not None
-        _draining.add(get_native_id())
+        _output_readers.add(get_native_id())
         with self.popen.stdout as pipe:
             while chunk := os.read(pipe.fileno(), 65536):
                 self.output.add(chunk)
-        _draining.remove(get_native_id())
+        _output_readers.remove(get_native_id())
 
 
 Launcher = Callable[[Program, Path, Limits], BotProcess]
@@ -165,24 +160,26 @@ Launcher = Callable[[Program, Path, Limits], BotProcess]
 
 
 def launch_trusted(program: Program, socket: Path, limits: Limits) -> BotProcess:
-    """No sandbox: the bot has this user's rights and this interpreter's packages."""
+    """Starts a bot with no sandbox: it has this user's rights and this interpreter's packages."""
     env = {**os.environ, **ENVIRONMENT, constants.TARGET_VARIABLE: f"unix:{socket}"}
-    runtime = program.runtime
-    interpreter = [] if runtime == "native" else [str(launching.interpreter(runtime))]
-    command = [*interpreter, *launching.options(runtime, limits), *program.arguments]
+    runtime = REGISTRY[program.runtime]
+    command = [*runtime.flags(limits), *program.arguments]
+    if interpreter := runtime.interpreter():
+        command.insert(0, str(interpreter))
     try:
         return BotProcess(command, env=env, cwd=program.folder)
     except OSError as error:
-        if interpreter or error.errno not in UNLOADABLE or not program.folder.is_dir():
+        if interpreter or error.errno not in LOAD_ERRORS or not program.folder.is_dir():
             raise
         # The fault is the executable's, so it gets the crash that it would in a sandbox.
-        why = f"It cannot be loaded here ({error.strerror}). Link it statically."
-        return BotProcess(["/bin/sh", "-c", 'echo "$0"; exit 127', why], env={})
+        message = f"It cannot be loaded here ({error.strerror}). Link it statically."
+        return BotProcess(["/bin/sh", "-c", 'echo "$0"; exit 127', message], env={})
 
 
-# The threads that read output. One bot's printing is no excuse for another's sleep.
-_draining: set[int] = set()
-_PAGE = os.sysconf("SC_PAGE_SIZE")
+# The ids of the threads that read output. They are ignored when asking whether a delay is ours,
+# so that one bot's printing does not hide another's idle time.
+_output_readers: set[int] = set()
+_PAGE_BYTES = os.sysconf("SC_PAGE_SIZE")
 
 
 def _threads(pid: int) -> list[str]:
@@ -197,7 +194,7 @@ def _read(path: str) -> bytes:
         os.close(file)
 
 
-def _states(pid: int, ignored: Container[int] = ()) -> set[bytes]:
+def _thread_states(pid: int, ignored: Container[int] = ()) -> set[bytes]:
     """The states of a process's threads. R is running or runnable; D is waiting for the disk."""
     states = set()
     with suppress(OSError):

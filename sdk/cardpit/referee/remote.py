@@ -1,4 +1,4 @@
-"""A bot in a process of its own: speaks the protocol to it, and holds it to its limits."""
+"""A bot in a process of its own: speaks the protocol to it, and enforces its limits."""
 
 import signal
 from collections.abc import Callable
@@ -15,8 +15,8 @@ from cardpit.referee.channel import BotChannel
 from cardpit.referee.clock import Clock
 from cardpit.referee.players import Forfeit
 from cardpit.referee.processes import Launcher, Program
-from cardpit.runtimes.launching import OUT_OF_MEMORY
 from cardpit.runtimes.limits import Limits
+from cardpit.runtimes.registry import REGISTRY
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result
 from cardpit_engine.matches.recorded_game import RecordedGame
@@ -24,10 +24,12 @@ from cardpit_engine.matches.setups import Setup
 
 POLL_SECONDS = 0.01
 EXIT_SECONDS = 2.0  # from a broken stream to the exit that would explain it
-FLUSH_SECONDS = 0.1  # for a bot to write its last output and leave
+FLUSH_SECONDS = 0.1  # for a bot to write its last output and exit
 
 
 class RemotePlayer:
+    """The Player for a bot that runs in its own process, and is reached over gRPC."""
+
     in_house = False
 
     def __init__(
@@ -39,20 +41,20 @@ class RemotePlayer:
         limits: Limits,
         on_wait: Callable[[], None],
     ) -> None:
-        """`on_wait` is called again and again while this bot keeps the referee waiting."""
+        """`on_wait` is called repeatedly while this bot keeps the referee waiting."""
         self.clock, self._limits, self._on_wait = Clock(limits), limits, on_wait
-        self._caught: Forfeit | None = None
+        self._limit_forfeit: Forfeit | None = None  # found while waiting for another bot
         welcome = pb.Welcome(
             version=constants.VERSION,
             game=setup.game,
             seats=setup.seats,
             options_json=orjson.dumps(dict(setup.options)).decode(),
         )
-        self._preface = [pb.RefereeMessage(welcome=welcome).SerializeToString()]
+        self._unsent_welcome = [pb.RefereeMessage(welcome=welcome).SerializeToString()]
         self._begin_batch()
         self._asked: list[int] | None = None  # the tables of the batch that awaits its answers
         self._cpu_at_start: float | None = None
-        self._cpu_in_play = self._idle = 0.0
+        self._cpu_in_play = self._idle_seconds = 0.0
         self._channel = BotChannel(socket)
         try:
             self._process = launch(program, socket, limits)
@@ -63,34 +65,34 @@ class RemotePlayer:
     def wait_until_ready(self) -> None:
         versions = self._receive("hello").hello.versions
         if constants.VERSION not in versions:
-            offer = f"The bot speaks protocol versions {versions[:10]}"
-            raise Forfeit("protocol", f"{offer}, and this referee speaks {constants.VERSION}.")
-        self._idle = 0.0
+            spoken = f"The bot speaks protocol versions {versions[:10]}"
+            raise Forfeit("protocol", f"{spoken}, and this referee speaks {constants.VERSION}.")
+        self._idle_seconds = 0.0
 
     # On the wire, tables count from 1.
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
         self._batch.starts.add(table=table + 1, seat=seat, rng_seed=rng_seed)
 
-    def ask(self, table: int, sitting: RecordedGame, seat: int) -> None:
-        add_turn(self._batch, table + 1, sitting, seat, self.clock.grant_decision(table))
-        self._due.append(table)
+    def ask(self, table: int, game: RecordedGame, seat: int) -> None:
+        add_turn(self._batch, table + 1, game, seat, self.clock.grant_decision(table))
+        self._batch_tables.append(table)
 
     def end(self, table: int, result: Result) -> None:
         add_end(self._batch, table + 1, result)
 
     def send(self, *, last: bool = False) -> None:
-        if self._due or (last and self._next.HasField("batch")):
-            self._asked = self._due
+        if self._batch_tables or (last and self._next_message.HasField("batch")):
+            self._asked = self._batch_tables
             if self._cpu_at_start is None:
                 self._cpu_at_start = self._process.cpu_seconds()
-            self._channel.send(*self._preface, self._next.SerializeToString())
-            self._preface = []
+            self._channel.send(*self._unsent_welcome, self._next_message.SerializeToString())
+            self._unsent_welcome = []
             self._begin_batch()
 
     def collect(self) -> dict[int, str]:
         asked, self._asked = self._asked, None
-        if asked is None and not self._caught:
+        if asked is None and not self._limit_forfeit:
             return {}
         asked = asked or []
         try:
@@ -104,18 +106,19 @@ class RemotePlayer:
             table = answer.table - 1
             moves[table], weights[table] = answer.move, _weight(answer.cpu_seconds)
         if len(answers) != len(asked) or moves.keys() != set(asked):
-            got, due = [answer.table for answer in answers[:40]], [table + 1 for table in asked]
-            detail = f"The batch had turns for tables {due}, but the answers are for {got}."
+            got = [answer.table for answer in answers[:40]]
+            expected = [table + 1 for table in asked]
+            detail = f"The batch had turns for tables {expected}, but the answers are for {got}."
             raise Forfeit("protocol", detail, asked[0] if asked else None)
         self.clock.charge(self._cpu_in_play - self.clock.used, weights)
         return {table: moves[table] for table in asked}
 
     def enforce_limits(self) -> None:
-        if not self._caught:
+        if not self._limit_forfeit:
             try:
                 self._check_usage()
             except Forfeit as forfeit:
-                self._caught = forfeit
+                self._limit_forfeit = forfeit
                 self._process.stop()
 
     def close(self) -> str:
@@ -128,8 +131,8 @@ class RemotePlayer:
         return str(self._process.output)
 
     def _begin_batch(self) -> None:
-        self._next = pb.RefereeMessage()
-        self._batch, self._due = self._next.batch, list[int]()
+        self._next_message = pb.RefereeMessage()
+        self._batch, self._batch_tables = self._next_message.batch, list[int]()
 
     def _receive(self, kind: str) -> pb.BotMessage:
         raw = self._wait()
@@ -148,34 +151,40 @@ class RemotePlayer:
         return message
 
     def _wait(self) -> bytes:
-        """Idle time is sampled and not timed, so a busy or frozen host costs the bot nothing."""
-        idle_before = self._idle
-        while not self._caught:
+        """Returns the bot's next message, or raises Forfeit if it dies or idles for too long.
+
+        Idle time is sampled and not timed, so a busy or frozen host costs the bot nothing.
+        """
+        idle_before = self._idle_seconds
+        while not self._limit_forfeit:
             try:
                 raw = self._channel.inbox.get(timeout=POLL_SECONDS)
             except Empty:
                 self._check_alive()
-                self._idle += POLL_SECONDS * self._process.idleness()
-                self._check_idle(self._idle - idle_before)
+                self._idle_seconds += POLL_SECONDS * self._process.idle_fraction()
+                self._check_idle(self._idle_seconds - idle_before)
                 self._on_wait()
                 continue
             if raw is None:
                 self._check_alive(EXIT_SECONDS)
                 raise Forfeit("protocol", "The bot ended its stream, or sent over 1 MB at once.")
             return raw
-        raise self._caught
+        raise self._limit_forfeit
 
-    def _check_alive(self, patience: float = 0) -> None:
-        if (status := self._process.exit_status(patience)) is None:
+    def _check_alive(self, timeout: float = 0) -> None:
+        """Raises Forfeit if the process has exited, or does so within `timeout` seconds."""
+        if (status := self._process.exit_status(timeout)) is None:
             return
         self._process.stop()
         printed = str(self._process.output)
-        if any(words in printed[-8000:] for words in OUT_OF_MEMORY):
+        if _reports_full_heap(printed[-8000:]):
             limit = self._limits.memory // 2**20
             raise Forfeit("memory", f"The bot filled its heap, which is most of its {limit} MB.")
-        last_words = printed[-2000:].strip()
-        detail = f"The bot's process {_ending(status)}."
-        raise Forfeit("crash", f"{detail} It last printed:\n{last_words}" if last_words else detail)
+        last_output = printed[-2000:].strip()
+        detail = f"The bot's process {_describe_exit(status)}."
+        if last_output:
+            detail += f" It last printed:\n{last_output}"
+        raise Forfeit("crash", detail)
 
     def _check_usage(self) -> None:
         limits = self._limits
@@ -198,16 +207,22 @@ class RemotePlayer:
         allowed = self._limits.idle_seconds
         if this_wait > allowed:
             raise Forfeit("timeout", f"The bot neither answered nor ran for {allowed:g} s.")
-        if self._idle > allowed + self.clock.granted:
-            raise Forfeit("timeout", f"The bot slept for {self._idle:.1f} s in one leg.")
+        if self._idle_seconds > allowed + self.clock.granted:
+            raise Forfeit("timeout", f"The bot slept for {self._idle_seconds:.1f} s in one leg.")
+
+
+def _reports_full_heap(output: str) -> bool:
+    # Any runtime's message counts, since an executable may have an interpreter built in.
+    return any(text in output for one in REGISTRY.values() for text in one.out_of_memory_output)
 
 
 def _weight(seconds: float) -> float:
+    """Makes the CPU time that a bot reports for a decision safe to use as a weight."""
     return min(seconds, 1e6) if isfinite(seconds) and seconds > 0 else 0.0
 
 
-def _ending(status: int) -> str:
-    """Popen reports a signal as a negative status, and a sandbox as 128 more than its number."""
+def _describe_exit(status: int) -> str:
+    # Popen reports a signal as a negative status, and a sandbox as 128 more than its number.
     number = -status if status < 0 else status - 128
     if number in tuple(signal.Signals):
         return f"was ended by {signal.Signals(number).name}"

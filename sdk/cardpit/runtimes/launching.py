@@ -1,52 +1,38 @@
-"""The command that starts a bot in each runtime, which is the same in and out of the sandbox."""
+"""What the runtimes have in common when they describe how their bots start."""
 
 import shutil
-import sys
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
-from cardpit.runtimes.limits import Limits
-
-# What Node and Java print as they die with a full heap.
-OUT_OF_MEMORY = ("JavaScript heap out of memory", "Terminating due to java.lang.OutOfMemoryError")
+Binds = dict[PurePosixPath, Path]
+"""The host's file or folder that appears at each path inside the sandbox."""
 
 
 class CannotStart(Exception):
     """This machine cannot run the bot. The message says what to do about it."""
 
 
-def interpreter(runtime: str) -> Path:
-    """Where this machine keeps the program that runs Python, Node or Java bots."""
-    if found := sys.executable if runtime == "python" else shutil.which(runtime):
+@dataclass(frozen=True)
+class SandboxLayout:
+    """What a runtime needs inside the sandbox, besides the system's libraries.
+
+    An interpreter is bound under /runtime, since a home folder is closed to the bot's user.
+    """
+
+    binds: Binds = field(default_factory=dict)
+    interpreter: tuple[str, ...] = ()
+    """The command that starts the interpreter there. Empty if the bot is run directly."""
+    environment: dict[str, str] = field(default_factory=dict)
+
+
+def bind_in_place(paths: Iterable[str]) -> Binds:
+    """Binds each of the paths that exists to the same path inside the sandbox."""
+    return {PurePosixPath(path): Path(path).resolve() for path in paths if Path(path).exists()}
+
+
+def find_program(name: str) -> Path:
+    """Looks a program up on the PATH. Raises CannotStart if it is not there."""
+    if found := shutil.which(name):
         return Path(found)
-    raise CannotStart(f"`{runtime}` is not installed, or is not on the PATH.")
-
-
-def heap_bytes(runtime: str, limits: Limits) -> int | None:
-    """A collector must be told of the limit, or it lets garbage pile up beyond it."""
-    return limits.memory * 5 // 8 if runtime in ("node", "java") else None
-
-
-def options(runtime: str, limits: Limits) -> list[str]:
-    """The interpreter's own flags. All CPU time is charged, so helper threads only add to it."""
-    heap = (heap_bytes(runtime, limits) or 0) // 2**20
-    return {
-        # The bot's files must not shadow the modules that the client itself imports.
-        "python": ["-P"],
-        "node": [f"--max-old-space-size={heap}", "--max-semi-space-size=16", "--v8-pool-size=1"],
-        "java": [
-            *(f"-Xmx{heap}m", "-XX:+ExitOnOutOfMemoryError"),
-            *("-XX:+UseSerialGC", "-XX:ActiveProcessorCount=1", "-XX:-UsePerfData"),
-            "-Dfile.encoding=UTF-8",
-        ],
-        "native": [],
-    }[runtime]
-
-
-def arguments(runtime: str, entry: str, bot_class: str | None) -> list[str]:
-    """What follows the interpreter and its flags. For a native bot, the whole command."""
-    path = f"./{entry}"  # so that no file's name is taken for a flag
-    if runtime == "python":
-        return ["-m", "cardpit.protocol.bot_process", entry, *filter(None, [bot_class])]
-    if runtime == "java":
-        return ["-cp", path, bot_class] if bot_class else ["-jar", path]
-    return [path]
+    raise CannotStart(f"`{name}` is not installed, or is not on the PATH.")

@@ -1,4 +1,4 @@
-"""What a bot may use, and the clock that keeps count."""
+"""The time, memory and other resources that a bot may use."""
 
 from dataclasses import dataclass
 
@@ -11,9 +11,9 @@ OPEN_FILES = 256
 @dataclass(frozen=True)
 class Limits:
     table_seconds: float = 1.0
-    """CPU time for each table…"""
+    """CPU time for each table."""
     decision_seconds: float = 0.01
-    """…and more for each decision."""
+    """More CPU time for each decision."""
     start_seconds: float = 5.0
     """CPU time for loading, before the first message. What is left of it is not carried over."""
     idle_seconds: float = 5.0

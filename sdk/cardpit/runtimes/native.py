@@ -1,16 +1,29 @@
-"""Reads from an executable's header which system and CPU it was built for."""
+"""Bots that are Linux executables, and run with no interpreter.
 
+A bot needs the CPU that it was built for. A worker's version begins with its CPU, as in
+`x86_64 glibc 2.36`.
+"""
+
+import os
+import platform
 import re
+import shutil
 import struct
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-from cardpit.archives.members import Member
+from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
+from cardpit.runtimes.base import Runtime
+from cardpit.runtimes.launching import CannotStart, SandboxLayout
 
-HEAD = 4096
+ELF_HEADER_BYTES = 64
+INSPECTED_BYTES = 4096  # enough to hold the loader's path too
 ELF_MAGIC = b"\x7fELF"
 BUILD_FOR_LINUX = "Build it for Linux, statically linked if you can."
 
-_FOREIGN = {
+_OTHER_SYSTEMS = {
     rb"(?s)MZ.{0,62}\0": "a Windows program",
     rb"[\xce\xcf]\xfa\xed\xfe|\xfe\xed\xfa[\xce\xcf]": "a macOS program",
     # A Java class begins alike, but has a larger number where this counts its CPUs.
@@ -30,44 +43,98 @@ _CPUS = {
 }
 _LINUX_ABIS = (0, 3)
 _EXECUTABLE, _SHARED = 2, 3
-_UNUSUAL_LOADER = re.compile(rb"/(?:lib/ld-musl|nix/store/|system/bin/linker)[!-~]*")
+_UNUSUAL_LOADER = rb"/(?:lib/ld-musl|nix/store/|system/bin/linker)[!-~]*"
+
+
+class Native(Runtime):
+    name = "native"
+    suffixes = ()
+    usual_entries = ("bot",)
+    entry_description = "a Linux executable"
+    runs_source = False
+    compiled_from = (".c", ".cc", ".cpp", ".cs", ".go", ".hs", ".rs", ".zig")
+    compiled_to = "a Linux executable"
+    entry_is_executable = True
+    version_arguments = ("./uname", "-m")
+
+    def name_for_binary(self, data: bytes) -> str | None:
+        return "bot" if data.startswith(ELF_MAGIC) else None
+
+    def could_be_entry(self, path: str, file: Member) -> bool:
+        """Whether it is a program for any system, so that `inspect` can name the wrong one."""
+        if path.lower().endswith((".so", ".o", ".dll", ".dylib")) or ".so." in path:
+            return False
+        head = file.head(ELF_HEADER_BYTES)
+        return head.startswith(ELF_MAGIC) or foreign_program(head) is not None
+
+    def normalise_entry(self, path: str, notes: Notes) -> str:
+        return path
+
+    def is_valid_entry(self, entry: str, bot_class: str | None) -> bool:
+        return True
+
+    def inspect(self, files: Files, entry: str, bot_class: str | None, notes: Notes) -> str:
+        head = files[entry].head(INSPECTED_BYTES)
+        if problem := _why_not_for_linux(head):
+            raise BadUpload(
+                f"{quoted(entry)} is {problem}, not a Linux executable. {BUILD_FOR_LINUX}"
+            )
+        if loader := re.search(_UNUSUAL_LOADER, head):
+            notes.add(
+                "The executable needs the loader {}, which few arenas have. Link it statically.",
+                loader[0].decode(),
+            )
+        return str(_cpu_of(head))
+
+    def needs_met_by(self, version: str) -> list[str]:
+        return ["", version.partition(" ")[0]]
+
+    def explain_unmet_needs(self, needs: str, versions: Sequence[str]) -> str:
+        cpus = " or ".join(sorted({version.split()[0] for version in versions}))
+        return f"The executable was built for {needs}. Build it for this arena's CPU, {cpus}."
+
+    def interpreter(self) -> None:
+        return None
+
+    def check_can_start(self, entry: Path) -> None:
+        with entry.open("rb") as file:
+            cpu = _cpu_of(file.read(ELF_HEADER_BYTES))
+        if cpu and not (sys.platform == "linux" and cpu == platform.machine()):
+            here = f"{platform.system()} on {platform.machine()}"
+            raise CannotStart(f"It was built for Linux on {cpu}, and this is {here}.")
+        if not os.access(entry, os.X_OK):
+            raise CannotStart(f"It is not executable. Run `chmod +x {entry}`.")
+
+    def sandbox_layout(self) -> SandboxLayout:
+        return SandboxLayout()
+
+    def is_installed(self) -> bool:
+        return sys.platform == "linux"
+
+    def version_probe_file(self) -> Path:
+        return Path(shutil.which("uname") or "/bin/uname")
+
+    def parse_version(self, output: str) -> str:
+        return " ".join([output, *platform.libc_ver()]).strip()
 
 
 def foreign_program(head: bytes) -> str | None:
-    """What to call a program that was built for some other system."""
-    return next((name for magic, name in _FOREIGN.items() if re.match(magic, head)), None)
+    """Describes a program that was built for another system, or returns None."""
+    return next((name for magic, name in _OTHER_SYSTEMS.items() if re.match(magic, head)), None)
 
 
-def is_program(head: bytes) -> bool:
-    """For any system, so that one for the wrong system is refused as that."""
-    return head.startswith(ELF_MAGIC) or foreign_program(head) is not None
-
-
-def cpu_of(head: bytes) -> str | None:
-    """None unless this is the start of an ELF file."""
-    if not head.startswith(ELF_MAGIC) or len(head) < 64:
+def _cpu_of(head: bytes) -> str | None:
+    """The CPU that an ELF file was built for, or None if this is not the start of one."""
+    if not head.startswith(ELF_MAGIC) or len(head) < ELF_HEADER_BYTES:
         return None
     (machine,) = struct.unpack_from(f"{_byte_order(head)}H", head, 18)
     return _CPUS.get((machine, 32 * head[4]), f"ELF machine {machine}")
 
 
-def check_executable(file: Member, path: str, notes: Notes) -> str:
-    """Refuses what Linux could not start, and returns the CPU that the rest needs."""
-    head = file.head(HEAD)
-    if problem := _why_not_for_linux(head):
-        raise BadUpload(f"{quoted(path)} is {problem}, not a Linux executable. {BUILD_FOR_LINUX}")
-    if loader := _UNUSUAL_LOADER.search(head):
-        notes.add(
-            "The executable needs the loader {}, which few arenas have. Link it statically.",
-            loader[0].decode(),
-        )
-    return str(cpu_of(head))
-
-
 def _why_not_for_linux(head: bytes) -> str | None:
     if not head.startswith(ELF_MAGIC):
         return foreign_program(head) or ("a script" if head[:2] == b"#!" else "some other file")
-    if len(head) < 64 or head[4] not in (1, 2):
+    if len(head) < ELF_HEADER_BYTES or head[4] not in (1, 2):
         return "a damaged binary file"
     if head[7] not in _LINUX_ABIS:
         return "a program for BSD or another Unix"

@@ -59,7 +59,7 @@ def test_a_manifest_names_the_entry(tmp_path, text, manifest, encoding):
         pytest.param("#" * 9000, "8 KB", id="long"),
     ],
 )
-def test_a_bad_manifest_says_what_to_mend(tmp_path, text, words):
+def test_a_bad_manifest_says_what_to_fix(tmp_path, text, words):
     message = refusal(bot_with(text.encode(), tmp_path))
     assert words in message
     with pytest.raises(BadUpload) as in_place:

@@ -40,7 +40,7 @@ public class First {
 
     public static void main(String[] arguments) throws Exception {
         if (Files.exists(Path.of("act"))) act = Files.readString(Path.of("act"));
-        greet();
+        sendHello();
         var inbox = ByteBuffer.allocate(1 << 22);
         while (true) {
             var head = read(9);
@@ -61,7 +61,7 @@ public class First {
         }
     }
 
-    static void greet() throws IOException {
+    static void sendHello() throws IOException {
         String path = System.getenv("CARDPIT_REFEREE").substring("unix:".length());
         referee = SocketChannel.open(UnixDomainSocketAddress.of(path));
         referee.write(ByteBuffer.wrap("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".getBytes()));

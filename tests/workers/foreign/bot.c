@@ -81,7 +81,7 @@ static void answer(Span batch) {
     send_reply(3 + size);
 }
 
-static void greet(void) {
+static void send_hello(void) {
     struct sockaddr_un address = {AF_UNIX};
     strcpy(address.sun_path, getenv("CARDPIT_REFEREE") + strlen("unix:"));
     referee = socket(AF_UNIX, SOCK_STREAM, 0);
@@ -98,7 +98,7 @@ static void greet(void) {
 
 int main(void) {
     setbuf(stdout, NULL);
-    greet();
+    send_hello();
     for (size_t held = 0;;) {
         byte head[9];
         transfer(0, head, 9);

@@ -12,9 +12,9 @@ from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests.bots import source
 from tests.refereeing import faults, match
 
-RIVALS_A_CORE = 3
+BUSY_PROCESSES_PER_CORE = 3
 LIMITS = Limits(table_seconds=0.5, idle_seconds=0.1)
-THINKER = """
+USES_MOST_OF_ITS_CLOCK = """
     began, wall = time.process_time(), time.monotonic()
     while time.process_time() < began + 0.8 * turn.clock:
         pass
@@ -25,22 +25,22 @@ THINKER = """
 
 @pytest.fixture
 def _two_busy_cores():
-    """This process, and so the bot, keeps to the cores that the rivals fill."""
+    """Fills two cores with busy processes, and pins this process, and so the bot, to them."""
     usual = os.sched_getaffinity(0)
     os.sched_setaffinity(0, cores := sorted(usual)[:2])
-    rivals = []
+    busy = []
     try:
-        for core in cores * RIVALS_A_CORE:
+        for core in cores * BUSY_PROCESSES_PER_CORE:
             # Linux may share time by session, and a bot has one to itself.
             spin = ["sh", "-c", "while kill -0 $PPID; do :; done"]
-            rivals.append(subprocess.Popen(spin, start_new_session=True))
-            os.sched_setaffinity(rivals[-1].pid, [core])
+            busy.append(subprocess.Popen(spin, start_new_session=True))
+            os.sched_setaffinity(busy[-1].pid, [core])
         yield
     finally:
         os.sched_setaffinity(0, usual)
-        for rival in rivals:
-            rival.kill()
-            rival.wait()
+        for process in busy:
+            process.kill()
+            process.wait()
 
 
 def test_waiting_for_the_referee_to_read_its_output_is_not_sleep(tmp_path, monkeypatch):
@@ -51,7 +51,7 @@ def test_waiting_for_the_referee_to_read_its_output_is_not_sleep(tmp_path, monke
 
 
 @pytest.mark.parametrize("act", ["print('zzz')", "os.close(1); os.close(2)"])
-def test_but_its_output_is_no_excuse_for_sleep(tmp_path, act):
+def test_a_bot_that_prints_or_closes_its_output_and_then_sleeps_times_out(tmp_path, act):
     sleeper = source(f"{act}; time.sleep(600)")
     assert faults(match(tmp_path, sleeper, game="klondike", limits=LIMITS)) == ["timeout"]
 
@@ -60,7 +60,7 @@ def test_but_its_output_is_no_excuse_for_sleep(tmp_path, act):
 def test_a_bot_within_its_budget_never_times_out(tmp_path, thorough):
     given = {"game": "klondike", "launch": Sandbox([]), "limits": LIMITS}
     for _ in range(10 if thorough else 1):
-        outcome = match(tmp_path, source(THINKER), **given)
+        outcome = match(tmp_path, source(USES_MOST_OF_ITS_CLOCK), **given)
         assert faults(outcome) == [None]
         waited = float(outcome.logs[0].split()[-1])
         assert waited > LIMITS.table_seconds + LIMITS.idle_seconds, (

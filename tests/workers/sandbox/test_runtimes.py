@@ -24,7 +24,7 @@ from tests.refereeing import SHORT, faults
 from tests.sdk.packing.uploads import zip_of
 
 QUICK = Limits(table_seconds=0.5, idle_seconds=0.5)
-ROOMY = Limits(table_seconds=20)
+GENEROUS = Limits(table_seconds=20)
 
 UPLOADS = {
     "python": lambda act: bots.source(act or "pass").encode(),
@@ -138,14 +138,14 @@ def test_the_node_starter_plays_at_random_but_repeatably(play):
     ],
 )
 def test_a_bot_that_misbehaves_loses_with_the_right_fault(play, runtime, act, kind, detail):
-    outcome, _ = play(UPLOADS[runtime](act), limits=QUICK if kind == "timeout" else ROOMY)
+    outcome, _ = play(UPLOADS[runtime](act), limits=QUICK if kind == "timeout" else GENEROUS)
     fault = outcome.result.entrants[0].fault
     assert (fault.kind, fault.table) == (kind, 0)
     assert detail in fault.detail
 
 
 def test_javas_library_works_and_its_garbage_is_no_memory_fault(play):
-    outcome, _ = play(UPLOADS["java"]("library"), limits=ROOMY)
+    outcome, _ = play(UPLOADS["java"]("library"), limits=GENEROUS)
     assert (faults(outcome), printed(outcome)) == ([None], ["700", "4", "café"])
 
 

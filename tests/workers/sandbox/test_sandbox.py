@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 import cardpit_arena
+from cardpit.runtimes import python
 from cardpit.runtimes.limits import Limits
-from cardpit_workers.sandbox import mounts
 from cardpit_workers.sandbox.bubblewrap import Sandbox, SandboxError
 from cardpit_workers.worker.selftest import sandbox_problem
 from tests.bots import source
@@ -75,7 +75,7 @@ def test_a_bot_that_misbehaves_loses_with_the_right_fault(sandboxed, act, kind, 
     assert (good.fault, good.place) == (None, 1)
 
 
-def test_a_thread_cannot_be_made_to_suspend_its_maker(sandboxed):
+def test_a_thread_cannot_be_made_to_suspend_its_parent(sandboxed):
     setup = """
         import ctypes
         libc, stack = ctypes.CDLL(None), ctypes.create_string_buffer(2**16)
@@ -98,7 +98,7 @@ def test_a_partner_is_held_to_its_clock_while_another_seat_is_awaited(sandboxed)
     assert float(outcome.logs[0].split()[-1]) < 1.5, "the CPU seconds that the partner got"
 
 
-def test_memory_that_grows_by_degrees_is_a_memory_fault(sandboxed):
+def test_memory_that_grows_gradually_is_a_memory_fault(sandboxed):
     act = "self.hoard = [b'x' * 2**20 + bytes(n) for n in range(200)]"
     outcome = sandboxed(source(act), "basic", limits=Limits(memory=150 * 2**20, table_seconds=9))
     assert faults(outcome) == ["memory", None]
@@ -142,7 +142,7 @@ def test_a_canary_in_the_data_folder_cannot_be_read(sandboxed, tmp_path):
 
 def test_a_hidden_folder_is_covered_even_inside_the_runtime(sandboxed):
     folder = Path(sys.base_prefix, sys.platlibdir, "python{}.{}/wsgiref".format(*sys.version_info))
-    inside = mounts.HOME / folder.relative_to(sys.base_prefix) / "util.py"
+    inside = python.SANDBOX_HOME / folder.relative_to(sys.base_prefix) / "util.py"
     assert attempt(sandboxed, f"open('{inside}')") == "succeeded"
     assert attempt(sandboxed, f"open('{inside}')", hidden=[folder]) == "refused"
 
@@ -205,7 +205,7 @@ def test_nothing_can_be_left_for_a_partner_or_a_later_leg(sandboxed):
             except OSError:
                 pass
     """
-    end = "print('alone' if (earlier, notes()) == (set(), {ME}) else 'heard')"
+    end = "print('alone' if (earlier, notes()) == (set(), {ME}) else 'shared')"
     outcome = sandboxed(source(setup=setup, end=end), "basic", game="hearts")
     # Two seats in each of two legs.
     assert outcome.logs[0].splitlines()[1::2] == ["alone"] * 4

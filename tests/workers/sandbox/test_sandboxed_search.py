@@ -18,9 +18,9 @@ class Mine(search.Search):
 @pytest.mark.parametrize("game", ["euchre", "texas_holdem"])
 def test_a_bot_that_samples_plays_alike_in_the_sandbox_and_in_the_referee(tmp_path, game):
     def tables(bot):
-        record, unhurried = BytesIO(), Limits(table_seconds=100)
+        record, limits = BytesIO(), Limits(table_seconds=100)
         options = {"max_deals": 2} if game == "euchre" else {}
-        given = {"launch": Sandbox(()), "limits": unhurried, "record": record}
+        given = {"launch": Sandbox(()), "limits": limits, "record": record}
         outcome = match(tmp_path, bot, "basic", game=game, options=options, **given)
         assert faults(outcome) == [None, None]
         record.seek(0)

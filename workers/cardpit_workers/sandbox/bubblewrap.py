@@ -16,9 +16,12 @@ import psutil
 from cardpit.protocol import constants
 from cardpit.referee import processes
 from cardpit.referee.processes import BotProcess, Program
-from cardpit.runtimes import launching
+from cardpit.runtimes.base import Runtime
+from cardpit.runtimes.launching import CannotStart
 from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
-from cardpit_workers.sandbox import mounts, syscalls
+from cardpit.runtimes.registry import REGISTRY
+from cardpit_workers.sandbox import syscalls
+from cardpit_workers.sandbox.mounts import mount_arguments
 
 ADDRESS_SPACE = 16 * 2**30  # only to bound page tables; runtimes reserve far more than they use
 FIRST_UID = 2**30
@@ -37,40 +40,46 @@ class SandboxError(OSError):
 
 
 class Sandbox:
-    """A launcher for the referee. Call it from the main thread: bots die with their starter."""
+    """The referee's Launcher that starts each bot in a sandbox, where `hidden` is out of sight.
+
+    Call it from the main thread: a bot is killed when the thread that started it ends.
+    """
 
     def __init__(self, hidden: Iterable[Path]) -> None:
         self._hidden = list(hidden)
-        self._runtimes: dict[str, tuple[list[str], Sequence[str]]] = {}
+        self._runtime_cache: dict[str, tuple[list[str], Sequence[str]]] = {}
         self._launches = count()
         # Adopt the sandboxes' orphans. In a container, process 1 may never reap them.
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
     def __call__(self, program: Program, socket: Path, limits: Limits) -> BotProcess:
         socket.chmod(0o666)  # its folder is private, and only this sandbox gets the socket
-        furniture, interpreter = self._runtime(program.runtime)
+        runtime = REGISTRY[program.runtime]
+        runtime_arguments, interpreter = self._prepare(runtime)
         command = [
             *("--ro-bind", str(program.folder), "/bot", "--chdir", "/bot"),
             *("--ro-bind", str(socket), SOCKET),
             *("--remount-ro", "/"),
-            *self._without_privileges(),
-            *_within(limits),
-            *(*interpreter, *launching.options(program.runtime, limits), *program.arguments),
+            *self._drop_privileges_arguments(),
+            *_prlimit_command(limits),
+            *(*interpreter, *runtime.flags(limits), *program.arguments),
         ]
-        return SandboxedProcess([*_walls(), *furniture, *command])
+        return SandboxedProcess([*_isolation_arguments(), *runtime_arguments, *command])
 
-    def _runtime(self, name: str) -> tuple[list[str], Sequence[str]]:
-        """Bubblewrap's arguments for a runtime, and the command that starts it. Found once."""
-        if name not in self._runtimes:
+    def _prepare(self, runtime: Runtime) -> tuple[list[str], Sequence[str]]:
+        """Returns bubblewrap's arguments for a runtime, and its interpreter's command. Cached."""
+        if runtime.name not in self._runtime_cache:
             try:
-                found = mounts.find(name)
-            except launching.CannotStart as why:
-                raise SandboxError(str(why)) from why
-            furniture = [*found.mounts(self._hidden), *_setting(found.environment)]
-            self._runtimes[name] = furniture, found.command
-        return self._runtimes[name]
+                layout = runtime.sandbox_layout()
+            except CannotStart as error:
+                raise SandboxError(str(error)) from error
+            arguments = mount_arguments(layout.binds, self._hidden) + _setenv_arguments(
+                layout.environment
+            )
+            self._runtime_cache[runtime.name] = arguments, layout.interpreter
+        return self._runtime_cache[runtime.name]
 
-    def _without_privileges(self) -> list[str]:
+    def _drop_privileges_arguments(self) -> list[str]:
         if os.geteuid():
             return ["--unshare-user", "--"]
         # For root, bubblewrap's own --uid would only rename it. Each process gets a user of its
@@ -84,7 +93,7 @@ class Sandbox:
 
 
 class SandboxedProcess(BotProcess):
-    """Bubblewrap starts an init process, and that starts the bot."""
+    """A bot running in a sandbox. Bubblewrap starts an init process, and that starts the bot."""
 
     def __init__(self, arguments: Sequence[str]) -> None:
         reader, writer = os.pipe()
@@ -92,19 +101,19 @@ class SandboxedProcess(BotProcess):
         self._status: BinaryIO = os.fdopen(reader, "rb")
         self._init: psutil.Process | None = None
         with os.fdopen(writer, "wb"), os.fdopen(os.memfd_create("filter"), "w+b") as seccomp:
-            seccomp.write(syscalls.compiled())
+            seccomp.write(syscalls.compiled_filter())
             seccomp.seek(0)
-            given = ["--seccomp", str(seccomp.fileno()), "--json-status-fd", str(writer)]
-            command = [_program("bwrap"), *given, *arguments]
+            descriptors = ["--seccomp", str(seccomp.fileno()), "--json-status-fd", str(writer)]
+            command = [_find_tool("bwrap"), *descriptors, *arguments]
             super().__init__(command, env={}, pass_fds=[seccomp.fileno(), writer])
         try:
-            self._find_the_bot()
+            self._find_bot_pid()
         except BaseException:
             self.stop()
             raise
 
     def resident_bytes(self) -> int:
-        """Also counts the kernel's memory for files in /tmp, which its size limit misses."""
+        """The resident memory, plus the kernel's for each file in /tmp, which its limit misses."""
         files = 0
         with suppress(OSError):
             scratch = os.statvfs(f"/proc/{self.pid}/root/tmp")
@@ -118,13 +127,13 @@ class SandboxedProcess(BotProcess):
             self._init = None
             with suppress(psutil.Error):
                 init.kill()
-            self.exit_status(patience=5)
+            self.exit_status(timeout=5)
             with suppress(ChildProcessError):
                 os.waitpid(init.pid, 0)
         super().stop()
         self._status.close()
 
-    def _find_the_bot(self) -> None:
+    def _find_bot_pid(self) -> None:
         if line := self._status.readline():
             with suppress(psutil.NoSuchProcess):
                 self._init = psutil.Process(json.loads(line).get("child-pid", 0))
@@ -139,8 +148,8 @@ class SandboxedProcess(BotProcess):
             raise SandboxError(str(self.output).strip() or "bubblewrap did not start")
 
 
-def _walls() -> list[str]:
-    """An empty world: no network, no other processes, no /proc, and one small place to write."""
+def _isolation_arguments() -> list[str]:
+    """The arguments of every sandbox: no network, no other processes, no /proc, a small /tmp."""
     arguments = [
         *("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
         *("--unshare-cgroup-try", "--hostname", "cardpit", "--die-with-parent", "--new-session"),
@@ -152,16 +161,19 @@ def _walls() -> list[str]:
     for device in ("/dev/null", "/dev/random", "/dev/urandom"):
         arguments += ["--dev-bind", device, device]
     for tool in ("setpriv", "prlimit"):
-        arguments += ["--ro-bind", _program(tool), f"/runtime/{tool}"]
-    return arguments + _setting(ENVIRONMENT)
+        arguments += ["--ro-bind", _find_tool(tool), f"/runtime/{tool}"]
+    return arguments + _setenv_arguments(ENVIRONMENT)
 
 
-def _setting(environment: Mapping[str, str]) -> list[str]:
+def _setenv_arguments(environment: Mapping[str, str]) -> list[str]:
     return [word for name, value in environment.items() for word in ("--setenv", name, value)]
 
 
-def _within(limits: Limits) -> list[str]:
-    """The referee watches resident memory; the data limit stops a bot between two of its looks."""
+def _prlimit_command(limits: Limits) -> list[str]:
+    """The command prefix that sets a bot's resource limits.
+
+    The referee polls resident memory. The data limit stops a bot between two polls.
+    """
     return [
         *("/runtime/prlimit", f"--data={2 * limits.memory}", f"--as={ADDRESS_SPACE}"),
         *(f"--nproc={THREADS}", f"--nofile={OPEN_FILES}", "--core=0", "--"),
@@ -176,7 +188,7 @@ def _children(process: psutil.Process) -> list[int]:
     return [int(pid) for pid in listed.split()]
 
 
-def _program(name: str) -> str:
+def _find_tool(name: str) -> str:
     if not (path := shutil.which(name)):
         raise SandboxError(f"{name} is not installed")
     return path

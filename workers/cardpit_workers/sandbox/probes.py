@@ -1,110 +1,92 @@
-"""Starts each runtime as a bot's would be started, and asks it for its version.
+"""Starts each runtime as a bot's would be started, and prints the versions and problems as JSON.
 
 It runs as a process of its own, since one that starts sandboxes adopts their orphans.
 """
 
 import json
-import platform
-import re
 import shutil
 import sys
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardpit.packing import RUNTIMES, BadUpload, pack_path, unpack
-from cardpit.referee.processes import BotProcess, Program, launch_trusted
-from cardpit.runtimes.launching import CannotStart, interpreter
+from cardpit.packing import BadUpload, pack_path, unpack
+from cardpit.referee.processes import BotProcess, Launcher, Program, launch_trusted
+from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.limits import Limits
+from cardpit.runtimes.registry import REGISTRY
 
-PATIENCE_SECONDS = 120
-
-NODE_PROBE = """
-require('node:http2');
-new (require('node:worker_threads').Worker)('', { eval: true })
-  .on('exit', () => console.log(`version "${process.versions.node}"`));
-"""
-QUESTIONS = {
-    "python": ["-c", "import sys; print('version \"%d.%d.%d\"' % sys.version_info[:3])"],
-    "node": ["-e", NODE_PROBE],
-    "java": ["-version"],
-}
+TIMEOUT_SECONDS = 120
 
 
-class Question(Program):
-    """Has the interpreter answer for itself, where a bot would have it start the entry."""
+class VersionProbe(Program):
+    """A program that prints its runtime's version, where a bot would start its entry."""
 
     @property
     def arguments(self) -> list[str]:
-        return QUESTIONS.get(self.runtime) or [*super().arguments, "-m"]
+        return list(REGISTRY[self.runtime].version_arguments)
 
 
-class NoAnswer(Exception):
+class ProbeFailed(Exception):
     """The runtime is installed, but does not work."""
 
 
 def main(trusted: bool, hidden: Sequence[str]) -> None:
     versions, problems = {}, {}
-    for runtime in filter(_is_installed, RUNTIMES):
+    for name, runtime in REGISTRY.items():
+        if not runtime.is_installed():
+            continue
         with TemporaryDirectory(prefix="cardpit-") as scratch:
             try:
-                start = _starter(Path(scratch), trusted, hidden)
-                versions[runtime] = _version(runtime, Path(scratch, "bot"), start)
-            except (NoAnswer, OSError, BadUpload) as problem:
-                problems[runtime] = str(problem)
+                versions[name] = probe_version(runtime, _launcher(trusted, hidden), Path(scratch))
+            except (ProbeFailed, OSError, BadUpload) as problem:
+                problems[name] = str(problem)
     print(json.dumps([versions, problems]))
 
 
-def _is_installed(runtime: str) -> bool:
-    if runtime == "native":
-        return sys.platform == "linux"
-    try:
-        return bool(interpreter(runtime))
-    except CannotStart:
-        return False
-
-
-def _starter(scratch: Path, trusted: bool, hidden: Sequence[str]) -> Callable[..., BotProcess]:
-    socket = scratch / "nobody"
+def probe_version(runtime: Runtime, launch: Launcher, scratch: Path) -> str:
+    """Starts the runtime with a bot's flags and limits, and returns the version that it prints."""
+    socket = scratch / "unused-socket"
     socket.touch()
+    output = _wait_for_output(launch(_make_probe(runtime, scratch), socket, Limits()))
+    if (version := runtime.parse_version(output)) is None:
+        raise ProbeFailed(f"It gave no version, only: {output}")
+    return version
+
+
+def _launcher(trusted: bool, hidden: Sequence[str]) -> Launcher:
     if trusted:
-        return partial(launch_trusted, socket=socket, limits=Limits())
+        return launch_trusted
     from cardpit_workers.sandbox.bubblewrap import Sandbox  # needs Linux and libseccomp
 
-    return partial(Sandbox(map(Path, hidden)), socket=socket, limits=Limits())
+    return Sandbox(map(Path, hidden))
 
 
-def _version(runtime: str, folder: Path, start: Callable[..., BotProcess]) -> str:
-    if runtime == "native":
-        # The host's own `uname` goes the way of an upload, and answers with the CPU.
-        manifest = unpack(pack_path(_with_uname(folder.with_name("upload"))).data, folder)
-        cpu = _answer(start(Question(folder, manifest.entry, runtime=runtime)))
-        return " ".join([cpu, *platform.libc_ver()]).strip()
-    folder.mkdir()
-    folder.chmod(0o755)
-    answer = _answer(start(Question(folder, "", runtime=runtime)))
-    if not (version := re.search(r'version "(?:1\.(?=8\.))?(\d[^"]*)"', answer)):  # 1.8 is Java 8
-        raise NoAnswer(f"It gave no version, only: {answer}")
-    return version[1]
+def _make_probe(runtime: Runtime, scratch: Path) -> VersionProbe:
+    folder, entry = scratch / "bot", ""
+    if file := runtime.version_probe_file():
+        # It is packed and unpacked, so that it takes the same path as an upload.
+        upload = scratch / "upload"
+        upload.mkdir()
+        shutil.copyfile(file, upload / file.name)
+        entry = unpack(pack_path(upload).data, folder).entry
+    else:
+        folder.mkdir()
+        folder.chmod(0o755)
+    return VersionProbe(folder, entry, runtime=runtime.name)
 
 
-def _with_uname(folder: Path) -> Path:
-    folder.mkdir()
-    shutil.copyfile(shutil.which("uname") or "/bin/uname", folder / "uname")
-    return folder
-
-
-def _answer(process: BotProcess) -> str:
+def _wait_for_output(process: BotProcess) -> str:
+    """Returns the end of what the process printed. Raises ProbeFailed unless it exits cleanly."""
     try:
-        status = process.exit_status(PATIENCE_SECONDS)
+        status = process.exit_status(TIMEOUT_SECONDS)
     finally:
         process.stop()
-    printed = str(process.output).strip()[-1000:]
+    output = str(process.output).strip()[-1000:]
     if status != 0:
         ending = "never ended" if status is None else f"exited with status {status}"
-        raise NoAnswer(f"It {ending}. {printed}".strip())
-    return printed
+        raise ProbeFailed(f"It {ending}. {output}".strip())
+    return output
 
 
 if __name__ == "__main__":

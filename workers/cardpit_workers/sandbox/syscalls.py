@@ -32,7 +32,7 @@ FREE = {
         getgid getgroups getpgrp getpid getppid getpriority getrandom getresgid getresuid getrlimit
         getrusage gettid gettimeofday getuid prctl prlimit64 rseq sched_getaffinity sched_getparam
         sched_getscheduler set_robust_list set_tid_address setrlimit sysinfo time times uname""",
-    "giving up root": "capget capset setgroups setresgid setresuid",
+    "dropping root": "capget capset setgroups setresgid setresuid",
 }
 
 CLONE_VFORK, CLONE_THREAD = 0x4000, 0x10000
@@ -45,7 +45,7 @@ IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, 
 
 
 @cache
-def compiled() -> bytes:
+def compiled_filter() -> bytes:
     """The filter as a BPF program, which is how bubblewrap takes it."""
     # "Not implemented" makes libraries fall back on older calls: clone for clone3, for one.
     rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
@@ -54,7 +54,7 @@ def compiled() -> bytes:
             rules.add_rule(ALLOW, name)
 
     # Threads, but no child processes, whose CPU time and memory the referee would miss.
-    # A thread that suspends its maker would look like waiting for the disk.
+    # A thread that suspends its parent would look like waiting for the disk.
     rules.add_rule(ALLOW, "clone", Arg(0, MASKED_EQ, CLONE_THREAD | CLONE_VFORK, CLONE_THREAD))
     rules.add_rule(ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
     for name in ("fork", "vfork"):

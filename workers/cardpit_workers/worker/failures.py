@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 from typing import TypeVar
 
+from cardpit.runtimes.registry import REGISTRY
 from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.common.outages import describe, is_outage
 from cardpit_arena.lifecycle import retries
@@ -29,22 +30,24 @@ def check_startup_faults(job: Job, report: Report) -> None:
         for entrant, outcome in zip(job.entrants, report.result.entrants, strict=True)
         if outcome.fault and outcome.fault.table is None
     }
-    if "python" in suspects and (problem := health.check()):
+    # The sandbox's self-test plays a bot on the arena's own interpreter, so it covers that one.
+    others = {name for name in suspects if not REGISTRY[name].is_arena_interpreter}
+    if suspects - others and (problem := health.check()):
         raise RunnerLost(problem)
-    if others := suspects - {"python"}:
+    if others:
         health.check_runtimes()
         if broken := others - health.runtimes.keys():
             raise RunnerLost(f"this worker's runtime has broken: {', '.join(sorted(broken))}")
 
 
 def recheck_runtimes(job: Job) -> None:
-    """Tests the runtimes after a runner was lost, if the job needed any besides Python."""
-    if any(entrant.runtime != "python" for entrant in job.entrants):
+    """Tests the runtimes after a runner was lost, if the job needed any but the arena's own."""
+    if not all(REGISTRY[entrant.runtime].is_arena_interpreter for entrant in job.entrants):
         this_worker.health.check_runtimes()
 
 
 def report_error(claim: Claim, error: Exception) -> None:
-    """Has the match played again. It counts as a failure only if this worker proves healthy."""
+    """Queues the match again. The error counts as a failure only if this worker is healthy."""
     reason = describe(error)
     close_db_connection()
     if is_outage(error) or isinstance(error, RunnerLost):

@@ -1,4 +1,4 @@
-"""Proves at start-up that the sandbox both runs a bot and holds it, and finds its runtimes."""
+"""Tests that the sandbox both runs a bot and confines it, and finds the runtimes that work."""
 
 import json
 import logging
@@ -13,7 +13,7 @@ from cardpit_workers.runner.process import RunnerFailed, environment, run_job
 
 log = logging.getLogger(__name__)
 
-PROBE = """
+PROBE_BOT = """
 import os, socket
 import numpy
 from cardpit import Bot
@@ -43,11 +43,11 @@ CARDPIT_TRUST_BOTS=true) runs bots with no sandbox."""
 
 
 def sandbox_problem(data_dir: Path) -> str | None:
-    """What is wrong and how to fix it, or None if the sandbox works."""
+    """Plays a probe bot in the sandbox. Returns what is wrong and how to fix it, or None."""
     with TemporaryDirectory(prefix="cardpit-") as scratch:
         folder = Path(scratch, "bot")
         folder.mkdir()
-        (folder / "probe.py").write_text(PROBE.format(secret=str(data_dir / "secret-key")))
+        (folder / "probe.py").write_text(PROBE_BOT.format(secret=str(data_dir / "secret-key")))
         for path in (folder, folder / "probe.py"):
             path.chmod(0o755)
         entrants = [JobEntrant("probe", folder=str(folder), entry="probe.py")]
@@ -73,9 +73,9 @@ def working_runtimes(data_dir: Path, *, trust_bots: bool = False) -> dict[str, s
 def check_runtimes(
     data_dir: Path, *, trust_bots: bool = False
 ) -> tuple[dict[str, str], dict[str, str]]:
-    """By name, the versions that work, and what is wrong with the other installed runtimes."""
-    how = "trusted" if trust_bots else "sandboxed"
-    command = [sys.executable, "-P", "-m", "cardpit_workers.sandbox.probes", how, str(data_dir)]
+    """Returns the version of each runtime that works, and the problem with each that does not."""
+    mode = "trusted" if trust_bots else "sandboxed"
+    command = [sys.executable, "-P", "-m", "cardpit_workers.sandbox.probes", mode, str(data_dir)]
     probes = subprocess.run(command, env=environment(), capture_output=True, text=True)
     if probes.returncode:
         return {}, dict.fromkeys(RUNTIMES, probes.stderr.strip().rpartition("\n")[2])

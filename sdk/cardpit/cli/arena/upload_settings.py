@@ -1,4 +1,4 @@
-"""What a bot's folder says about it: its name, and its games."""
+"""Reads the name and the games that `cardpit upload` gives a bot by default."""
 
 import tomllib
 from dataclasses import dataclass
@@ -18,13 +18,13 @@ class Label:
 
 
 def label_of(path: Path) -> Label:
-    """From `name` and `games` in cardpit.toml. Failing that, a bot is named as its folder is."""
+    """Reads `name` and `games` from cardpit.toml. The default name is the file's or folder's."""
     path = path.resolve()
     if path.is_file():
         if path.stem.lower() != "bot":
             return Label(Path(path.name.removesuffix(".gz")).stem, [])
         path = path.parent
-    settings = _settings(path)
+    settings = _read_toml(path)
     name, games = settings.get("name", path.name), settings.get("games", [])
     games = [games] if isinstance(games, str) else games
     if not isinstance(name, str):
@@ -34,15 +34,15 @@ def label_of(path: Path) -> Label:
     return Label(name.strip() or path.name, games)
 
 
-def _settings(folder: Path) -> dict[str, object]:
+def _read_toml(folder: Path) -> dict[str, object]:
     try:
         for path in sorted(folder.iterdir(), reverse=True):  # lower case first
             if path.name.lower() == MANIFEST and path.is_file():
                 with path.open("rb") as file:
                     text = tidy_text(file.read(MAX_MANIFEST), MANIFEST, Notes())
                 return tomllib.loads(text.decode())
-    except OSError as why:
-        fail(f"cannot read {why.filename}: {why.strerror}")
-    except (ValueError, RecursionError) as why:
-        fail(f"{folder / MANIFEST} is not valid TOML: {why}")
+    except OSError as error:
+        fail(f"cannot read {error.filename}: {error.strerror}")
+    except (ValueError, RecursionError) as error:
+        fail(f"{folder / MANIFEST} is not valid TOML: {error}")
     return {}

@@ -1,4 +1,4 @@
-"""Makes the command's own process a fit place to run a bot."""
+"""Prepares the command's own process to run a bot in it, as `--debug` does."""
 
 import os
 import sys
@@ -18,24 +18,27 @@ OWN_PROCESS = object()
 
 @contextmanager
 def hosting(entrants: Sequence[Entrant], as_json: bool) -> Iterator[None]:
-    """Bots print as they go: to standard error, if standard output is for JSON."""
-    for one in entrants:
-        if isinstance(one.bot, Program) and one.bot.runtime != "python":
-            name = printable(one.name)
+    """Sends what bots print to standard error, if standard output is for JSON.
+
+    It first names the bots that cannot run in this process.
+    """
+    for entrant in entrants:
+        if isinstance(entrant.bot, Program) and not entrant.bot.can_run_in_process:
+            name = printable(entrant.name)
             err.print(f"{name} is not Python, so it runs as usual: in a process, on the clock.")
     with redirect_stdout(sys.stderr) if as_json else nullcontext():
         yield
 
 
 def hash_as_bots_do(context: typer.Context) -> None:
-    """A bot's process has PYTHONHASHSEED=0, which decides the order of a set of cards.
+    """Restarts the command with PYTHONHASHSEED=0, which a bot's own process has.
 
-    Only a new interpreter can change it, so the command starts again, in the same process.
+    The seed decides the order of a set of cards, and only a new interpreter can change it.
     """
     if os.environ.get("PYTHONHASHSEED") == "0" or context.obj is not OWN_PROCESS:
         return
     if sys.gettrace() or {"pdb", "pydevd", "debugpy"} & sys.modules.keys():
-        # Starting again would shake the debugger off.
+        # Restarting would detach the debugger.
         err.print("Set PYTHONHASHSEED=0 for your debugger, or sets will not be in a match's order.")
         return
     os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | ENVIRONMENT)

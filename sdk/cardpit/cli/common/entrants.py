@@ -4,18 +4,24 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from cardpit.archives.paths import MANIFEST
 from cardpit.cli.common.console import fail
 from cardpit.packing import BadUpload, pack_path, read_manifest, unpack
+from cardpit.packing.entry import DEFAULT_ENTRY
 from cardpit.referee.match import Entrant
 from cardpit.referee.processes import Program
 from cardpit.runtimes.launching import CannotStart
+from cardpit.runtimes.registry import DEFAULT_RUNTIME
 from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 ME = "me"
 
 
 def entrants_from(arguments: Sequence[str], scratch: Path) -> list[Entrant]:
-    """Archives are unpacked under `scratch`. A bot that is named again is numbered."""
+    """Makes an entrant of each house bot's name or path, and numbers those that are repeated.
+
+    Archives are unpacked under `scratch`.
+    """
     seen: Counter[str] = Counter()
     entrants = []
     for position, argument in enumerate(arguments):
@@ -28,27 +34,28 @@ def entrants_from(arguments: Sequence[str], scratch: Path) -> list[Entrant]:
 
 
 def _program(path: Path, scratch: Path) -> Program:
-    """A bot runs where it is, so that tracebacks point at what is being edited.
+    """Returns the bot at `path`, ready to start, or exits with the reason why it cannot.
 
-    One that needs unpacking or tidying gets what an upload would.
+    A bot runs where it is, so that tracebacks point at what is being edited. One that needs
+    unpacking or converting is packed as an upload would be, and unpacked into `scratch`.
     """
     try:
         if not path.exists():
             house = ", ".join(HOUSE_BOTS)
             fail(f"there is no {path}. A bot is a file, folder or zip, or one of {house}")
-        if path.is_file() and path.suffix == ".py" and _is_utf8(path):
+        if path.is_file() and path.suffix in DEFAULT_RUNTIME.suffixes and _is_utf8(path):
             return Program(path.resolve().parent, path.resolve().name)
-        if (path / "bot.py").is_file() or (path / "cardpit.toml").is_file():
+        if (path / DEFAULT_ENTRY).is_file() or (path / MANIFEST).is_file():
             folder, manifest = path, read_manifest(path)
         else:
             scratch.mkdir()
             folder, manifest = scratch, unpack(pack_path(path).data, scratch)
         program = Program(folder.resolve(), manifest.entry, manifest.bot_class, manifest.runtime)
-        program.check()
-    except (BadUpload, CannotStart) as why:
-        fail(f"{path}: {why}")
-    except OSError as why:
-        fail(f"{path}: {why.strerror}")
+        program.check_can_start()
+    except (BadUpload, CannotStart) as error:
+        fail(f"{path}: {error}")
+    except OSError as error:
+        fail(f"{path}: {error.strerror}")
     return program
 
 

@@ -1,6 +1,7 @@
 """`cardpit new`."""
 
 import shlex
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,26 +9,31 @@ import typer
 
 from cardpit import starters
 from cardpit.cli.common.console import GameId, checking_setup, fail, out
-from cardpit.starters import Language
+from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY
 from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.house_bots import HOUSE_BOTS
+
+# Typer takes an option's choices from an enum.
+_WITH_STARTERS = [name for name, runtime in REGISTRY.items() if runtime.starter_files]
+Language = StrEnum("Language", _WITH_STARTERS)  # type: ignore[misc]
+DEFAULT_LANGUAGE = Language(DEFAULT_RUNTIME.name)
 
 
 def new(
     game: GameId,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write it in.")],
-    language: Annotated[Language, typer.Option(case_sensitive=False)] = Language.PYTHON,
+    language: Annotated[Language, typer.Option(case_sensitive=False)] = DEFAULT_LANGUAGE,
 ) -> None:
     """Write a working bot to start from. No file is ever overwritten."""
     with checking_setup():
-        files = starters.files_for(game, language)
+        files = starters.starter_for(game, REGISTRY[language])
     try:
         _write(folder, files)
-    except OSError as why:
-        fail(f"cannot write {why.filename or folder}: {why.strerror}")
+    except OSError as error:
+        fail(f"cannot write {error.filename or folder}: {error.strerror}")
     # A bare `basic` would mean the house's bot, and `-x` an option.
-    misread = str(folder) in (*HOUSE_BOTS, "me") or str(folder).startswith("-")
-    where = shlex.quote(f"./{folder}" if misread else str(folder))
+    ambiguous = str(folder) in (*HOUSE_BOTS, "me") or str(folder).startswith("-")
+    where = shlex.quote(f"./{folder}" if ambiguous else str(folder))
     for line in (
         f"Wrote {', '.join(files)} in {folder}. The strategy is in {next(iter(files))}. Next:",
         f"  cardpit play {game} {where} basic",
@@ -38,13 +44,13 @@ def new(
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """All the files, or none."""
+    """Writes all the files, or none of them."""
     if folder.exists() and not folder.is_dir():
         fail(f"{folder} is a file; name a folder")
     folder.mkdir(parents=True, exist_ok=True)
     # Whatever its case, since an upload would take Bot.py for the entry too.
-    there = {path.name.lower() for path in folder.iterdir()}
-    if taken := [name for name in files if name.lower() in there]:
+    existing = {path.name.lower() for path in folder.iterdir()}
+    if taken := [name for name in files if name.lower() in existing]:
         fail(f"{folder} already has {' and '.join(taken)}; choose another folder")
     written = []
     try:

@@ -6,8 +6,8 @@ const net = require("node:net");
 const { decode, encode } = require("./protobuf.js");
 
 const VERSION = 1;
-const PREFIX = 5; // gRPC puts a zero and a four-byte length before each message
-const LONGEST_TEXT = 8000;
+const PREFIX_BYTES = 5; // gRPC puts a zero and a four-byte length before each message
+const MAX_TEXT_LENGTH = 8000;
 
 class Bot {
   #state = null;
@@ -23,9 +23,9 @@ class Bot {
     return items[Math.floor(this.random() * items.length)];
   }
 
-  // Seeds it afterwards, so that a subclass's constructor need not pass anything on.
-  static seated(Kind, seed) {
-    const bot = new Kind();
+  // Makes a bot and then seeds it, so that a subclass's constructor need not pass anything on.
+  static withSeed(BotClass, seed) {
+    const bot = new BotClass();
     bot.#seed = seed;
     return bot;
   }
@@ -38,10 +38,10 @@ class Bot {
 }
 
 // Plays a subclass of Bot until the referee ends the stream. `act` and `end` may be async.
-async function run(Kind) {
+async function run(BotClass) {
   const stream = connect();
   const send = (message) => stream.write(framed(encode(message)));
-  const tables = new Tables(Kind);
+  const tables = new Tables(BotClass);
   send({ hello: { versions: [VERSION] } });
   for await (const { welcome, batch } of messages(stream)) {
     try {
@@ -49,7 +49,7 @@ async function run(Kind) {
       if (batch) send({ answers: { answers: await tables.answer(batch) } });
     } catch (error) {
       console.error(error);
-      const detail = String(error?.stack ?? error).slice(0, LONGEST_TEXT);
+      const detail = String(error?.stack ?? error).slice(0, MAX_TEXT_LENGTH);
       send({ failure: { table: tables.current, detail } });
     }
   }
@@ -61,22 +61,23 @@ class Tables {
   current = 0; // the table to name if the bot throws
   #seats = new Map();
 
-  constructor(Kind) {
-    this.Kind = Kind;
+  constructor(BotClass) {
+    this.BotClass = BotClass;
   }
 
   async answer({ starts, turns, ends }) {
     const { game, seats, optionsJson } = this.welcome;
     for (const { table, seat, rngSeed } of starts) {
       this.current = table;
-      const setting = { game, seats, seat, options: JSON.parse(optionsJson) };
-      this.#seats.set(table, { bot: Bot.seated(this.Kind, rngSeed), setting });
+      const tableInfo = { game, seats, seat, options: JSON.parse(optionsJson) };
+      this.#seats.set(table, { bot: Bot.withSeed(this.BotClass, rngSeed), tableInfo });
     }
     const answers = [];
     for (const turn of turns) {
-      const { bot, setting } = this.#seats.get((this.current = turn.table));
+      const { bot, tableInfo } = this.#seats.get((this.current = turn.table));
       const began = process.cpuUsage();
-      const move = String(await bot.act({ ...setting, ...readTurn(turn) })).slice(0, LONGEST_TEXT);
+      const returned = await bot.act({ ...tableInfo, ...readTurn(turn) });
+      const move = String(returned).slice(0, MAX_TEXT_LENGTH);
       const { user, system } = process.cpuUsage(began);
       answers.push({ table: turn.table, move, cpuSeconds: (user + system) / 1e6 });
     }
@@ -135,20 +136,21 @@ function connect() {
 }
 
 function framed(bytes) {
-  const prefix = Buffer.alloc(PREFIX);
+  const prefix = Buffer.alloc(PREFIX_BYTES);
   prefix.writeUInt32BE(bytes.length, 1);
   return Buffer.concat([prefix, bytes]);
 }
 
-// A chunk may hold part of a message, or several.
+// Yields the referee's messages. A chunk of the stream may hold part of one, or several.
 async function* messages(stream) {
   let pending = Buffer.alloc(0);
   try {
     for await (const chunk of stream) {
       pending = Buffer.concat([pending, chunk]);
-      while (pending.length >= PREFIX && pending.length >= PREFIX + pending.readUInt32BE(1)) {
-        const end = PREFIX + pending.readUInt32BE(1);
-        yield decode(pending.subarray(PREFIX, end));
+      while (pending.length >= PREFIX_BYTES) {
+        const end = PREFIX_BYTES + pending.readUInt32BE(1);
+        if (pending.length < end) break;
+        yield decode(pending.subarray(PREFIX_BYTES, end));
         pending = pending.subarray(end);
       }
     }

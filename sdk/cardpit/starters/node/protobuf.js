@@ -2,6 +2,26 @@
 // A field is `number: [name, type, label]`. A map is a repeated pair of key and value.
 const pair = (type) => ({ 1: ["key", "string"], 2: ["value", type] });
 
+// BEGIN GENERATED from bot.proto
+const Hello = {
+  1: ["versions", "uint", "repeated"],
+};
+const Failure = {
+  1: ["table", "uint"],
+  2: ["detail", "string"],
+  3: ["outOfMemory", "bool"],
+};
+const Welcome = {
+  1: ["version", "uint"],
+  2: ["game", "string"],
+  3: ["seats", "uint"],
+  4: ["optionsJson", "string"],
+};
+const Start = {
+  1: ["table", "uint"],
+  2: ["seat", "uint"],
+  3: ["rngSeed", "string"],
+};
 const Event = {
   1: ["kind", "string"],
   2: ["seat", "uint", "optional"],
@@ -12,8 +32,22 @@ const Event = {
   7: ["amount", "sint", "optional"],
   8: ["how", "string"],
 };
-const Range = { 1: ["least", "int"], 2: ["most", "int"], 3: ["step", "int"] };
-const Start = { 1: ["table", "uint"], 2: ["seat", "uint"], 3: ["rngSeed", "string"] };
+const Range = {
+  1: ["least", "int"],
+  2: ["most", "int"],
+  3: ["step", "int"],
+};
+const Answer = {
+  1: ["table", "uint"],
+  2: ["move", "string"],
+  3: ["cpuSeconds", "double"],
+};
+const End = {
+  1: ["table", "uint"],
+  2: ["scores", "sint", "repeated"],
+  3: ["capped", "bool"],
+  4: ["events", Event, "repeated"],
+};
 const Turn = {
   1: ["table", "uint"],
   2: ["moves", "string", "repeated"],
@@ -24,30 +58,24 @@ const Turn = {
   7: ["events", Event, "repeated"],
   8: ["clock", "double"],
 };
-const End = {
-  1: ["table", "uint"],
-  2: ["scores", "sint", "repeated"],
-  3: ["capped", "bool"],
-  4: ["events", Event, "repeated"],
+const Answers = {
+  1: ["answers", Answer, "repeated"],
 };
 const Batch = {
   1: ["starts", Start, "repeated"],
   2: ["turns", Turn, "repeated"],
   3: ["ends", End, "repeated"],
 };
-const Welcome = {
-  1: ["version", "uint"],
-  2: ["game", "string"],
-  3: ["seats", "uint"],
-  4: ["optionsJson", "string"],
+const BotMessage = {
+  1: ["hello", Hello],
+  2: ["answers", Answers],
+  3: ["failure", Failure],
 };
-const RefereeMessage = { 1: ["welcome", Welcome], 2: ["batch", Batch] };
-
-const Hello = { 1: ["versions", "uint", "repeated"] };
-const Answer = { 1: ["table", "uint"], 2: ["move", "string"], 3: ["cpuSeconds", "double"] };
-const Answers = { 1: ["answers", Answer, "repeated"] };
-const Failure = { 1: ["table", "uint"], 2: ["detail", "string"] };
-const BotMessage = { 1: ["hello", Hello], 2: ["answers", Answers], 3: ["failure", Failure] };
+const RefereeMessage = {
+  1: ["welcome", Welcome],
+  2: ["batch", Batch],
+};
+// END GENERATED
 
 const [VARINT, FIXED64, SIZED, FIXED32] = [0, 1, 2, 5];
 const DEFAULTS = { string: "", uint: 0, int: 0, sint: 0, double: 0, bool: false };
@@ -120,9 +148,11 @@ function write(fields, message) {
   const parts = [];
   for (const [number, [name, type]] of Object.entries(fields)) {
     for (const value of [message[name] ?? []].flat()) {
-      if (type === "uint") parts.push(varint(number * 8 + VARINT), varint(value));
-      else if (type === "double") parts.push(varint(number * 8 + FIXED64), double(value));
-      else {
+      if (type === "uint" || type === "bool") {
+        parts.push(varint(number * 8 + VARINT), varint(Number(value)));
+      } else if (type === "double") {
+        parts.push(varint(number * 8 + FIXED64), double(value));
+      } else {
         const bytes = type === "string" ? Buffer.from(value) : write(type, value);
         parts.push(varint(number * 8 + SIZED), varint(bytes.length), bytes);
       }
