@@ -3,5 +3,5 @@
 Each is one subclass of `base.Runtime` in a module of its own, listed in `registry.py`.
 
 A runner imports them all for every match, so a module that is slow to import, such as zipfile,
-is imported by the method that needs it.
+is imported by the method that needs it, and one needed only for annotations is not imported.
 """

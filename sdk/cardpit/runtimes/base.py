@@ -1,15 +1,19 @@
 """The questions that packing, the referee, the sandbox and the arena ask about a language."""
 
+from __future__ import annotations
+
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import Notes
 from cardpit.runtimes.launching import CannotStart, SandboxLayout, find_program
 from cardpit.runtimes.limits import Limits
+
+if TYPE_CHECKING:
+    from cardpit.archives.members import Files, Member
 
 
 class Runtime(ABC):

@@ -4,17 +4,22 @@ A bot needs the Java release that its main class was compiled for. A worker's ve
 its release, as in `17.0.15`.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, too_big_packed
-from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
 from cardpit.archives.paths import MANIFEST
 from cardpit.runtimes.base import Runtime, garbage_collected_heap, version_numbers
 from cardpit.runtimes.launching import SandboxLayout, bind_in_place, find_program
 from cardpit.runtimes.limits import Limits
+
+if TYPE_CHECKING:
+    from cardpit.archives.members import Files, Member
 
 CLASS_MAGIC = b"\xca\xfe\xba\xbe"
 JAR_MANIFEST = "META-INF/MANIFEST.MF"

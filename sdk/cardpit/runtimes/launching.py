@@ -2,8 +2,8 @@
 
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 Binds = dict[PurePosixPath, Path]
 """The host's file or folder that appears at each path inside the sandbox."""
@@ -13,17 +13,16 @@ class CannotStart(Exception):
     """This machine cannot run the bot. The message says what to do about it."""
 
 
-@dataclass(frozen=True)
-class SandboxLayout:
+class SandboxLayout(NamedTuple):
     """What a runtime needs inside the sandbox, besides the system's libraries.
 
     An interpreter is bound under /runtime, since a home folder is closed to the bot's user.
     """
 
-    binds: Binds = field(default_factory=dict)
-    interpreter: tuple[str, ...] = ()
+    binds: Binds
+    interpreter: tuple[str, ...]
     """The command that starts the interpreter there. Empty if the bot is run directly."""
-    environment: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, str]
 
 
 def bind_in_place(paths: Iterable[str]) -> Binds:

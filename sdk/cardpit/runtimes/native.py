@@ -4,6 +4,8 @@ A bot needs the CPU that it was built for. A worker's version begins with its CP
 `x86_64 glibc 2.36`.
 """
 
+from __future__ import annotations
+
 import os
 import platform
 import re
@@ -12,11 +14,14 @@ import struct
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from cardpit.archives.members import Files, Member
 from cardpit.archives.messages import BadUpload, Notes, quoted
 from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.launching import CannotStart, SandboxLayout
+
+if TYPE_CHECKING:
+    from cardpit.archives.members import Files, Member
 
 ELF_HEADER_BYTES = 64
 INSPECTED_BYTES = 4096  # enough to hold the loader's path too
@@ -106,7 +111,7 @@ class Native(Runtime):
             raise CannotStart(f"It is not executable. Run `chmod +x {entry}`.")
 
     def sandbox_layout(self) -> SandboxLayout:
-        return SandboxLayout()
+        return SandboxLayout(binds={}, interpreter=(), environment={})
 
     def is_installed(self) -> bool:
         return sys.platform == "linux"

@@ -1,19 +1,23 @@
 """JavaScript bots, which run on Node and bring their own node_modules."""
 
+from __future__ import annotations
+
 import json
 import posixpath
 import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardpit.archives.limits import CHUNK, MB
-from cardpit.archives.members import Files
 from cardpit.archives.messages import Notes, listed
 from cardpit.archives.paths import MANIFEST
 from cardpit.runtimes.base import Runtime, garbage_collected_heap
 from cardpit.runtimes.launching import SandboxLayout, bind_in_place, find_program
 from cardpit.runtimes.limits import Limits
+
+if TYPE_CHECKING:
+    from cardpit.archives.members import Files
 
 NODE_MODULES = "node_modules"
 PACKAGE_JSON = "package.json"

@@ -1,19 +1,23 @@
 """Python bots, which the SDK loads on the interpreter that runs Cardpit."""
 
+from __future__ import annotations
+
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from cardpit.archives.members import Files
 from cardpit.archives.messages import Notes
 from cardpit.archives.paths import MANIFEST, base_name
 from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.launching import SandboxLayout
 from cardpit.runtimes.limits import Limits
+
+if TYPE_CHECKING:
+    from cardpit.archives.members import Files
 
 ENTRY = "bot.py"
 

@@ -29,7 +29,7 @@ class Shell(Runtime):
 
     def sandbox_layout(self):
         inside = PurePosixPath("/runtime/shell/sh")
-        return SandboxLayout({inside: self.interpreter().resolve()}, (str(inside),))
+        return SandboxLayout({inside: self.interpreter().resolve()}, (str(inside),), {})
 
 
 @pytest.fixture

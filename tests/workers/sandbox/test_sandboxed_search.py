@@ -8,9 +8,9 @@ from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests.refereeing import faults, match
 
 UPLOAD = """
-from cardpit_engine import search
+from cardpit_engine.search import bot
 
-class Mine(search.Search):
+class Mine(bot.SearchBot):
     pass
 """
 
