@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.services import void_match
-from cardpit_arena.tournaments import director
+from cardpit_arena.tournaments import progress
 from cardpit_arena.tournaments.models import Fixture, Tournament
 
 
@@ -43,7 +43,7 @@ def results_among(matches: QuerySet[Match]) -> QuerySet[Match]:
 def void_result(match_id: int) -> None:
     """One match to a transaction, which keeps locks in the order that workers take them."""
     if fixture := Fixture.objects.filter(pk=match_id).first():
-        _void_fixture(director.locked(fixture.tournament_id), fixture)
+        _void_fixture(progress.locked(fixture.tournament_id), fixture)
     else:
         void_match(match_id)
     reason = "The operator voided its worker's matches."
@@ -55,11 +55,11 @@ def _void_fixture(tournament: Tournament, fixture: Fixture) -> None:
     if not live.filter(pk=fixture.pk).exists():
         return  # it went with an earlier one
     text = f"Match {fixture.pk} was voided by the arena's operator, who distrusts its worker."
-    director.note(tournament, None, "voided", text)
+    progress.note(tournament, None, "voided", text)
     # Extra deal sets were played only because of this result.
     for each in live.filter(pairing=fixture.pairing, pk__gte=fixture.pk):
-        director.void(each)
+        progress.void(each)
     if tournament.status == Tournament.Status.CANCELLED:
-        director.changed(tournament)
+        progress.changed(tournament)
     else:
-        director.advance(tournament)
+        progress.advance(tournament)

@@ -8,7 +8,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.permissions import owns
 from cardpit_arena.common.refusals import refusal
-from cardpit_arena.tournaments import director, queries
+from cardpit_arena.tournaments import progress, queries
 from cardpit_arena.tournaments.models import Entry, Tournament
 from cardpit_arena.tournaments.services import Status, because, require
 
@@ -30,7 +30,7 @@ def enter(user: User, tournament: Tournament, bot_id: int) -> Entry:
     """Users enter their own bots, and the organiser may add house bots."""
     if not queries.visible_to(user).filter(pk=tournament.pk).exists():
         raise PermissionDenied("This tournament is private. Join it with its code first.")
-    tournament = director.locked(tournament.pk)
+    tournament = progress.locked(tournament.pk)
     late = tournament.starts_at and tournament.starts_at <= timezone.now()
     if tournament.status == Status.RUNNING or (late and tournament.status == Status.OPEN):
         raise refusal(
@@ -43,24 +43,24 @@ def enter(user: User, tournament: Tournament, bot_id: int) -> Entry:
         raise PermissionDenied("You can enter only your own bots. The organiser adds house bots.")
     _check_eligible(tournament, bot)
     entry = tournament.entries.create(bot=bot)
-    director.changed(tournament)
+    progress.changed(tournament)
     return entry
 
 
 @transaction.atomic
 def withdraw(user: User, tournament: Tournament, bot_id: int) -> Tournament:
     """Before the start the entry is removed. After it, its remaining matches are walkovers."""
-    tournament = director.locked(tournament.pk)
+    tournament = progress.locked(tournament.pk)
     entry = _entry(tournament, bot_id)
     if not (owns(user, entry.bot) or queries.may_direct(user, tournament)):
         raise PermissionDenied("Only the bot's owner or the organiser may withdraw it.")
     require(tournament, Status.OPEN, Status.RUNNING)
     if entry.status != Entry.Status.ENTERED:
         raise refusal("bot", f"{entry.bot} is already {entry.status}.")
-    director.note(tournament, user, "withdrawn", f"{entry.bot} was withdrawn.")
+    progress.note(tournament, user, "withdrawn", f"{entry.bot} was withdrawn.")
     if tournament.status == Status.OPEN:
         entry.delete()
-        director.changed(tournament)
+        progress.changed(tournament)
     else:
         _leave(tournament, entry, Entry.Status.WITHDRAWN)
     return tournament
@@ -71,13 +71,13 @@ def disqualify(user: User, tournament: Tournament, bot_id: int, reason: str = ""
     """As a withdrawal, but the bot also drops to last place. Its earlier results stand."""
     if not queries.may_direct(user, tournament):
         raise PermissionDenied("Only the tournament's organiser, or staff, may do that.")
-    tournament = director.locked(tournament.pk)
+    tournament = progress.locked(tournament.pk)
     require(tournament, Status.RUNNING, Status.FINISHED)
     entry = _entry(tournament, bot_id)
     if entry.status == Entry.Status.DISQUALIFIED:
         raise refusal("bot", f"{entry.bot} is already disqualified.")
     text = because(f"{entry.bot} was disqualified.", reason)
-    director.note(tournament, user, "disqualified", text)
+    progress.note(tournament, user, "disqualified", text)
     _leave(tournament, entry, Entry.Status.DISQUALIFIED)
     return tournament
 
@@ -110,4 +110,4 @@ def _entry(tournament: Tournament, bot_id: int) -> Entry:
 def _leave(tournament: Tournament, entry: Entry, status: Entry.Status) -> None:
     entry.status, entry.left_at_revision = status, entry.left_at_revision or tournament.revision
     entry.save()
-    director.advance(tournament)
+    progress.advance(tournament)

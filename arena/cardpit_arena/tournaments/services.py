@@ -18,7 +18,7 @@ from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common.refusals import OverQuota, refusal
 from cardpit_arena.ratings.models import Rating
-from cardpit_arena.tournaments import director
+from cardpit_arena.tournaments import progress
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament
 from cardpit_arena.tournaments.plans import Plan
 from cardpit_arena.tournaments.queries import may_direct
@@ -45,7 +45,7 @@ def create(organiser: User, plan: Plan) -> Tournament:
     if plan.private:
         tournament.join_code = "".join(secrets.choice(CODE_LETTERS) for _ in range(12))
     tournament.save()
-    director.note(tournament, organiser, "created", "The tournament was created.")
+    progress.note(tournament, organiser, "created", "The tournament was created.")
     return tournament
 
 
@@ -61,8 +61,8 @@ def set_seeds(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> Tou
     for seed, bot_id in enumerate(bot_ids, start=1):
         tournament.entries.filter(bot=bot_id).update(seed=seed)
     tournament.seeding = Tournament.Seeding.MANUAL
-    director.note(tournament, user, "seeded", "The seeds were set by hand.")
-    director.changed(tournament)
+    progress.note(tournament, user, "seeded", "The seeds were set by hand.")
+    progress.changed(tournament)
     return tournament
 
 
@@ -89,10 +89,10 @@ def void_match(user: User, tournament: Tournament, match_id: int, reason: str = 
     live = tournament.fixtures.filter(state__in=[Fixture.State.PENDING, Fixture.State.COUNTED])
     if not (fixture := live.filter(pk=match_id).first()):
         raise refusal("match", f"Match {match_id} is not one of this tournament's, or is void.")
-    director.note(tournament, user, "voided", because(f"Match {match_id} was voided.", reason))
+    progress.note(tournament, user, "voided", because(f"Match {match_id} was voided.", reason))
     for each in live.filter(pairing=fixture.pairing, pk__gte=match_id):
-        director.void(each)
-    director.advance(tournament)
+        progress.void(each)
+    progress.advance(tournament)
     return tournament
 
 
@@ -105,9 +105,9 @@ def start_due() -> None:
 
 def count_new_results() -> None:
     """Advances each tournament in which a match has ended."""
-    ended = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=director.ENDED)
+    ended = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=progress.ENDED)
     for tournament_id in set(ended.values_list("tournament", flat=True)):
-        _attend(tournament_id, Status.RUNNING, director.advance)
+        _attend(tournament_id, Status.RUNNING, progress.advance)
 
 
 def require(tournament: Tournament, *allowed: str) -> None:
@@ -130,14 +130,14 @@ def because(text: str, reason: str) -> str:
 def _directed(user: User, tournament: Tournament) -> Tournament:
     if not may_direct(user, tournament):
         raise PermissionDenied("Only the tournament's organiser, or staff, may do that.")
-    return director.locked(tournament.pk)
+    return progress.locked(tournament.pk)
 
 
 def _attend(tournament_id: int, status: str, work: Callable[[Tournament], None]) -> None:
     """One tournament's trouble must not stop the scheduler."""
     try:
         with transaction.atomic():
-            if (tournament := director.locked(tournament_id)).status == status:
+            if (tournament := progress.locked(tournament_id)).status == status:
                 work(tournament)
     except Exception:
         log.exception("Tournament %s could not be advanced", tournament_id)
@@ -159,14 +159,14 @@ def _start(tournament: Tournament, user: User | None) -> None:
         raise refusal(NON_FIELD_ERRORS, f"{needed}, and this has {len(able)}.", "too_few")
     for entry in set(entries) - set(able):
         why = "it is retired" if entry.bot.retired else "it has no version that passed its trial"
-        director.note(tournament, None, "dropped", f"{entry.bot} was left out, since {why}.")
+        progress.note(tournament, None, "dropped", f"{entry.bot} was left out, since {why}.")
         entry.delete()
     for seed, entry in enumerate(_seeded(tournament, able), start=1):
         entry.seed, entry.version_id = seed, entry.bot.active_version_id
     Entry.objects.bulk_update(able, ["seed", "version"])
     tournament.started_at = timezone.now()
-    director.note(tournament, user, "started", f"It started with {len(able)} entrants.")
-    director.advance(tournament)
+    progress.note(tournament, user, "started", f"It started with {len(able)} entrants.")
+    progress.advance(tournament)
 
 
 def _seeded(tournament: Tournament, entries: list[Entry]) -> list[Entry]:
@@ -188,9 +188,9 @@ def _seeded(tournament: Tournament, entries: list[Entry]) -> list[Entry]:
 
 
 def _cancel(tournament: Tournament, user: User | None, text: str) -> None:
-    director.collect_results(tournament)
+    progress.collect_results(tournament)
     for fixture in tournament.fixtures.filter(state=Fixture.State.PENDING):
-        director.void(fixture)
+        progress.void(fixture)
     tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
-    director.note(tournament, user, "cancelled", text)
-    director.changed(tournament)
+    progress.note(tournament, user, "cancelled", text)
+    progress.changed(tournament)

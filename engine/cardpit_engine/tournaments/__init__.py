@@ -4,8 +4,8 @@ Nothing is stepped forward or undone. Every pairing and place is derived from th
 so taking a result away repairs whatever followed from it. Entrants are their seeds, from 0.
 """
 
+from cardpit_engine.tournaments.base import KINDS, Format
 from cardpit_engine.tournaments.brackets import Bracket, Standing, bracket, match_count
-from cardpit_engine.tournaments.formats import KINDS, Format
 from cardpit_engine.tournaments.pairings import EXTRA_ROUNDS, History, Pairing, Played, Side
 
 __all__ = [

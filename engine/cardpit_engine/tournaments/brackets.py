@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import inf
 
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.tournaments.formats import Format
+from cardpit_engine.tournaments.base import Format
 from cardpit_engine.tournaments.heats import going_on, heats, snake
 from cardpit_engine.tournaments.knockouts import double_elimination, single_elimination
 from cardpit_engine.tournaments.leagues import round_robin, swiss

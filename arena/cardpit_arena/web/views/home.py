@@ -14,7 +14,7 @@ from cardpit_arena.tournaments.reports import report
 from cardpit_arena.web.delays import delay_of
 from cardpit_arena.web.leaderboards import entered
 from cardpit_arena.web.tournaments import listing
-from cardpit_arena.web.tournaments.boards import Board
+from cardpit_arena.web.tournaments.display import Board
 from cardpit_engine.catalog import game_ids
 
 STARTER = Path(__file__).parent.parent / "starter_bot.py"

@@ -20,7 +20,7 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments import queries, reports
 from cardpit_arena.tournaments.models import Entry, Tournament
 from cardpit_arena.web.delays import delay_of
-from cardpit_arena.web.tournaments.boards import Board
+from cardpit_arena.web.tournaments.display import Board
 from cardpit_arena.web.tournaments.forms import BoardChoice, JoinForm
 from cardpit_arena.web.tournaments.listing import liveliest_first
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.tournaments import reports, services
-from cardpit_arena.web.tournaments.boards import Board
+from cardpit_arena.web.tournaments.display import Board
 from cardpit_arena.web.tournaments.geometry import BOX_HEIGHT
 from cardpit_arena.web.views import tournaments
 from cardpit_engine.tournaments import KINDS
