@@ -12,13 +12,13 @@ from typing import Any
 import httpx
 
 from benchmarks.arena import arena, upload, wait_for
-from cardpit_engine.tournaments import Format, History, Played, bracket
+from cardpit_engine.tournaments import History, MatchScores, bracket, create_format
 
 SETTINGS: dict[str, Any] = {"rounds": 8, "knockout": 16}
 PLAN = {"name": "Class", "game": "texas_holdem", "format": "swiss", "deals": 4, **SETTINGS}
 
 
-def everything(http: httpx.Client, path: str | None) -> Iterator[Any]:
+def all_pages(http: httpx.Client, path: str | None) -> Iterator[Any]:
     while path:
         page = http.get(path).json()
         yield from page["results"]
@@ -26,7 +26,7 @@ def everything(http: httpx.Client, path: str | None) -> Iterator[Any]:
 
 
 def slowest_pairing(field: int, pairings: list[Any]) -> float:
-    """Feeds the engine the results round by round, as the scheduler did."""
+    """The seconds of the engine's slowest call, fed the results round by round."""
     known = {
         one["key"]: [
             {side["seed"] - 1: side["scores"][number] for side in one["sides"]}
@@ -34,12 +34,12 @@ def slowest_pairing(field: int, pairings: list[Any]) -> float:
         ]
         for one in pairings
     }
-    results: dict[str, list[Played]] = {}
+    results: dict[str, list[MatchScores]] = {}
     draws: dict[str, list[int]] = {}
     slowest = 0.0
     while True:
         began = time.monotonic()
-        now = bracket(Format("swiss", **SETTINGS), field, History(results, draws=draws))
+        now = bracket(create_format("swiss", **SETTINGS), field, History(results, draws=draws))
         slowest, draws = max(slowest, time.monotonic() - began), now.draws
         if now.finished:
             return slowest
@@ -62,7 +62,7 @@ def main(field: int) -> None:
         began = time.monotonic()
         wait_for(http, path, "ended_at", every=2)
         minutes = (time.monotonic() - began) / 60
-        pairings = list(everything(http, f"{path}bracket/"))
+        pairings = list(all_pages(http, f"{path}bracket/"))
     matches = sum(len(one["matches"]) for one in pairings)
     faults = sum(None in side["scores"] for one in pairings for side in one["sides"])
     print(f"{matches} matches, {faults} faults: {minutes:.1f} minutes")

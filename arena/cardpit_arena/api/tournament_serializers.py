@@ -1,52 +1,69 @@
-"""What the tournament routes take and give."""
+"""Serializers for the requests and responses of the tournament routes."""
 
+from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from cardpit_arena.api.base import Serializer, id_field
-from cardpit_arena.tournaments import queries
-from cardpit_arena.tournaments.entries import MOST_ENTRIES
+from cardpit_arena.tournaments import permissions, queries
 from cardpit_arena.tournaments.models import AuditLine, Entry, Tournament
-from cardpit_arena.tournaments.plans import Plan
-from cardpit_engine.tournaments import KINDS
-
-FORMAT_SETTINGS = {name for names in KINDS.values() for name in names}
+from cardpit_arena.tournaments.plans import PLAN_SETTINGS, Plan
+from cardpit_engine.tournaments import FORMATS, MAX_ENTRIES, Setting, all_format_settings
 
 
-class Flag(serializers.BooleanField):
-    """Left out of a form, it keeps its default. DRF would take it for an unticked box."""
+class OptionalBooleanField(serializers.BooleanField):
+    """Keeps its default when a form leaves it out. DRF would take that for an unticked box."""
 
     default_empty_html = serializers.empty
 
 
+FIELD_CLASSES: dict[type, Callable[..., Any]] = {
+    bool: OptionalBooleanField,
+    int: serializers.IntegerField,
+    float: serializers.FloatField,
+    datetime: serializers.DateTimeField,
+}
+
+
+def _setting_field(setting: Setting) -> Any:
+    arguments: dict[str, Any] = {
+        "required": False,
+        "allow_null": setting.nullable,
+        "help_text": setting.api_help_text,
+    }
+    if setting.choices:
+        return serializers.ChoiceField(setting.choices, **arguments)
+    if setting.max_value is not None:
+        arguments["max_value"] = setting.max_value
+    return FIELD_CLASSES[setting.value_type](**arguments)
+
+
 class PlanSerializer(Serializer):
-    name = serializers.CharField()
-    game = serializers.CharField()
-    format = serializers.ChoiceField(list(KINDS))
-    third_place = Flag(required=False)
-    reset_final = Flag(required=False)
-    rounds = serializers.IntegerField(required=False, allow_null=True)
-    knockout = serializers.IntegerField(required=False, max_value=MOST_ENTRIES)
-    table_size = serializers.IntegerField(required=False)
-    advance = serializers.IntegerField(required=False)
-    options = serializers.DictField(required=False, help_text="Changes to the ladder's options.")
-    deals = serializers.IntegerField(required=False, help_text="Deal sets a match.")
-    table_seconds = serializers.FloatField(required=False)
-    decision_seconds = serializers.FloatField(required=False)
-    pause_seconds = serializers.IntegerField(required=False)
-    seeding = serializers.ChoiceField(Tournament.Seeding.choices, required=False)
-    one_entry_per_owner = Flag(required=False)
-    rated = Flag(required=False)
-    private = Flag(required=False)
-    starts_at = serializers.DateTimeField(required=False, allow_null=True)
+    def get_fields(self) -> dict[str, Any]:
+        # The schema and the errors list the formats' booleans before their other settings.
+        format_settings = sorted(
+            all_format_settings().items(), key=lambda item: item[1].value_type is not bool
+        )
+        return {
+            "name": serializers.CharField(),
+            "game": serializers.CharField(),
+            "format": serializers.ChoiceField(list(FORMATS)),
+            **{name: _setting_field(setting) for name, setting in format_settings},
+            "options": serializers.DictField(
+                required=False, help_text="Changes to the ladder's options."
+            ),
+            **{name: _setting_field(setting) for name, setting in PLAN_SETTINGS.items()},
+        }
 
     def validate(self, given: dict[str, Any]) -> Plan:
         if unknown := sorted(set(self.initial_data) - set(self.fields)):
             known = ", ".join(self.fields)
             raise serializers.ValidationError({unknown[0]: f"No such setting. There are {known}."})
-        chosen = {name: given.pop(name) for name in FORMAT_SETTINGS & set(given)}
+        format_settings = all_format_settings()
+        chosen = {name: given.pop(name) for name in list(given) if name in format_settings}
         return Plan(format_settings=chosen, **given)
 
 
@@ -59,15 +76,14 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         model = Tournament
         fields = [
             *("id", "name", "game", "format", "status", "organiser", "entries", "revision"),
-            *("format_settings", "seats", "options", "deals"),
-            *("table_seconds", "decision_seconds", "pause_seconds"),
-            *("seeding", "one_entry_per_owner", "rated", "private", "join_code"),
-            *("created_at", "starts_at", "started_at", "ended_at"),
+            *("format_settings", "seats", "options"),
+            *(name for name in PLAN_SETTINGS if name != "starts_at"),  # which goes with the times
+            *("join_code", "created_at", "starts_at", "started_at", "ended_at"),
         ]
 
     def get_join_code(self, tournament: Tournament) -> str | None:
-        directs = queries.may_direct(self.context["request"].user, tournament)
-        return tournament.join_code if directs else None
+        can_manage = permissions.may_manage(self.context["request"].user, tournament)
+        return tournament.join_code if can_manage else None
 
 
 class EstimateSerializer(Serializer):
@@ -124,9 +140,11 @@ class PlaceSerializer(Serializer):
     owner = serializers.CharField(source="entry.bot.owner", allow_null=True)
     seed = serializers.IntegerField(source="entry.seed")
     status = serializers.CharField(source="entry.status")
-    points = serializers.FloatField(source="tally.points", allow_null=True)
-    buchholz = serializers.FloatField(source="tally.buchholz", allow_null=True)
-    sonneborn_berger = serializers.FloatField(source="tally.sonneborn_berger", allow_null=True)
+    points = serializers.FloatField(source="league_score.points", allow_null=True)
+    buchholz = serializers.FloatField(source="league_score.buchholz", allow_null=True)
+    sonneborn_berger = serializers.FloatField(
+        source="league_score.sonneborn_berger", allow_null=True
+    )
 
 
 class AuditLineSerializer(serializers.ModelSerializer[AuditLine]):
@@ -146,7 +164,7 @@ class BotChoiceSerializer(Serializer):
 
 
 class SeedsSerializer(Serializer):
-    bots = serializers.ListField(child=id_field(), max_length=MOST_ENTRIES, help_text="Best first.")
+    bots = serializers.ListField(child=id_field(), max_length=MAX_ENTRIES, help_text="Best first.")
 
 
 class DisqualificationSerializer(BotChoiceSerializer):

@@ -12,7 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api import tournament_serializers as shapes
+from cardpit_arena.api import tournament_serializers as serializers
 from cardpit_arena.api.base import BaseViewSet, game_filter, read
 from cardpit_arena.tournaments import entries, queries, reports, services, stream
 from cardpit_arena.tournaments.export import standings_csv
@@ -20,7 +20,7 @@ from cardpit_arena.tournaments.models import Tournament
 
 View = Callable[..., Response]
 
-EVENT = {
+EVENT_SCHEMA = {
     "type": "object",
     "description": "One server-sent event.",
     "required": ["event", "data"],
@@ -37,30 +37,31 @@ class TournamentFilter(filters.FilterSet):  # type: ignore[misc]
     status = filters.ChoiceFilter(choices=Tournament.Status.choices)
 
 
-def listing(shape: Any) -> Callable[[View], View]:
-    """A route that lists some part of one tournament."""
-    route = action(detail=True, serializer_class=shape, filter_backends=[])
-    return lambda view: extend_schema(responses=shape(many=True))(route(view))
+def list_action(serializer: Any) -> Callable[[View], View]:
+    """Decorates a GET action that lists some part of one tournament."""
+    route = action(detail=True, serializer_class=serializer, filter_backends=[])
+    return lambda view: extend_schema(responses=serializer(many=True))(route(view))
 
 
-def command(shape: Any, *, detail: bool = True) -> Callable[[View], View]:
-    """A route that takes a body of this shape, and answers with the tournament."""
+def post_action(serializer: Any, *, detail: bool = True) -> Callable[[View], View]:
+    """Decorates a POST action whose body `serializer` reads, and which returns the tournament."""
     route = action(detail=detail, methods=["post"], filter_backends=[])
-    return lambda view: extend_schema(request=shape)(route(view))
+    return lambda view: extend_schema(request=serializer)(route(view))
 
 
 class TournamentViewSet(BaseViewSet):
     queryset = Tournament.objects.none()  # for the schema
-    serializer_class = shapes.TournamentDetailSerializer
+    serializer_class = serializers.TournamentDetailSerializer
     filterset_class = TournamentFilter
 
     def get_queryset(self) -> QuerySet[Tournament]:
         return queries.tournaments(self.request.user)
 
     def get_serializer_class(self) -> Any:
-        return shapes.TournamentSerializer if self.action == "list" else self.serializer_class
+        return serializers.TournamentSerializer if self.action == "list" else self.serializer_class
 
-    def afresh(self, tournament: Tournament, status: int = 200) -> Response:
+    def show_reloaded(self, tournament: Tournament, status: int = 200) -> Response:
+        """Responds with the tournament, fetched again for its current `entry_count`."""
         return self.show(self.get_queryset().get(pk=tournament.pk), status)
 
     def list(self, request: Request) -> Response:
@@ -71,82 +72,88 @@ class TournamentViewSet(BaseViewSet):
         """One tournament."""
         return self.show(self.get_object())
 
-    @extend_schema(request=shapes.PlanSerializer)
+    @extend_schema(request=serializers.PlanSerializer)
     def create(self, request: Request) -> Response:
         """Opens a tournament for entries, with the caller as its organiser."""
-        return self.afresh(services.create(self.user, read(shapes.PlanSerializer, request)), 201)
+        plan = read(serializers.PlanSerializer, request)
+        return self.show_reloaded(services.create(self.user, plan), 201)
 
     # Entering
 
-    @command(shapes.JoinSerializer, detail=False)
+    @post_action(serializers.JoinSerializer, detail=False)
     def join(self, request: Request) -> Response:
         """Lets the caller see and enter the private tournament that has this code."""
-        return self.afresh(entries.join(self.user, read(shapes.JoinSerializer, request)["code"]))
+        code = read(serializers.JoinSerializer, request)["code"]
+        return self.show_reloaded(entries.join(self.user, code))
 
-    @extend_schema(responses=shapes.EntrySerializer(many=True))
-    @action(detail=True, serializer_class=shapes.EntrySerializer, filter_backends=[])
+    @extend_schema(responses=serializers.EntrySerializer(many=True))
+    @action(detail=True, serializer_class=serializers.EntrySerializer, filter_backends=[])
     def entries(self, request: Request, id: int) -> Response:
         """The entries, by seed."""
         return self.page(reports.entries_of(self.get_object()))
 
-    @extend_schema(request=shapes.BotChoiceSerializer, responses={201: shapes.EntrySerializer})
+    @extend_schema(
+        request=serializers.BotChoiceSerializer, responses={201: serializers.EntrySerializer}
+    )
     @entries.mapping.post
     def enter(self, request: Request, id: int) -> Response:
         """Enters one of the caller's bots. The organiser may also enter house bots."""
-        tournament, bot = self.get_object(), read(shapes.BotChoiceSerializer, request)["bot"]
+        tournament, bot = self.get_object(), read(serializers.BotChoiceSerializer, request)["bot"]
         return self.show(entries.enter(self.user, tournament, bot), 201)
 
-    @command(shapes.BotChoiceSerializer)
+    @post_action(serializers.BotChoiceSerializer)
     def withdraw(self, request: Request, id: int) -> Response:
         """Takes a bot out. Its remaining matches are walkovers."""
-        tournament, bot = self.get_object(), read(shapes.BotChoiceSerializer, request)["bot"]
-        return self.afresh(entries.withdraw(self.user, tournament, bot))
+        tournament, bot = self.get_object(), read(serializers.BotChoiceSerializer, request)["bot"]
+        return self.show_reloaded(entries.withdraw(self.user, tournament, bot))
 
     # Organising
 
-    @command(shapes.SeedsSerializer)
+    @post_action(serializers.SeedsSerializer)
     def seeds(self, request: Request, id: int) -> Response:
         """Seeds the entries by hand."""
-        tournament, bots = self.get_object(), read(shapes.SeedsSerializer, request)["bots"]
-        return self.afresh(services.set_seeds(self.user, tournament, bots))
+        tournament, bots = self.get_object(), read(serializers.SeedsSerializer, request)["bots"]
+        return self.show_reloaded(services.set_seeds(self.user, tournament, bots))
 
-    @command(None)
+    @post_action(None)
     def start(self, request: Request, id: int) -> Response:
         """Closes the entries, pins their versions and queues the first matches."""
-        return self.afresh(services.start(self.user, self.get_object()))
+        return self.show_reloaded(services.start(self.user, self.get_object()))
 
-    @command(None)
+    @post_action(None)
     def cancel(self, request: Request, id: int) -> Response:
         """Ends the tournament without a result."""
-        return self.afresh(services.cancel(self.user, self.get_object()))
+        return self.show_reloaded(services.cancel(self.user, self.get_object()))
 
-    @command(shapes.DisqualificationSerializer)
+    @post_action(serializers.DisqualificationSerializer)
     def disqualify(self, request: Request, id: int) -> Response:
         """Takes a bot out, and puts it last."""
-        tournament, given = self.get_object(), read(shapes.DisqualificationSerializer, request)
-        return self.afresh(entries.disqualify(self.user, tournament, given["bot"], given["reason"]))
+        tournament, given = self.get_object(), read(serializers.DisqualificationSerializer, request)
+        return self.show_reloaded(
+            entries.disqualify(self.user, tournament, given["bot"], given["reason"])
+        )
 
-    @command(shapes.VoidSerializer)
+    @post_action(serializers.VoidSerializer)
     def void(self, request: Request, id: int) -> Response:
         """Voids a match and has it played again, with whatever the replay changes."""
-        tournament, given = self.get_object(), read(shapes.VoidSerializer, request)
-        return self.afresh(
+        tournament, given = self.get_object(), read(serializers.VoidSerializer, request)
+        return self.show_reloaded(
             services.void_match(self.user, tournament, given["match"], given["reason"])
         )
 
     # Watching
 
-    @listing(shapes.PairingSerializer)
+    @list_action(serializers.PairingSerializer)
     def bracket(self, request: Request, id: int) -> Response:
         """Every pairing so far, in playing order."""
         return self.page(reports.report(self.get_object()).pairings)
 
-    @listing(shapes.PlaceSerializer)
+    @list_action(serializers.PlaceSerializer)
     def standings(self, request: Request, id: int) -> Response:
         """The places. Until the end of a knockout, all who are still in share first."""
         return self.page(reports.report(self.get_object()).standings)
 
-    @listing(shapes.AuditLineSerializer)
+    @list_action(serializers.AuditLineSerializer)
     def audit(self, request: Request, id: int) -> Response:
         """What has been done to the tournament, and by whom, oldest first."""
         return self.page(self.get_object().audit.select_related("actor").order_by("id"))
@@ -159,12 +166,12 @@ class TournamentViewSet(BaseViewSet):
         data = standings_csv(self.get_object())
         return HttpResponse(data, content_type="text/csv; charset=utf-8", headers=headers)
 
-    @extend_schema(responses={(200, "text/event-stream"): EVENT})
+    @extend_schema(responses={(200, "text/event-stream"): EVENT_SCHEMA})
     @action(detail=True, filter_backends=[])
     def events(self, request: Request, id: int) -> StreamingHttpResponse:
         """Server-sent `change` events, `{id, status, revision, running}`, until it has ended."""
         self.get_object()
-        stream.check_for_space()
+        stream.check_capacity()
         # A WSGI server cannot wait cheaply, so its clients get one event each time they reconnect.
         live = isinstance(request._request, ASGIRequest)
         return StreamingHttpResponse(

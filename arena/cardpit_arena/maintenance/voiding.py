@@ -1,4 +1,4 @@
-"""Takes back the results of a worker that turned out to be broken, or in the wrong hands."""
+"""Voids the results of a worker that turned out to be broken or compromised."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -19,7 +19,10 @@ def worker_names() -> list[str]:
 
 
 def answers_to(name: str, wanted: str) -> bool:
-    """A host stands for all its HOST:PID, since each restart brings a new one."""
+    """Whether `wanted` is this worker's name, or the HOST of its HOST:PID.
+
+    A host matches all its workers, since each restart brings a new PID.
+    """
     host, _, pid = name.rpartition(":")
     return wanted == name or (wanted == host and pid.isdecimal())
 
@@ -27,7 +30,7 @@ def answers_to(name: str, wanted: str) -> bool:
 def played_by(
     workers: Collection[str], since: datetime | None, until: datetime | None
 ) -> QuerySet[Match]:
-    """The matches that they had in play at any moment between the two times."""
+    """The matches that these workers had in play at any moment between the two times."""
     matches = Match.objects.filter(worker__in=workers)
     if since:
         matches = matches.exclude(ended_at__lt=since)
@@ -35,15 +38,18 @@ def played_by(
 
 
 def results_among(matches: QuerySet[Match]) -> QuerySet[Match]:
-    """Not trials: a version's verdict is final, and counts towards nothing."""
+    """The finished matches, except trials: a verdict is final, and counts towards nothing."""
     return matches.filter(status=Match.Status.FINISHED).exclude(kind=Match.Kind.TRIAL)
 
 
 @transaction.atomic
 def void_result(match_id: int) -> None:
-    """One match to a transaction, which keeps locks in the order that workers take them."""
+    """Voids a finished match, and repairs its tournament if it has one.
+
+    Each match has its own transaction, which keeps locks in the order that workers take them.
+    """
     if fixture := Fixture.objects.filter(pk=match_id).first():
-        _void_fixture(progress.locked(fixture.tournament_id), fixture)
+        _void_fixture(progress.lock(fixture.tournament_id), fixture)
     else:
         void_match(match_id)
     reason = "The operator voided its worker's matches."
@@ -51,15 +57,12 @@ def void_result(match_id: int) -> None:
 
 
 def _void_fixture(tournament: Tournament, fixture: Fixture) -> None:
-    live = tournament.fixtures.filter(state__in=[Fixture.State.PENDING, Fixture.State.COUNTED])
-    if not live.filter(pk=fixture.pk).exists():
-        return  # it went with an earlier one
+    if not tournament.live_fixtures().filter(pk=fixture.pk).exists():
+        return  # It was voided with an earlier match.
     text = f"Match {fixture.pk} was voided by the arena's operator, who distrusts its worker."
-    progress.note(tournament, None, "voided", text)
-    # Extra deal sets were played only because of this result.
-    for each in live.filter(pairing=fixture.pairing, pk__gte=fixture.pk):
-        progress.void(each)
+    progress.add_audit_line(tournament, None, "voided", text)
+    progress.void_with_extra_deals(tournament, fixture)
     if tournament.status == Tournament.Status.CANCELLED:
-        progress.changed(tournament)
+        progress.save_revision(tournament)
     else:
         progress.advance(tournament)

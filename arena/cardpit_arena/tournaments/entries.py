@@ -1,19 +1,15 @@
-"""Joining, entering and leaving a tournament. These refuse as `services` does."""
+"""Joining, entering and leaving a tournament. These raise the same errors as `services`."""
 
-from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import transaction
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.bots.permissions import owns
 from cardpit_arena.common.refusals import refusal
-from cardpit_arena.tournaments import progress, queries
+from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Tournament
-from cardpit_arena.tournaments.services import Status, because, require
-
-MOST_ENTRIES = 256
-MOST_IN_A_ROUND_ROBIN = 64  # 2,016 matches
+from cardpit_arena.tournaments.services import Status, lock_as_manager, require_status, with_reason
 
 
 def join(user: User, code: str) -> Tournament:
@@ -27,40 +23,37 @@ def join(user: User, code: str) -> Tournament:
 
 @transaction.atomic
 def enter(user: User, tournament: Tournament, bot_id: int) -> Entry:
-    """Users enter their own bots, and the organiser may add house bots."""
-    if not queries.visible_to(user).filter(pk=tournament.pk).exists():
-        raise PermissionDenied("This tournament is private. Join it with its code first.")
-    tournament = progress.locked(tournament.pk)
+    """Enters a bot. Users enter their own, and the organiser may add house bots."""
+    permissions.require_visible(user, tournament)
+    tournament = progress.lock(tournament.pk)
     late = tournament.starts_at and tournament.starts_at <= timezone.now()
     if tournament.status == Status.RUNNING or (late and tournament.status == Status.OPEN):
         raise refusal(
             NON_FIELD_ERRORS, "It is too late to enter: the tournament has started.", "late"
         )
-    require(tournament, Status.OPEN)
+    require_status(tournament, Status.OPEN)
     if not (bot := Bot.objects.filter(pk=bot_id).first()):
         raise refusal("bot", f"There is no bot with the id {bot_id}.")
-    if not (owns(user, bot) or (bot.house and queries.may_direct(user, tournament))):
-        raise PermissionDenied("You can enter only your own bots. The organiser adds house bots.")
+    permissions.require_may_enter(user, tournament, bot)
     _check_eligible(tournament, bot)
     entry = tournament.entries.create(bot=bot)
-    progress.changed(tournament)
+    progress.save_revision(tournament)
     return entry
 
 
 @transaction.atomic
 def withdraw(user: User, tournament: Tournament, bot_id: int) -> Tournament:
-    """Before the start the entry is removed. After it, its remaining matches are walkovers."""
-    tournament = progress.locked(tournament.pk)
+    """Takes a bot out: before the start by deleting its entry, and after it by walkovers."""
+    tournament = progress.lock(tournament.pk)
     entry = _entry(tournament, bot_id)
-    if not (owns(user, entry.bot) or queries.may_direct(user, tournament)):
-        raise PermissionDenied("Only the bot's owner or the organiser may withdraw it.")
-    require(tournament, Status.OPEN, Status.RUNNING)
+    permissions.require_may_withdraw(user, tournament, entry.bot)
+    require_status(tournament, Status.OPEN, Status.RUNNING)
     if entry.status != Entry.Status.ENTERED:
         raise refusal("bot", f"{entry.bot} is already {entry.status}.")
-    progress.note(tournament, user, "withdrawn", f"{entry.bot} was withdrawn.")
+    progress.add_audit_line(tournament, user, "withdrawn", f"{entry.bot} was withdrawn.")
     if tournament.status == Status.OPEN:
         entry.delete()
-        progress.changed(tournament)
+        progress.save_revision(tournament)
     else:
         _leave(tournament, entry, Entry.Status.WITHDRAWN)
     return tournament
@@ -68,16 +61,14 @@ def withdraw(user: User, tournament: Tournament, bot_id: int) -> Tournament:
 
 @transaction.atomic
 def disqualify(user: User, tournament: Tournament, bot_id: int, reason: str = "") -> Tournament:
-    """As a withdrawal, but the bot also drops to last place. Its earlier results stand."""
-    if not queries.may_direct(user, tournament):
-        raise PermissionDenied("Only the tournament's organiser, or staff, may do that.")
-    tournament = progress.locked(tournament.pk)
-    require(tournament, Status.RUNNING, Status.FINISHED)
+    """Takes a bot out and drops it to last place. Its earlier results stand."""
+    tournament = lock_as_manager(user, tournament)
+    require_status(tournament, Status.RUNNING, Status.FINISHED)
     entry = _entry(tournament, bot_id)
     if entry.status == Entry.Status.DISQUALIFIED:
         raise refusal("bot", f"{entry.bot} is already disqualified.")
-    text = because(f"{entry.bot} was disqualified.", reason)
-    progress.note(tournament, user, "disqualified", text)
+    text = with_reason(f"{entry.bot} was disqualified.", reason)
+    progress.add_audit_line(tournament, user, "disqualified", text)
     _leave(tournament, entry, Entry.Status.DISQUALIFIED)
     return tournament
 
@@ -96,9 +87,9 @@ def _check_eligible(tournament: Tournament, bot: Bot) -> None:
         and entries.filter(bot__owner=bot.owner).exists()
     ):
         raise refusal("bot", "This tournament takes one bot per owner. Withdraw your other first.")
-    most = MOST_IN_A_ROUND_ROBIN if tournament.format == "round_robin" else MOST_ENTRIES
-    if entries.count() >= most:
-        raise refusal(NON_FIELD_ERRORS, f"The tournament is full, with {most} entries.", "full")
+    limit = tournament.get_format().max_entries
+    if entries.count() >= limit:
+        raise refusal(NON_FIELD_ERRORS, f"The tournament is full, with {limit} entries.", "full")
 
 
 def _entry(tournament: Tournament, bot_id: int) -> Entry:

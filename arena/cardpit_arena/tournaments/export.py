@@ -12,13 +12,13 @@ LEAGUE_COLUMNS = ("points", "buchholz", "sonneborn_berger")
 
 
 def standings_csv(tournament: Tournament) -> bytes:
-    """UTF-8 with a byte order mark, without which Excel garbles accents."""
+    """The standings in UTF-8, with the byte order mark that Excel needs to read accents."""
     text, standings = io.StringIO(), report(tournament).standings
     rows = csv.writer(text)
-    rows.writerow(COLUMNS + LEAGUE_COLUMNS * any(one.tally for one in standings))
+    rows.writerow(COLUMNS + LEAGUE_COLUMNS * any(one.league_score for one in standings))
     for one in standings:
         entry, bot = one.entry, one.entry.bot
         version = entry.version.number if entry.version else ""
         names = as_text(bot.name), version, as_text(bot.owner.username if bot.owner else "")
-        rows.writerow([one.place, entry.seed, *names, entry.status, *(one.tally or ())])
+        rows.writerow([one.place, entry.seed, *names, entry.status, *(one.league_score or ())])
     return text.getvalue().encode("utf-8-sig")

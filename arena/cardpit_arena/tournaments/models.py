@@ -3,7 +3,7 @@ from django.db import models
 
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.matches.models import Match
-from cardpit_engine.tournaments import KINDS, Format
+from cardpit_engine.tournaments import FORMATS, TournamentFormat, create_format
 
 
 class Tournament(models.Model):
@@ -21,7 +21,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=100)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     game = models.CharField(max_length=64)
-    format = models.CharField(max_length=32, choices={kind: kind for kind in KINDS})
+    format = models.CharField(max_length=32, choices={name: name for name in FORMATS})
     format_settings = models.JSONField(default=dict, blank=True)
 
     seats = models.PositiveSmallIntegerField()
@@ -59,9 +59,13 @@ class Tournament(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @property
-    def rules(self) -> Format:
-        return Format(self.format, **self.format_settings)
+    def get_format(self) -> TournamentFormat:
+        """The engine's object for its `format` and `format_settings`."""
+        return create_format(self.format, **self.format_settings)
+
+    def live_fixtures(self) -> "models.QuerySet[Fixture]":
+        """Its fixtures that count, or will when their matches end."""
+        return self.fixtures.filter(state__in=[Fixture.State.PENDING, Fixture.State.COUNTED])
 
 
 class Entry(models.Model):

@@ -1,6 +1,9 @@
-"""What an organiser chooses, checked."""
+"""The settings of a new tournament, and their validation.
 
-from dataclasses import dataclass, field
+The page's form and the API's serializer make their fields from the declarations in `Plan`.
+"""
+
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
@@ -11,7 +14,7 @@ from cardpit_arena.common.refusals import blame, refusal
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
-from cardpit_engine.tournaments import KINDS, Format
+from cardpit_engine.tournaments import Setting, create_format
 
 BOUNDS = {
     "deals": (1, 256),
@@ -21,38 +24,73 @@ BOUNDS = {
 }
 
 
+def _setting(
+    value_type: type, default: Any, label: str, help_text: str = "", **details: Any
+) -> Any:
+    """Declares a field of `Plan` that is one of `PLAN_SETTINGS`."""
+    declared = Setting(value_type, default, label, help_text, **details)
+    return field(default=default, metadata={"setting": declared})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """An organiser's choices for a new tournament, each named after its field of `Tournament`."""
+
     name: str
     game: str
     format: str
     format_settings: dict[str, Any] = field(default_factory=dict)
-    """Fields of `cardpit_engine.tournaments.Format`, of the right types."""
+    """Values for the format's own settings, of the right types."""
     options: dict[str, Any] = field(default_factory=dict)
-    deals: int | None = None
-    table_seconds: float = Limits.table_seconds
-    decision_seconds: float = Limits.decision_seconds
-    pause_seconds: int = 0
-    seeding: str = Tournament.Seeding.ELO
-    one_entry_per_owner: bool = True
-    rated: bool = False
-    private: bool = False
-    starts_at: datetime | None = None
+    """Changes to the options of the game's ladder."""
 
-    def checked(self) -> Tournament:
-        """An unsaved tournament. Raises ValidationError, keyed by the field at fault."""
+    deals: int | None = _setting(
+        int,
+        None,
+        "Deal sets a match",
+        "More leave less to luck.",
+        api_help_text="Deal sets a match.",
+    )
+    table_seconds: float = _setting(
+        float, Limits.table_seconds, "Clock", "A bot's CPU seconds for each table."
+    )
+    decision_seconds: float = _setting(
+        float, Limits.decision_seconds, "Increment", "Seconds more for each move."
+    )
+    pause_seconds: int = _setting(int, 0, "Pause", "Seconds between rounds, for an audience.")
+    seeding: str = _setting(
+        str, Tournament.Seeding.ELO, "Seeding", choices=Tournament.Seeding.choices
+    )
+    one_entry_per_owner: bool = _setting(
+        bool, True, "One entry per owner", "Else a user may enter several bots."
+    )
+    rated: bool = _setting(
+        bool, False, "Rated", "Its matches change Elo. It must be public, with one entry per owner."
+    )
+    private: bool = _setting(
+        bool, False, "Private", "Only those with its join code can see it or enter."
+    )
+    starts_at: datetime | None = _setting(  # noqa: RUF009
+        datetime, None, "Start time", "If empty, you start it yourself.", nullable=True
+    )
+
+    def to_tournament(self) -> Tournament:
+        """Validates the plan, and returns an unsaved tournament.
+
+        Raises ValidationError, keyed by the field at fault.
+        """
         self._check_values()
         with blame("game"):
             rules = rules_for(self.game)
         with blame("format"):
-            format_ = Format(self.format, **self.format_settings)
+            format_ = create_format(self.format, **self.format_settings)
             format_.check_game(rules)
-        entrants = format_.table_size if format_.kind == "heats" else 2
+        entrants = format_.entrants_per_match
         with blame("options"):
             setup = Setup.from_ladder(self.game, entrants, options=self.options, deals=self.deals)
         derived = {
             "name": self.name.strip(),
-            "format_settings": {name: getattr(format_, name) for name in KINDS[format_.kind]},
+            "format_settings": format_.values,
             "seats": setup.seats,
             "options": {
                 name: setup.options[name] for name in (*rules.ladder.options, *self.options)
@@ -66,10 +104,16 @@ class Plan:
     def _check_values(self) -> None:
         if not self.name.isprintable():
             raise refusal("name", "A name is one line of printable characters.")
-        for name, (least, most) in BOUNDS.items():
-            if (value := getattr(self, name)) is not None and not least <= value <= most:
-                raise refusal(name, f"This must be from {least} to {most}.")
+        for name, (low, high) in BOUNDS.items():
+            if (value := getattr(self, name)) is not None and not low <= value <= high:
+                raise refusal(name, f"This must be from {low} to {high}.")
         if self.starts_at and self.starts_at <= timezone.now():
             raise refusal("starts_at", "That time has passed. Leave it out to start by hand.")
         if self.rated and (self.private or not self.one_entry_per_owner):
             raise refusal("rated", "A rated tournament must be public, with one entry per owner.")
+
+
+# The settings that every tournament has, whatever its game and format.
+PLAN_SETTINGS: dict[str, Setting] = {
+    each.name: each.metadata["setting"] for each in fields(Plan) if each.metadata
+}

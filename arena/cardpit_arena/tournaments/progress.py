@@ -1,8 +1,8 @@
 """Keeps a tournament's matches in step with its bracket.
 
-`advance` works out the bracket afresh and then queues what is missing and voids what no longer
-belongs. So a result, a withdrawal and a void are all handled alike, and doing it twice is harmless.
-Callers hold the tournament's lock.
+`advance` derives the bracket again, queues the missing matches and voids those that no longer fit.
+So a result, a withdrawal and a void are all handled alike, and doing it twice is harmless.
+Callers first take the tournament's lock, with `lock`.
 """
 
 from datetime import timedelta
@@ -21,11 +21,12 @@ from cardpit_arena.tournaments.state import State, state_of
 from cardpit_engine.tournaments import Pairing
 
 ENDED = (Match.Status.FINISHED, Match.Status.VOID)
-MATCHES_TRIED = 3  # for one pairing, when the arena itself keeps failing
-FILLER = "basic"
+MAX_MATCHES_PER_PAIRING = 3  # when the arena itself keeps failing to play it
+FILLER_BOT = "basic"
 
 
-def locked(tournament_id: int) -> Tournament:
+def lock(tournament_id: int) -> Tournament:
+    """Fetches the tournament, and locks it until the transaction ends."""
     tournament = Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
     if tournament.rated:
         # A worker locks its match and then the ledger. Voiding must take them in that order too.
@@ -34,38 +35,47 @@ def locked(tournament_id: int) -> Tournament:
     return tournament
 
 
-def note(tournament: Tournament, actor: User | None, action: str, text: str) -> None:
+def add_audit_line(tournament: Tournament, actor: User | None, action: str, text: str) -> None:
     tournament.audit.create(actor=actor, action=action, text=text)
 
 
-def changed(tournament: Tournament) -> None:
+def save_revision(tournament: Tournament) -> None:
+    """Saves the tournament with its next revision, so that its watchers reload it."""
     tournament.revision += 1
     tournament.save()
 
 
 def advance(tournament: Tournament) -> None:
+    """Counts new results, voids and queues matches to fit the bracket, and updates the status."""
     collect_results(tournament)
     state = state_of(tournament)
-    _void_what_no_longer_belongs(tournament, state)
+    _void_stale_fixtures(tournament, state)
     opening = not tournament.fixtures.exists()
     for pairing in state.bracket.ready:
         if not state.pending(pairing):
-            _queue(tournament, state, pairing, 0 if opening else tournament.pause_seconds)
+            _queue_match(tournament, state, pairing, 0 if opening else tournament.pause_seconds)
     tournament.draws = state.bracket.draws
     if not state.bracket.finished:
         tournament.status, tournament.ended_at = Tournament.Status.RUNNING, None
     elif tournament.status != Tournament.Status.FINISHED:
         tournament.status, tournament.ended_at = Tournament.Status.FINISHED, timezone.now()
-    changed(tournament)
+    save_revision(tournament)
 
 
-def void(fixture: Fixture) -> None:
+def void_fixture(fixture: Fixture) -> None:
     void_match(fixture.match_id)
     fixture.state = Fixture.State.VOID
     fixture.save(update_fields=["state"])
 
 
+def void_with_extra_deals(tournament: Tournament, fixture: Fixture) -> None:
+    """Voids the fixture and its pairing's later ones, which were played only because of it."""
+    for each in tournament.live_fixtures().filter(pairing=fixture.pairing, pk__gte=fixture.pk):
+        void_fixture(each)
+
+
 def collect_results(tournament: Tournament) -> None:
+    """Copies the outcome of each match that has ended to its pending fixture."""
     ended = tournament.fixtures.filter(state=Fixture.State.PENDING, match__status__in=ENDED)
     for fixture in ended.select_related("match").prefetch_related("match__entrants"):
         if fixture.match.status == Match.Status.FINISHED:
@@ -77,18 +87,26 @@ def collect_results(tournament: Tournament) -> None:
 
 
 def _count_failure(tournament: Tournament, fixture: Fixture) -> None:
-    """A tournament has to end even if the arena cannot play one of its pairings."""
+    """Records a match that the arena could not play. The last attempt is a fault for all.
+
+    A tournament has to end even if the arena cannot play one of its pairings.
+    """
     earlier = tournament.fixtures.filter(pairing=fixture.pairing, state=Fixture.State.FAILED)
-    if earlier.count() + 1 < MATCHES_TRIED:
+    if earlier.count() + 1 < MAX_MATCHES_PER_PAIRING:
         fixture.state, outcome = Fixture.State.FAILED, "It will be played again."
     else:
         fixture.state, fixture.scores = Fixture.State.COUNTED, [None] * len(fixture.entrants)
         outcome = "It counts as a fault for all its entrants, unless the organiser voids it."
-    note(tournament, None, "failed", f"The arena could not play match {fixture.pk}. {outcome}")
+    add_audit_line(
+        tournament, None, "failed", f"The arena could not play match {fixture.pk}. {outcome}"
+    )
 
 
-def _void_what_no_longer_belongs(tournament: Tournament, state: State) -> None:
-    """A result whose pairing is undecided is kept: the replay may send the same entrants there."""
+def _void_stale_fixtures(tournament: Tournament, state: State) -> None:
+    """Voids the fixtures that no longer fit the bracket.
+
+    A result is kept while its pairing's entrants are unknown: a replay may send the same ones.
+    """
     pairings = {pairing.key: pairing for pairing in state.bracket.pairings}
     for key, fixtures in state.fixtures.items():
         pairing = pairings.get(key)
@@ -100,14 +118,18 @@ def _void_what_no_longer_belongs(tournament: Tournament, state: State) -> None:
             else:
                 belongs = fixture in state.counted(pairing)
             if not belongs:
-                void(fixture)
-                note(tournament, None, "voided", f"Match {fixture.pk} no longer fits the bracket.")
+                void_fixture(fixture)
+                add_audit_line(
+                    tournament, None, "voided", f"Match {fixture.pk} no longer fits the bracket."
+                )
 
 
-def _queue(tournament: Tournament, state: State, pairing: Pairing, pause_seconds: int) -> None:
+def _queue_match(
+    tournament: Tournament, state: State, pairing: Pairing, pause_seconds: int
+) -> None:
     versions = [cast(BotVersion, state.entries[seed].version) for seed in pairing.playing]
-    if tournament.format == "heats" and len(versions) < tournament.seats:
-        versions += [house_versions()[FILLER]] * (tournament.seats - len(versions))
+    if state.format.house_bots_fill_tables and len(versions) < tournament.seats:
+        versions += [house_versions()[FILLER_BOT]] * (tournament.seats - len(versions))
     match = create_match(
         tournament.game,
         versions,

@@ -1,4 +1,4 @@
-"""Reading tournaments, and who may see and run them."""
+"""Querysets of tournaments and their matches, and the estimate of a tournament's length."""
 
 import os
 from dataclasses import dataclass
@@ -10,23 +10,16 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.queries import matches
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Tournament
+from cardpit_arena.tournaments.permissions import may_manage
+from cardpit_arena.tournaments.permissions import visible_to as visible_to
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.tournaments import match_count
 
-START_SECONDS = 0.55  # for each leg's sandboxes, while every core is busy
-USUAL_SECONDS = 3.0  # for a ladder match's play, until this arena has timed some
-SAMPLE = 20
+LEG_START_SECONDS = 0.55  # for each leg's sandboxes, while every core is busy
+DEFAULT_MATCH_SECONDS = 3.0  # for a ladder match's play, until this arena has timed some
+SAMPLE_SIZE = 20  # recent matches that are timed
 
-
-def visible_to(viewer: Viewer) -> QuerySet[Tournament]:
-    """A private tournament is for its organiser, staff, and those who have given its code."""
-    everything = Tournament.objects.all()
-    if viewer.is_staff:
-        return everything
-    if not viewer.is_authenticated:
-        return everything.filter(private=False)
-    joined = Tournament.members.through.objects.filter(user=viewer.pk).values("tournament")
-    return everything.filter(Q(private=False) | Q(organiser=viewer.pk) | Q(pk__in=joined))
+may_direct = may_manage
 
 
 def visible_matches(viewer: Viewer) -> QuerySet[Match]:
@@ -35,14 +28,9 @@ def visible_matches(viewer: Viewer) -> QuerySet[Match]:
 
 
 def tournaments(viewer: Viewer) -> QuerySet[Tournament]:
-    """Those that the viewer may see, newest first, with their organisers and `entry_count`."""
+    """The viewer's visible tournaments, newest first, with their organisers and `entry_count`."""
     counted = visible_to(viewer).annotate(entry_count=Count("entries"))
     return counted.select_related("organiser").order_by("-id")
-
-
-def may_direct(viewer: Viewer, tournament: Tournament) -> bool:
-    """Start, cancel, seed, void and disqualify; and read the join code."""
-    return viewer.is_staff or (viewer.is_authenticated and tournament.organiser_id == viewer.pk)
 
 
 @dataclass(frozen=True)
@@ -52,18 +40,20 @@ class Estimate:
 
 
 def estimate(tournament: Tournament, entrants: int) -> Estimate:
-    """Assumes that it has today's workers to itself, and bots as quick as the recent ones.
+    """How many matches the tournament will take with this many entrants, and how long.
 
-    The tournament may be unsaved, as `Plan.checked` gives it.
+    It assumes that the tournament has the live workers to itself, and bots as quick as the recent
+    ones. The tournament may be unsaved, as `Plan.to_tournament` gives it.
     """
-    format_ = tournament.rules
+    format_ = tournament.get_format()
     count = match_count(format_, entrants)
-    legs = format_.table_size if format_.kind == "heats" else 2
-    each = legs * (START_SECONDS + tournament.deals * _seconds_a_table(tournament))
+    legs = format_.entrants_per_match
+    match_seconds = legs * (LEG_START_SECONDS + tournament.deals * _seconds_per_table(tournament))
     # However many workers there are, the rounds come one after another.
     rounds = min((entrants - 1).bit_length(), count)
-    busy = count * each / _slots()
-    return Estimate(count, round(max(busy, rounds * (each + tournament.pause_seconds))))
+    work_seconds = count * match_seconds / _slots()
+    rounds_seconds = rounds * (match_seconds + tournament.pause_seconds)
+    return Estimate(count, round(max(work_seconds, rounds_seconds)))
 
 
 def _slots() -> int:
@@ -71,17 +61,19 @@ def _slots() -> int:
     return int(slots or os.cpu_count() or 1)
 
 
-def _seconds_a_table(tournament: Tournament) -> float:
-    latest = Match.objects.filter(game=tournament.game).order_by("-id").values("pk")[: 10 * SAMPLE]
+def _seconds_per_table(tournament: Tournament) -> float:
+    newest_first = Match.objects.filter(game=tournament.game).order_by("-id")
+    latest = newest_first.values("pk")[: 10 * SAMPLE_SIZE]
     recent = Match.objects.filter(
         pk__in=latest, status=Match.Status.FINISHED, options=tournament.options, tables__gt=2
     )
     seconds = tables = 0.0
-    for match in recent.order_by("-id")[:SAMPLE]:
+    for match in recent.order_by("-id")[:SAMPLE_SIZE]:
         if match.started_at and match.ended_at and match.tables:
             legs = match.tables / match.deals
-            seconds += (match.ended_at - match.started_at).total_seconds() - legs * START_SECONDS
+            elapsed = (match.ended_at - match.started_at).total_seconds()
+            seconds += elapsed - legs * LEG_START_SECONDS
             tables += match.tables
     if not tables:
-        return USUAL_SECONDS / (2 * rules_for(tournament.game).ladder.deals)
+        return DEFAULT_MATCH_SECONDS / (2 * rules_for(tournament.game).ladder.deals)
     return max(seconds, 0) / tables

@@ -8,7 +8,7 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament
 from cardpit_arena.tournaments.state import State, state_of
 from cardpit_engine.tournaments import EXTRA_ROUNDS, Pairing, Side
-from cardpit_engine.tournaments.tiebreaks import Tally
+from cardpit_engine.tournaments.tiebreaks import LeagueScore
 
 NOTES = {
     "extra_deals": "Decided by extra deal sets.",
@@ -21,7 +21,7 @@ NOTES = {
 
 
 @dataclass(frozen=True)
-class ShownSide:
+class SideReport:
     entry: Entry | None
     """None until the pairing `source` has been decided."""
     source: str | None
@@ -32,7 +32,7 @@ class ShownSide:
 
 
 @dataclass(frozen=True)
-class ShownPairing:
+class PairingReport:
     key: str
     section: str
     round: int
@@ -41,7 +41,7 @@ class ShownPairing:
     """waiting, queued, running, decided, bye or, in a cancelled tournament, cancelled."""
     reason: str | None
     note: str | None
-    sides: list[ShownSide]
+    sides: list[SideReport]
     matches: list[int]
     """Their ids: those that count, and then any that is still to finish."""
 
@@ -50,44 +50,49 @@ class ShownPairing:
 class Place:
     place: int
     entry: Entry
-    tally: Tally | None
+    league_score: LeagueScore | None
 
 
 @dataclass(frozen=True)
 class Report:
-    pairings: list[ShownPairing]
+    pairings: list[PairingReport]
     standings: list[Place]
 
 
 def report(tournament: Tournament, entries: list[Entry] | None = None) -> Report:
-    """Three queries, or two given `entries_of` it. Both lists are empty before the start."""
+    """The tournament's pairings and standings, which are empty before the start.
+
+    It takes three queries, or two if given the result of `entries_of`.
+    """
     if not tournament.started_at:
         return Report([], [])
     state, running = state_of(tournament, entries), running_matches(tournament.pk)
     cancelled = tournament.status == Tournament.Status.CANCELLED
     return Report(
-        [_shown(state, pairing, running, cancelled) for pairing in state.bracket.pairings],
+        [_pairing_report(state, pairing, running, cancelled) for pairing in state.bracket.pairings],
         [
-            Place(one.place, state.entries[one.entrant], one.tally)
+            Place(one.place, state.entries[one.entrant], one.league_score)
             for one in state.bracket.standings
         ],
     )
 
 
 def entries_of(tournament: Tournament) -> list[Entry]:
-    """By seed, and then in the order they came."""
+    """The tournament's entries by seed, and then in the order they came."""
     entries = tournament.entries.select_related("bot__owner", "version")
     return list(entries.order_by(F("seed").asc(nulls_last=True), "pk"))
 
 
 def running_matches(tournament_id: int) -> list[int]:
-    """Those that a worker has taken, and whose results the bracket has not taken in yet."""
+    """The ids of its matches that a worker has claimed, and whose results are not counted yet."""
     pending = Fixture.objects.filter(tournament=tournament_id, state=Fixture.State.PENDING)
     taken = pending.exclude(match__status=Match.Status.QUEUED)
     return list(taken.order_by("pk").values_list("pk", flat=True))
 
 
-def _shown(state: State, pairing: Pairing, running: list[int], cancelled: bool) -> ShownPairing:
+def _pairing_report(
+    state: State, pairing: Pairing, running: list[int], cancelled: bool
+) -> PairingReport:
     matches = [fixture.pk for fixture in state.counted(pairing)]
     status: str = pairing.status
     if pending := state.pending(pairing):
@@ -96,7 +101,7 @@ def _shown(state: State, pairing: Pairing, running: list[int], cancelled: bool) 
         status = "cancelled"
     elif pairing.status == "ready":
         status = "running" if pending and pending.pk in running else "queued"
-    return ShownPairing(
+    return PairingReport(
         key=pairing.key,
         section=pairing.section,
         round=pairing.round,
@@ -104,14 +109,14 @@ def _shown(state: State, pairing: Pairing, running: list[int], cancelled: bool) 
         status=status,
         reason=pairing.reason,
         note=_note(pairing),
-        sides=[_side(state, pairing, side) for side in pairing.sides],
+        sides=[_side_report(state, pairing, side) for side in pairing.sides],
         matches=matches,
     )
 
 
-def _side(state: State, pairing: Pairing, side: Side) -> ShownSide:
+def _side_report(state: State, pairing: Pairing, side: Side) -> SideReport:
     seed = side.entrant
-    return ShownSide(
+    return SideReport(
         entry=None if seed is None else state.entries[seed],
         source=side.source,
         loser=side.loser,
@@ -123,6 +128,6 @@ def _side(state: State, pairing: Pairing, side: Side) -> ShownSide:
 def _note(pairing: Pairing) -> str | None:
     if pairing.status == "ready" and pairing.played:
         return "Level so far: playing extra deal sets."
-    if pairing.reason == "both_faulted" and not pairing.through:
+    if pairing.reason == "both_faulted" and not pairing.advancing:
         return "Both faulted, so neither scores."
     return NOTES.get(pairing.reason or "")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from random import SystemRandom
 
 from django.conf import settings
-from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 from django.utils import timezone
 
@@ -18,10 +18,9 @@ from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common.refusals import OverQuota, refusal
 from cardpit_arena.ratings.models import Rating
-from cardpit_arena.tournaments import progress
+from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament
 from cardpit_arena.tournaments.plans import Plan
-from cardpit_arena.tournaments.queries import may_direct
 from cardpit_engine.stats import elo
 
 log = logging.getLogger(__name__)
@@ -29,31 +28,31 @@ log = logging.getLogger(__name__)
 Status = Tournament.Status
 UNFINISHED = (Status.OPEN, Status.RUNNING)
 # Read off a projector, so without the characters that look alike. Twelve make about 59 bits.
-CODE_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+JOIN_CODE_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 @transaction.atomic
 def create(organiser: User, plan: Plan) -> Tournament:
     if plan.rated and not organiser.is_staff:
         raise refusal("rated", "Only staff can make a tournament rated.")
-    tournament = plan.checked()
+    tournament = plan.to_tournament()
     accounts.lock(organiser)
     limit = settings.MAX_OPEN_TOURNAMENTS
     if Tournament.objects.filter(organiser=organiser, status__in=UNFINISHED).count() >= limit:
         raise OverQuota(f"The limit is {limit} unfinished tournaments. Finish or cancel one first.")
     tournament.organiser = organiser
     if plan.private:
-        tournament.join_code = "".join(secrets.choice(CODE_LETTERS) for _ in range(12))
+        tournament.join_code = "".join(secrets.choice(JOIN_CODE_CHARACTERS) for _ in range(12))
     tournament.save()
-    progress.note(tournament, organiser, "created", "The tournament was created.")
+    progress.add_audit_line(tournament, organiser, "created", "The tournament was created.")
     return tournament
 
 
 @transaction.atomic
 def set_seeds(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> Tournament:
     """Seeds by hand, best first. Entries that are left out follow, in the order they came."""
-    tournament = _directed(user, tournament)
-    require(tournament, Status.OPEN)
+    tournament = lock_as_manager(user, tournament)
+    require_status(tournament, Status.OPEN)
     entered = set(tournament.entries.values_list("bot", flat=True))
     if len(set(bot_ids)) < len(bot_ids) or not entered.issuperset(bot_ids):
         raise refusal("bots", "List only bots that have entered, each of them once.")
@@ -61,22 +60,22 @@ def set_seeds(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> Tou
     for seed, bot_id in enumerate(bot_ids, start=1):
         tournament.entries.filter(bot=bot_id).update(seed=seed)
     tournament.seeding = Tournament.Seeding.MANUAL
-    progress.note(tournament, user, "seeded", "The seeds were set by hand.")
-    progress.changed(tournament)
+    progress.add_audit_line(tournament, user, "seeded", "The seeds were set by hand.")
+    progress.save_revision(tournament)
     return tournament
 
 
 @transaction.atomic
 def start(user: User, tournament: Tournament) -> Tournament:
-    tournament = _directed(user, tournament)
+    tournament = lock_as_manager(user, tournament)
     _start(tournament, user)
     return tournament
 
 
 @transaction.atomic
 def cancel(user: User, tournament: Tournament) -> Tournament:
-    tournament = _directed(user, tournament)
-    require(tournament, *UNFINISHED)
+    tournament = lock_as_manager(user, tournament)
+    require_status(tournament, *UNFINISHED)
     _cancel(tournament, user, "The tournament was cancelled.")
     return tournament
 
@@ -84,14 +83,13 @@ def cancel(user: User, tournament: Tournament) -> Tournament:
 @transaction.atomic
 def void_match(user: User, tournament: Tournament, match_id: int, reason: str = "") -> Tournament:
     """Voids a match with the extra deal sets that followed it, and has it played again."""
-    tournament = _directed(user, tournament)
-    require(tournament, Status.RUNNING, Status.FINISHED)
-    live = tournament.fixtures.filter(state__in=[Fixture.State.PENDING, Fixture.State.COUNTED])
-    if not (fixture := live.filter(pk=match_id).first()):
+    tournament = lock_as_manager(user, tournament)
+    require_status(tournament, Status.RUNNING, Status.FINISHED)
+    if not (fixture := tournament.live_fixtures().filter(pk=match_id).first()):
         raise refusal("match", f"Match {match_id} is not one of this tournament's, or is void.")
-    progress.note(tournament, user, "voided", because(f"Match {match_id} was voided.", reason))
-    for each in live.filter(pairing=fixture.pairing, pk__gte=match_id):
-        progress.void(each)
+    text = with_reason(f"Match {match_id} was voided.", reason)
+    progress.add_audit_line(tournament, user, "voided", text)
+    progress.void_with_extra_deals(tournament, fixture)
     progress.advance(tournament)
     return tournament
 
@@ -100,17 +98,17 @@ def start_due() -> None:
     """Starts each tournament whose time has come."""
     due = Tournament.objects.filter(status=Status.OPEN, starts_at__lte=timezone.now())
     for tournament_id in due.values_list("pk", flat=True):
-        _attend(tournament_id, Status.OPEN, _start_on_time)
+        _run_locked(tournament_id, Status.OPEN, _start_on_time)
 
 
 def count_new_results() -> None:
     """Advances each tournament in which a match has ended."""
     ended = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=progress.ENDED)
     for tournament_id in set(ended.values_list("tournament", flat=True)):
-        _attend(tournament_id, Status.RUNNING, progress.advance)
+        _run_locked(tournament_id, Status.RUNNING, progress.advance)
 
 
-def require(tournament: Tournament, *allowed: str) -> None:
+def require_status(tournament: Tournament, *allowed: str) -> None:
     if tournament.status not in allowed:
         state = {
             "open": "has not started yet",
@@ -121,23 +119,27 @@ def require(tournament: Tournament, *allowed: str) -> None:
         raise refusal(NON_FIELD_ERRORS, f"The tournament {state}.", tournament.status)
 
 
-def because(text: str, reason: str) -> str:
+def with_reason(text: str, reason: str) -> str:
+    """The audit line's text with the organiser's reason, if any. Raises ValidationError."""
     if len(reason) > 500 or not reason.isprintable():
         raise refusal("reason", "A reason is one line of at most 500 characters.")
     return f"{text} Reason: {reason}" if reason.strip() else text
 
 
-def _directed(user: User, tournament: Tournament) -> Tournament:
-    if not may_direct(user, tournament):
-        raise PermissionDenied("Only the tournament's organiser, or staff, may do that.")
-    return progress.locked(tournament.pk)
+def lock_as_manager(user: User, tournament: Tournament) -> Tournament:
+    """Checks that the user may manage the tournament, and returns it reloaded and locked."""
+    permissions.require_manager(user, tournament)
+    return progress.lock(tournament.pk)
 
 
-def _attend(tournament_id: int, status: str, work: Callable[[Tournament], None]) -> None:
-    """One tournament's trouble must not stop the scheduler."""
+def _run_locked(tournament_id: int, status: str, work: Callable[[Tournament], None]) -> None:
+    """Calls `work` on the locked tournament, if it still has this status.
+
+    An error is only logged, so that one tournament cannot stop the scheduler.
+    """
     try:
         with transaction.atomic():
-            if (tournament := progress.locked(tournament_id)).status == status:
+            if (tournament := progress.lock(tournament_id)).status == status:
                 work(tournament)
     except Exception:
         log.exception("Tournament %s could not be advanced", tournament_id)
@@ -146,30 +148,35 @@ def _attend(tournament_id: int, status: str, work: Callable[[Tournament], None])
 def _start_on_time(tournament: Tournament) -> None:
     try:
         _start(tournament, None)
-    except ValidationError as why:
-        _cancel(tournament, None, f"It could not start on time. {why.messages[0]}")
+    except ValidationError as error:
+        _cancel(tournament, None, f"It could not start on time. {error.messages[0]}")
 
 
 def _start(tournament: Tournament, user: User | None) -> None:
-    require(tournament, Status.OPEN)
+    require_status(tournament, Status.OPEN)
     entries = list(tournament.entries.select_related("bot").order_by("pk"))
-    able = [one for one in entries if one.bot.active_version_id and not one.bot.retired]
-    if len(able) < 2:
+    eligible = [one for one in entries if one.bot.active_version_id and not one.bot.retired]
+    if len(eligible) < 2:
         needed = "A tournament needs at least 2 entrants that have passed their trial"
-        raise refusal(NON_FIELD_ERRORS, f"{needed}, and this has {len(able)}.", "too_few")
-    for entry in set(entries) - set(able):
+        raise refusal(NON_FIELD_ERRORS, f"{needed}, and this has {len(eligible)}.", "too_few")
+    for entry in set(entries) - set(eligible):
         why = "it is retired" if entry.bot.retired else "it has no version that passed its trial"
-        progress.note(tournament, None, "dropped", f"{entry.bot} was left out, since {why}.")
+        progress.add_audit_line(
+            tournament, None, "dropped", f"{entry.bot} was left out, since {why}."
+        )
         entry.delete()
-    for seed, entry in enumerate(_seeded(tournament, able), start=1):
+    for seed, entry in enumerate(_seeded(tournament, eligible), start=1):
         entry.seed, entry.version_id = seed, entry.bot.active_version_id
-    Entry.objects.bulk_update(able, ["seed", "version"])
+    Entry.objects.bulk_update(eligible, ["seed", "version"])
     tournament.started_at = timezone.now()
-    progress.note(tournament, user, "started", f"It started with {len(able)} entrants.")
+    progress.add_audit_line(
+        tournament, user, "started", f"It started with {len(eligible)} entrants."
+    )
     progress.advance(tournament)
 
 
 def _seeded(tournament: Tournament, entries: list[Entry]) -> list[Entry]:
+    """The entries in the order of the tournament's seeding, best first."""
     if tournament.seeding == Tournament.Seeding.MANUAL:
         return sorted(entries, key=lambda entry: (entry.seed is None, entry.seed))
     # Chance also orders equal ratings, so that entering first gains nothing.
@@ -183,14 +190,14 @@ def _seeded(tournament: Tournament, entries: list[Entry]) -> list[Entry]:
     active = dict(
         by_age.filter(version__active_for__isnull=False).values_list("version__bot", "elo")
     )
-    figures = latest | active
-    return sorted(drawn, key=lambda one: -figures.get(one.bot_id, elo.START))
+    elos = latest | active
+    return sorted(drawn, key=lambda one: -elos.get(one.bot_id, elo.START))
 
 
 def _cancel(tournament: Tournament, user: User | None, text: str) -> None:
     progress.collect_results(tournament)
     for fixture in tournament.fixtures.filter(state=Fixture.State.PENDING):
-        progress.void(fixture)
+        progress.void_fixture(fixture)
     tournament.status, tournament.ended_at = Status.CANCELLED, timezone.now()
-    progress.note(tournament, user, "cancelled", text)
-    progress.changed(tournament)
+    progress.add_audit_line(tournament, user, "cancelled", text)
+    progress.save_revision(tournament)

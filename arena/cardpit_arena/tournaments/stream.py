@@ -16,9 +16,9 @@ from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.tournaments.reports import running_matches
 
 POLL_SECONDS = 0.5
-QUIET_POLLS = 30  # before a comment, which keeps proxies from closing the stream
+KEEP_ALIVE_POLLS = 30  # before a comment, which keeps proxies from closing the stream
 # After ten minutes the client reconnects, and so has its right to watch checked again.
-MOST_POLLS = 1200
+MAX_POLLS = 1200
 ENDED = (Tournament.Status.FINISHED, Tournament.Status.CANCELLED)
 
 # Set when the server is stopping, which it cannot do while streams are open.
@@ -26,59 +26,59 @@ closing = Event()
 
 
 def event(tournament_id: int) -> tuple[str, bool]:
-    """How the tournament stands now, and whether it has ended."""
+    """The event that describes the tournament now, and whether the tournament has ended."""
     now = Tournament.objects.values("id", "status", "revision").get(pk=tournament_id)
     data = json.dumps({**now, "running": running_matches(tournament_id)})
     return f"retry: 2000\nevent: change\ndata: {data}\n\n", now["status"] in ENDED
 
 
 async def events(tournament_id: int) -> AsyncIterator[str]:
-    """One at once, then one for each change, until the tournament ends."""
-    room, last = _rooms.setdefault(tournament_id, _Room(tournament_id)), None
-    room.watchers += 1
+    """Yields an event at once, and then one for each change until the tournament ends."""
+    poller, last = _pollers.setdefault(tournament_id, _Poller(tournament_id)), None
+    poller.watchers += 1
     try:
         # Each stream has a thread of its own, which must not keep a connection open.
         await sync_to_async(close_db_connection)()
-        for poll in range(1, MOST_POLLS + 1):
-            text, ended = await room.news()
+        for poll in range(1, MAX_POLLS + 1):
+            text, ended = await poller.latest_event()
             if text != last:
                 yield (last := text)
-            elif poll % QUIET_POLLS == 0:
+            elif poll % KEEP_ALIVE_POLLS == 0:
                 yield ": nothing new\n\n"
             if ended or closing.is_set():
                 return
             await asyncio.sleep(POLL_SECONDS)
     finally:
-        room.watchers -= 1
-        if not room.watchers:
-            del _rooms[tournament_id]
+        poller.watchers -= 1
+        if not poller.watchers:
+            del _pollers[tournament_id]
 
 
-def check_for_space() -> None:
+def check_capacity() -> None:
     """Raises OverQuota if this process serves as many streams as it may."""
-    if sum(room.watchers for room in list(_rooms.values())) >= settings.MAX_OPEN_STREAMS:
+    if sum(poller.watchers for poller in list(_pollers.values())) >= settings.MAX_OPEN_STREAMS:
         raise OverQuota("Too many streams are open. Poll the tournament's `revision` instead.")
 
 
 @dataclass
-class _Room:
-    """One tournament's watchers, who share each look at the database."""
+class _Poller:
+    """Caches one tournament's event, so that all its watchers share each database query."""
 
     tournament_id: int
     watchers: int = 0
-    _latest: tuple[str, bool] = ("", False)
+    _cached: tuple[str, bool] = ("", False)
     _stale_at: float = 0.0
-    _looking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def news(self) -> tuple[str, bool]:
-        async with self._looking:
+    async def latest_event(self) -> tuple[str, bool]:
+        async with self._lock:
             if monotonic() >= self._stale_at:
-                self._latest = await sync_to_async(_poll)(self.tournament_id)
+                self._cached = await sync_to_async(_poll)(self.tournament_id)
                 self._stale_at = monotonic() + POLL_SECONDS
-            return self._latest
+            return self._cached
 
 
-_rooms: dict[int, _Room] = {}
+_pollers: dict[int, _Poller] = {}
 
 
 def _poll(tournament_id: int) -> tuple[str, bool]:

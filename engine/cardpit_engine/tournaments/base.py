@@ -1,71 +1,128 @@
-"""The formats, and what an organiser may choose in each."""
+"""The base class of the tournament formats."""
 
-from dataclasses import dataclass, fields
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from math import inf
+from typing import Any, ClassVar, Self
 
-from cardpit_engine.errors import BadSetup
 from cardpit_engine.rules import Rules
+from cardpit_engine.tournaments.pairings import BracketBuilder
+from cardpit_engine.tournaments.settings import Setting
+from cardpit_engine.tournaments.tiebreaks import LeagueScore
 
-# Each kind, with the settings that apply to it.
-KINDS = {
-    "single_elimination": ("third_place",),
-    "double_elimination": ("reset_final",),
-    "round_robin": ("knockout", "third_place"),
-    "swiss": ("rounds", "knockout", "third_place"),
-    "heats": ("table_size", "advance"),
-}
-MOST_ROUNDS = 32
-LARGEST_SOLO_HEAT = 16
+MAX_ENTRIES = 256
+LAST_ROUND_NAMES = ("Final", "Semi-finals", "Quarter-finals")
+
+
+class Layout(Enum):
+    """How a tournament's page shows its pairings. Knockout pairings are always a bracket."""
+
+    BRACKET = auto()
+    """There are only knockout pairings."""
+    CROSSTABLE = auto()
+    """A grid with a row and a column for each entrant."""
+    ONE_ROUND = auto()
+    """The tables of one round, with links to the other rounds."""
+    ALL_ROUNDS = auto()
+    """The tables of every round, latest first."""
 
 
 @dataclass(frozen=True)
-class Format:
-    """Raises BadSetup if its settings do not go together."""
+class Ranking:
+    keys: Mapping[int, tuple[float, ...]]
+    """Each entrant's sort key. Greater is better, and equal keys share a place."""
+    league_scores: Mapping[int, LeagueScore] = field(default_factory=dict)
 
-    kind: str
-    third_place: bool = False
-    """The beaten semi-finalists play for third."""
-    reset_final: bool = True
-    """The final is played again if it is the first loss for the winners' champion."""
-    rounds: int | None = None
-    """Of a Swiss. By default, as many as a knockout of the same field would take."""
-    knockout: int = 0
-    """So many of the best go on to a single elimination."""
-    table_size: int = 4
-    advance: int = 2
-    """From each heat."""
-
-    def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise BadSetup(f"there is no format {self.kind!r}; the formats are {', '.join(KINDS)}")
-        takes = KINDS[self.kind]
-        for setting in fields(self)[1:]:
-            if setting.name not in takes and getattr(self, setting.name) != setting.default:
-                raise BadSetup(f"{self.kind} has no {setting.name}; it has {', '.join(takes)}")
-        if self.rounds is not None and not 1 <= self.rounds <= MOST_ROUNDS:
-            raise BadSetup(f"a Swiss has 1 to {MOST_ROUNDS} rounds, not {self.rounds}")
-        if self.knockout < 0 or self.knockout == 1:
-            raise BadSetup("a knockout takes at least 2 entrants; 0 means none")
-        if self.third_place and "knockout" in takes and not self.knockout:
-            raise BadSetup("third_place needs a knockout")
-        if not 1 <= self.advance < self.table_size:
-            raise BadSetup("from each heat at least one must advance, and fewer than table_size")
-
-    def check_game(self, rules: type[Rules]) -> None:
-        """Two entrants can meet in any game, but a heat needs room for several."""
-        if self.kind != "heats":
-            return
-        if not (sizes := heat_sizes(rules)):
-            raise BadSetup(f"heats need a solo game or three independent seats; not {rules.id}")
-        if self.table_size not in sizes:
-            span = f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0]
-            raise BadSetup(f"a heat of {rules.id} takes {span} entrants, not {self.table_size}")
-
-    def swiss_rounds(self, field: int) -> int:
-        """Never more than it takes for everyone to meet."""
-        return min(self.rounds or (field - 1).bit_length(), field - 1 + field % 2)
+    @classmethod
+    def by_elimination(cls, entrants: Sequence[int], reached: Mapping[int, float]) -> Self:
+        """Ranks by how far each got before it was eliminated. Those still in share first place."""
+        return cls({entrant: (reached.get(entrant, inf),) for entrant in entrants})
 
 
-def heat_sizes(rules: type[Rules]) -> range:
-    if rules.ladder.seats == 1:
-        return range(2, LARGEST_SOLO_HEAT + 1)
-    return range(0) if rules.teams else range(max(rules.seat_counts[0], 3), rules.seat_counts.stop)
+class TournamentFormat(ABC):
+    """A way to run a tournament. An instance holds the settings that an organiser chose.
+
+    A subclass sets `id`, `name` and `summary`, declares its settings with `setting()`, and
+    implements `pair_and_rank` and `match_count`. Make instances with `registry.create_format`.
+    """
+
+    id: ClassVar[str]
+    """As it is stored, and as the API spells it."""
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    max_entries: ClassVar[int] = MAX_ENTRIES
+    house_bots_fill_tables: ClassVar[bool] = False
+    """Whether house bots take the spare seats when a match has fewer entrants than seats."""
+    tiebreaks: ClassVar[tuple[str, ...]] = ()
+    """The fields of `LeagueScore` that order entrants on equal points, first to last."""
+    layout: ClassVar[Layout] = Layout.BRACKET
+    round_heading: ClassVar[str] = "Round"
+    """Stands before the round's number, in the layouts that show tables."""
+    settings: ClassVar[dict[str, Setting]]
+    """Collected from the class: its own settings first, and then those that it inherits."""
+
+    def __init_subclass__(cls) -> None:
+        cls.settings = {
+            name: declared
+            for base in cls.__mro__
+            for name in vars(base)
+            if isinstance(declared := getattr(cls, name, None), Setting)
+        }
+
+    def __init__(self, values: Mapping[str, Any]) -> None:
+        for name, declared in self.settings.items():
+            setattr(self, name, values.get(name, declared.default))
+        self.check_settings()
+
+    # Settings
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """The value of each of its settings, by name."""
+        return {name: getattr(self, name) for name in self.settings}
+
+    @classmethod
+    def applicable_settings(cls, values: Mapping[str, Any]) -> set[str]:
+        """The names of the settings that have an effect, given the values of the others."""
+        return set(cls.settings)
+
+    def check_settings(self) -> None:  # noqa: B027
+        """Raises BadSetup if a setting is out of range, or two do not go together."""
+
+    def check_game(self, rules: type[Rules]) -> None:  # noqa: B027
+        """Raises BadSetup if the game does not suit the format. Any game suits two entrants."""
+
+    # Playing
+
+    @property
+    def entrants_per_match(self) -> int:
+        return 2
+
+    @abstractmethod
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+        """Adds to `builder` every pairing that can be made so far, and ranks the entrants."""
+
+    @abstractmethod
+    def match_count(self, entrants: int) -> int:
+        """The matches that two or more entrants play, with no withdrawal, tie or reset final."""
+
+    # Wording
+
+    def describe(self) -> str:
+        """Its name and settings in a phrase: `Swiss of 5 rounds, then a knockout of 8`."""
+        return self.name
+
+    def pairing_name(self, section: str, round_: int, position: int) -> str:
+        """A name short enough for the corner of a box: R2.1 is the second round's top pairing."""
+        if section == "league":
+            return f"Table {position + 1}"
+        return "Third place" if section == "third_place" else f"R{round_}.{position + 1}"
+
+    def column_heading(self, section: str, round_: int, last_round: int) -> str:
+        """The name of a round in a drawn bracket. `last_round` is that of the section."""
+        if section == "third_place":
+            return "Play-off"
+        later = last_round - round_
+        return LAST_ROUND_NAMES[later] if later < len(LAST_ROUND_NAMES) else f"Round {round_}"

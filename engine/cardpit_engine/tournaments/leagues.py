@@ -1,91 +1,78 @@
-"""Round robin and Swiss, in which nobody is knocked out and a tie is a draw."""
+"""What round robin and Swiss share: points, tiebreaks and an optional knockout stage."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import combinations
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from cardpit_engine.tournaments.pairings import Desk, Pairing, Side
-from cardpit_engine.tournaments.tiebreaks import tallies
-
-# What a Swiss pairing costs. Each outweighs any sum of those after it.
-REMATCH, SECOND_BYE, POINTS_APART = 2**80, 2**60, 2**30
-
-
-def round_robin(desk: Desk, field: Sequence[int]) -> None:
-    """Rounds do not wait for each other: a pairing waits only for its own two entrants."""
-    for number, pairs in enumerate(_circle(field), start=1):
-        for position, pair in enumerate(pairs):
-            desk.pair("league", number, position, [*map(Side, pair)], draws=True)
-    busy: set[int] = set()
-    due = [pairing for pairing in desk.pairings if not pairing.settled]
-    for pairing in sorted(due, key=lambda one: one.key not in desk.in_play):
-        if busy.isdisjoint(pairing.playing):
-            busy.update(pairing.playing)
-        else:
-            pairing.status, pairing.playing = "waiting", ()
+from cardpit_engine.errors import BadSetup
+from cardpit_engine.tournaments.base import MAX_ENTRIES, Ranking, TournamentFormat
+from cardpit_engine.tournaments.pairings import BracketBuilder
+from cardpit_engine.tournaments.settings import setting
+from cardpit_engine.tournaments.single_elimination import SingleElimination
+from cardpit_engine.tournaments.tiebreaks import league_scores
 
 
-def swiss(desk: Desk, field: Sequence[int], rounds: int) -> None:
-    for number in range(1, rounds + 1):
-        make = partial(_swiss_draw, field, desk.present(field), desk.pairings)
-        drawn = desk.draw(f"league-{number}", make)
-        for position, first in enumerate(range(0, len(drawn), 2)):
-            desk.pair(
-                "league", number, position, [*map(Side, drawn[first : first + 2])], draws=True
-            )
-        if not all(pairing.settled for pairing in desk.pairings):
-            return
+class League(TournamentFormat):
+    """Entrants play for points, and a tie is a draw. The best may go on to a knockout."""
 
+    knockout: int = setting(
+        int,
+        0,
+        "Knockout stage",
+        "How many of the best go on to a single elimination.",
+        placeholder="No knockout",
+        max_value=MAX_ENTRIES,
+    )
+    third_place: bool = SingleElimination.third_place
 
-def _circle(field: Sequence[int]) -> Iterator[list[list[int]]]:
-    """One entrant stays put and the others go round it. The top two seeds meet last."""
-    seats: list[int | None] = [*field, None] if len(field) % 2 else [*field]
-    first, *others = seats
-    for _ in range(len(others)):
-        ring = [first, *others]
-        facing = [(ring[place], ring[-1 - place]) for place in range(len(ring) // 2)]
-        yield [sorted([a, b]) for a, b in facing if a is not None and b is not None]
-        others.insert(0, others.pop())
+    @abstractmethod
+    def pair_league(self, builder: BracketBuilder, entrants: Sequence[int]) -> None:
+        """Adds to `builder` every pairing of the league that can be made so far."""
 
+    @abstractmethod
+    def league_match_count(self, entrants: int) -> int:
+        """The matches before the knockout stage."""
 
-def _swiss_draw(field: Sequence[int], present: Sequence[int], past: Sequence[Pairing]) -> list[int]:
-    """The entrants in pairs, best first, and last whoever has the bye.
+    @classmethod
+    def applicable_settings(cls, values: Mapping[str, Any]) -> set[str]:
+        names = super().applicable_settings(values)
+        return names if values.get("knockout") else names - {"third_place"}
 
-    It is the cheapest of all pairings: first by rematches, then by repeated byes, then by how far
-    apart in points. Among equals in points, the top half meets the bottom half.
-    """
-    import rustworkx  # loads numpy, which nothing else in a bracket needs
+    def check_settings(self) -> None:
+        if self.knockout < 0 or self.knockout == 1:
+            raise BadSetup("a knockout takes at least 2 entrants; 0 means none")
+        if self.third_place and not self.knockout:
+            raise BadSetup("third_place needs a knockout")
 
-    if len(present) < 2:
-        return []
-    halves = {one: round(2 * tally.points) for one, tally in tallies(field, past).items()}
-    ranked = sorted(present, key=lambda one: (-halves[one], one))
-    level = Counter(halves[one] for one in ranked)
-    met = Counter(frozenset(pairing.order) for pairing in past)
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+        self.pair_league(builder, entrants)
+        scores = league_scores(entrants, builder.pairings)
+        # A key begins with the stage reached, so the knockout's entrants rank above the rest.
+        keys: dict[int, tuple[float, ...]] = {
+            entrant: (0, score.points, *(getattr(score, name) for name in self.tiebreaks))
+            for entrant, score in scores.items()
+        }
+        if self.knockout and all(pairing.settled for pairing in builder.pairings):
+            ranked = sorted(entrants, key=keys.__getitem__, reverse=True)
+            qualified = builder.draw("knockout", lambda: builder.present(ranked)[: self.knockout])
+            knockout = self._knockout_stage().pair_and_rank(builder, qualified)
+            keys |= {entrant: (1, *key) for entrant, key in knockout.keys.items()}
+        return Ranking(keys, scores)
 
-    costs = {}
-    for (upper, a), (lower, b) in combinations(enumerate(ranked), 2):
-        apart = halves[a] - halves[b]
-        ideal_gap = 1 if apart else level[halves[a]] // 2
-        costs[upper, lower] = (
-            REMATCH * met[frozenset((a, b))]
-            + POINTS_APART * apart**2
-            + (lower - upper - ideal_gap) ** 2
-        )
-    bye = len(ranked)
-    for place, one in enumerate(ranked if bye % 2 else ()):
-        above_last = halves[one] - halves[ranked[-1]]
-        costs[place, bye] = (
-            SECOND_BYE * met[frozenset((one,))]
-            + POINTS_APART * (above_last + 1) ** 2
-            + bye * (bye - place)
+    def match_count(self, entrants: int) -> int:
+        qualified = min(self.knockout, entrants)
+        knockout = self._knockout_stage().match_count(qualified) if qualified else 0
+        return self.league_match_count(entrants) + knockout
+
+    def describe(self) -> str:
+        return self.name + self.describe_knockout()
+
+    def describe_knockout(self) -> str:
+        if not self.knockout:
+            return ""
+        return (
+            f", then a knockout of {self.knockout}{self._knockout_stage().describe_third_place()}"
         )
 
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(range(bye + bye % 2))
-    ceiling = max(costs.values()) + 1
-    graph.add_edges_from([(*pair, ceiling - cost) for pair, cost in costs.items()])
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    pairs = sorted(map(sorted, matching), key=lambda pair: (bye in pair, pair))
-    return [ranked[place] for pair in pairs for place in pair if place != bye]
+    def _knockout_stage(self) -> SingleElimination:
+        return SingleElimination({"third_place": self.third_place})

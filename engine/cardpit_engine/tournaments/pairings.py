@@ -1,4 +1,4 @@
-"""One pairing of a tournament, and the rules that decide it when things go wrong."""
+"""A tournament's pairings, and how scores, ties, faults and withdrawals decide each."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 EXTRA_ROUNDS = 3
 
 Section = Literal["league", "heats", "winners", "losers", "final", "third_place"]
+KNOCKOUT_SECTIONS = ("winners", "losers", "final", "third_place")
 Status = Literal["waiting", "ready", "decided", "bye"]
 Reason = Literal["score", "extra_deals", "higher_seed", "fault", "both_faulted", "walkover", "draw"]
 
-Played = Mapping[int, int | None]
+MatchScores = Mapping[int, int | None]
 """One match: each entrant's score, or None for a fault."""
 
 
@@ -20,7 +21,7 @@ Played = Mapping[int, int | None]
 class History:
     """All that has happened in a tournament."""
 
-    results: Mapping[str, Sequence[Played]] = field(default_factory=dict)
+    results: Mapping[str, Sequence[MatchScores]] = field(default_factory=dict)
     """By pairing's key, oldest first. Once a pairing is known, drop any that it has not `played`:
     they were between other entrants, before a void."""
     left: Sequence[int] = ()
@@ -52,12 +53,12 @@ class Pairing:
     status: Status = "waiting"
     playing: tuple[int, ...] = ()
     """When it is ready: the entrants of its next match."""
-    played: tuple[Played, ...] = ()
+    played: tuple[MatchScores, ...] = ()
     """The matches that count. Any after the first are extra deal sets."""
     order: tuple[int, ...] = ()
     """When it is decided: its entrants, best first."""
-    through: int = 0
-    """How many of those have won or go on. None has, after a draw."""
+    advancing: int = 0
+    """How many of those have won or go on: 0 after a tie that stands."""
     reason: Reason | None = None
 
     @property
@@ -66,6 +67,7 @@ class Pairing:
 
     @property
     def known(self) -> bool:
+        """Whether every side has its entrant."""
         return all(side.entrant is not None for side in self.sides)
 
     @property
@@ -74,10 +76,10 @@ class Pairing:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return self.order[: self.through]
+        return self.order[: self.advancing]
 
 
-class Desk:
+class BracketBuilder:
     """Collects a tournament's pairings as its format makes them, and decides each."""
 
     def __init__(self, history: History) -> None:
@@ -88,10 +90,14 @@ class Desk:
         self._left_at = {entrant: order for order, entrant in enumerate(history.left)}
 
     def present(self, entrants: Sequence[int]) -> list[int]:
+        """Those of the entrants that have not withdrawn or been disqualified."""
         return [entrant for entrant in entrants if entrant not in self._left_at]
 
     def draw(self, name: str, make: Callable[[], Sequence[int]]) -> list[int]:
-        """A draw is made once for each way that the earlier pairings can come out."""
+        """The stored draw of this name, which `make` supplies the first time.
+
+        Its key includes the earlier pairings' outcomes, so it is made again only if those change.
+        """
         outcomes = [(sorted(one.entrants), sorted(one.winners)) for one in self.pairings]
         name += "/" + sha256(repr(outcomes).encode()).hexdigest()[:16]
         if name not in self.draws:
@@ -105,56 +111,66 @@ class Desk:
         position: int,
         sides: Sequence[Side],
         *,
-        through: int = 1,
-        draws: bool = False,
+        advancing: int = 1,
+        allow_tie: bool = False,
     ) -> Pairing:
-        """`through` of the sides go on. If `draws` are allowed, a tie stands."""
+        """Adds a pairing, and decides it if the history can.
+
+        `advancing` of its sides go on. With `allow_tie`, equal scores stand and are not replayed.
+        """
         pairing = Pairing(f"{section}-{round_}-{position}", section, round_, position, tuple(sides))
         self.pairings.append(pairing)
         if not pairing.known:
             return pairing
         if len(sides) == 1:
-            pairing.status, pairing.order, pairing.through = "bye", pairing.entrants, 1
+            pairing.status, pairing.order, pairing.advancing = "bye", pairing.entrants, 1
         else:
             pairing.played = self._played(pairing)
-            self._decide(pairing, through, draws)
+            self._decide(pairing, advancing, allow_tie)
         return pairing
 
-    def _played(self, pairing: Pairing) -> tuple[Played, ...]:
+    def _played(self, pairing: Pairing) -> tuple[MatchScores, ...]:
+        """The results stored under the pairing's key that were between its present entrants."""
         entrants, present = set(pairing.entrants), set(self.present(pairing.entrants))
         results = self._history.results.get(pairing.key, ())
         return tuple(played for played in results if present <= played.keys() <= entrants)
 
-    def _decide(self, pairing: Pairing, through: int, draws: bool) -> None:
-        """No result yet is treated as a tie, since both call for a match."""
+    def _decide(self, pairing: Pairing, advancing: int, allow_tie: bool) -> None:
+        """Sets the pairing's result, or makes it ready if it needs a match.
+
+        Having no result yet is treated as a tie, since both call for a match.
+        """
         played = pairing.played
-        marks = {one: [_mark(match, one) for match in played] for one in pairing.entrants}
-        order = sorted(sorted(marks), key=marks.__getitem__, reverse=True)
-        last_in, first_out = marks[order[through - 1]], marks[order[through]]
+        results = {one: [_result_key(match, one) for match in played] for one in pairing.entrants}
+        order = sorted(sorted(results), key=results.__getitem__, reverse=True)
+        last_in, first_out = results[order[advancing - 1]], results[order[advancing]]
         if last_in != first_out:
-            faulted = any(mark[0] == _FAULT for mark in first_out)
+            faulted = any(result[0] == _FAULT for result in first_out)
             pairing.reason = "fault" if faulted else "extra_deals" if len(played) > 1 else "score"
         elif played and last_in[-1][0] == _FAULT:
             pairing.reason = "both_faulted"
-        elif played and draws:
+        elif played and allow_tie:
             pairing.reason = "draw"
         elif len(played) > EXTRA_ROUNDS:
             pairing.reason = "higher_seed"
         else:
             # Of two who have left, the later goes on: it had won the walkover while it was here.
-            order.sort(key=lambda one: (marks[one], self._left_at.get(one, inf)), reverse=True)
-            if order[through] not in self._left_at:
+            order.sort(key=lambda one: (results[one], self._left_at.get(one, inf)), reverse=True)
+            if order[advancing] not in self._left_at:
                 pairing.status, pairing.playing = "ready", tuple(self.present(pairing.entrants))
                 return
             pairing.reason = "walkover"
         pairing.status, pairing.order = "decided", tuple(order)
-        pairing.through = 0 if draws and pairing.reason in ("draw", "both_faulted") else through
+        pairing.advancing = (
+            0 if allow_tie and pairing.reason in ("draw", "both_faulted") else advancing
+        )
 
 
 _ABSENT, _FAULT, _SCORED = range(3)
 
 
-def _mark(match: Played, entrant: int) -> tuple[int, int]:
+def _result_key(match: MatchScores, entrant: int) -> tuple[int, int]:
+    """The entrant's result as a sort key: any score beats a fault, and a fault beats absence."""
     if entrant not in match:
         return _ABSENT, 0
     score = match[entrant]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardpit_engine.tournaments.pairings import Pairing
 
 
-class Tally(NamedTuple):
+class LeagueScore(NamedTuple):
     points: float
     """1 for a win, a walkover or a bye, and ½ for a draw."""
     buchholz: float
@@ -19,18 +19,21 @@ def points_from(pairing: Pairing, entrant: int) -> float:
     return 0.5 if pairing.reason == "draw" else float(entrant in pairing.winners)
 
 
-def tallies(field: Sequence[int], pairings: Iterable[Pairing]) -> dict[int, Tally]:
-    """In the tiebreaks, a bye counts as a win over an opponent with one's own points."""
-    games: dict[int, list[tuple[int, float]]] = {entrant: [] for entrant in field}
+def league_scores(entrants: Sequence[int], pairings: Iterable[Pairing]) -> dict[int, LeagueScore]:
+    """Each entrant's points and tiebreaks.
+
+    In the tiebreaks, a bye counts as a win over an opponent with one's own points.
+    """
+    games: dict[int, list[tuple[int, float]]] = {entrant: [] for entrant in entrants}
     for pairing in pairings:
         for entrant, opponent in zip(pairing.order, reversed(pairing.order), strict=True):
             games[entrant].append((opponent, points_from(pairing, entrant)))
-    points = {entrant: sum([taken for _, taken in games[entrant]], 0.0) for entrant in field}
+    points = {entrant: sum([taken for _, taken in games[entrant]], 0.0) for entrant in entrants}
     return {
-        entrant: Tally(
+        entrant: LeagueScore(
             points[entrant],
             sum([points[opponent] for opponent, _ in games[entrant]], 0.0),
             sum([points[opponent] * taken for opponent, taken in games[entrant]], 0.0),
         )
-        for entrant in field
+        for entrant in entrants
     }

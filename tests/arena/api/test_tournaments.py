@@ -77,14 +77,14 @@ def test_a_bad_plan_is_refused_by_field(owner, body, field):
 
 
 @pytest.mark.parametrize("command", ["seeds", "start", "cancel", "withdraw", "disqualify", "void"])
-@pytest.mark.parametrize("director", ["owner", "staff"])
-def test_only_the_organiser_and_staff_direct(owner, other, staff, command, director):
+@pytest.mark.parametrize("manager", ["owner", "staff"])
+def test_only_the_organiser_and_staff_manage(owner, other, staff, command, manager):
     tournament = organise(owner, 2)
     if command in ("disqualify", "void"):
         services.start(owner, tournament)
     match = next((match.pk for match in queued(tournament)), 1)
     body = {"bot": tournament.entries.first().bot_id, "bots": [], "match": match}
-    callers = None, other, {"owner": owner, "staff": staff}[director]
+    callers = None, other, {"owner": owner, "staff": staff}[manager]
     statuses = [post(api(one), f"{tournament.pk}/{command}/", body).status_code for one in callers]
     assert statuses == [401, 403, 200]
 

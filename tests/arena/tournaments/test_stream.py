@@ -12,25 +12,25 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def while_watched(tournament, watchers, action):
-    """What each watcher heard first, and what `action` gives while they all listen."""
+    """Each watcher's first event, and what `action` returns while all their streams are open."""
 
     async def run():
         async with AsyncExitStack() as stack:
             streams = [aclosing(stream.events(tournament.pk)) for _ in range(watchers)]
-            heard = [await anext(await stack.enter_async_context(one)) for one in streams]
-            return heard, await sync_to_async(action)()
+            received = [await anext(await stack.enter_async_context(one)) for one in streams]
+            return received, await sync_to_async(action)()
 
     return asyncio.run(run())
 
 
-def test_watchers_share_one_look_at_the_database(owner, monkeypatch):
-    looks, event = [], stream.event
+def test_watchers_share_one_database_poll(owner, monkeypatch):
+    polls, event = [], stream.event
     monkeypatch.setattr(stream, "POLL_SECONDS", 3600)
-    monkeypatch.setattr(stream, "event", lambda number: looks.append(number) or event(number))
+    monkeypatch.setattr(stream, "event", lambda number: polls.append(number) or event(number))
     tournament = organise(owner)
-    heard, _ = while_watched(tournament, 200, lambda: None)
-    assert heard == [event(tournament.pk)[0]] * 200
-    assert looks == [tournament.pk]
+    received, _ = while_watched(tournament, 200, lambda: None)
+    assert received == [event(tournament.pk)[0]] * 200
+    assert polls == [tournament.pk]
 
 
 def test_streams_past_the_limit_are_refused_until_some_close(owner, settings):

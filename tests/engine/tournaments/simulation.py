@@ -1,6 +1,6 @@
-"""Plays the arena's part: keeps a tournament's history, and asks for its bracket."""
+"""A stand-in for the arena: it keeps a tournament's history, and asks for its bracket."""
 
-from cardpit_engine.tournaments import Format, History, bracket
+from cardpit_engine.tournaments import History, bracket, create_format
 
 
 def favourite_wins(playing):
@@ -8,8 +8,8 @@ def favourite_wins(playing):
 
 
 class Tournament:
-    def __init__(self, kind, entrants, **settings):
-        self.format, self.entrants = Format(kind, **settings), entrants
+    def __init__(self, format_id, entrants, **settings):
+        self.format, self.entrants = create_format(format_id, **settings), entrants
         self.results, self.left, self.disqualified, self.draws = {}, [], set(), {}
         self.in_play = set()
         self.update()
@@ -38,10 +38,10 @@ class Tournament:
         del self.results[key]
         return self.update()
 
-    def wave(self, play=favourite_wins):
+    def play_ready(self, play=favourite_wins):
         """Plays what is ready. A large round robin plays a quarter of its rounds at once."""
         due = {pairing.key: pairing.playing for pairing in self.now.ready}
-        if self.format.kind == "round_robin" and self.entrants > 32:
+        if self.format.id == "round_robin" and self.entrants > 32:
             later = [
                 one for one in self.now.pairings if one.section == "league" and not one.settled
             ]
@@ -52,7 +52,7 @@ class Tournament:
 
     def finish(self, play=favourite_wins):
         while self.now.ready:
-            self.wave(play)
+            self.play_ready(play)
         assert self.now.finished
         return self
 

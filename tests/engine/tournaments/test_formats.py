@@ -7,9 +7,9 @@ import pytest
 
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.tournaments import Format, History, Side, bracket
-from cardpit_engine.tournaments.pairings import Desk
-from cardpit_engine.tournaments.tiebreaks import tallies
+from cardpit_engine.tournaments import History, Side, bracket, create_format
+from cardpit_engine.tournaments.pairings import BracketBuilder
+from cardpit_engine.tournaments.tiebreaks import league_scores
 from tests.engine.tournaments.simulation import Tournament
 
 FINAL = "winners-1-0"  # of two entrants
@@ -107,7 +107,7 @@ def test_how_a_knockout_match_is_decided(matches, winner, reason):
 
 def test_a_withdrawal_keeps_its_place_and_a_disqualification_comes_last():
     event = Tournament("single_elimination", 8)
-    event.wave()
+    event.play_ready()
     event.leave(0)
     event.leave(1, disqualified=True)
     assert (event["winners-2-0"].reason, event["winners-2-0"].winners) == ("walkover", (3,))
@@ -149,7 +149,7 @@ def test_one_slow_match_of_a_round_robin_holds_up_only_its_own_entrants():
 def test_a_swiss_replay_that_ends_the_same_changes_nothing_though_somebody_has_left_since():
     event = Tournament("swiss", 16, rounds=5)
     for _ in range(4):
-        event.wave()
+        event.play_ready()
     event.leave(0)
     before, result = event.finish().now, event.results["league-1-3"]
     event.void("league-1-3")
@@ -159,14 +159,14 @@ def test_a_swiss_replay_that_ends_the_same_changes_nothing_though_somebody_has_l
 def test_in_a_league_a_tie_is_half_a_point_and_two_faults_are_nothing():
     for match, points in (({0: 3, 1: 3}, 0.5), ({0: None, 1: None}, 0)):
         standings = Tournament("round_robin", 2).report("league-1-0", match).standings
-        assert [(one.place, one.tally.points) for one in standings] == [(1, points)] * 2
+        assert [(one.place, one.league_score.points) for one in standings] == [(1, points)] * 2
 
 
 def test_a_swiss_opens_top_half_against_bottom_half_and_then_pairs_equals():
     event = Tournament("swiss", 9)
     assert pairs(event) == "1-5 2-6 3-7 4-8 9"
     event = Tournament("swiss", 8)
-    event.wave()
+    event.play_ready()
     assert pairs(event, 2) == "1-3 2-4 5-7 6-8"
 
 
@@ -216,15 +216,21 @@ def test_in_a_heat_only_a_tie_for_the_last_place_that_goes_on_is_played_off():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: Format("ladder"), "the formats are single_elimination"),
-        (lambda: Format("round_robin", rounds=3), "it has knockout"),
-        (lambda: Format("swiss", rounds=0), "1 to 32 rounds"),
-        (lambda: Format("swiss", knockout=1), "at least 2"),
-        (lambda: Format("swiss", third_place=True), "needs a knockout"),
-        (lambda: Format("heats", advance=4), "fewer than table_size"),
-        (lambda: Format("heats").check_game(rules_for("canasta")), "three independent seats"),
-        (lambda: Format("heats", table_size=5).check_game(rules_for("hearts")), "takes 4 entrants"),
-        (lambda: bracket(Format("swiss"), 1, History()), "at least 2 entrants"),
+        (lambda: create_format("ladder"), "the formats are single_elimination"),
+        (lambda: create_format("round_robin", rounds=3), "it has knockout"),
+        (lambda: create_format("swiss", rounds=0), "1 to 32 rounds"),
+        (lambda: create_format("swiss", knockout=1), "at least 2"),
+        (lambda: create_format("swiss", third_place=True), "needs a knockout"),
+        (lambda: create_format("heats", advance=4), "fewer than table_size"),
+        (
+            lambda: create_format("heats").check_game(rules_for("canasta")),
+            "three independent seats",
+        ),
+        (
+            lambda: create_format("heats", table_size=5).check_game(rules_for("hearts")),
+            "takes 4 entrants",
+        ),
+        (lambda: bracket(create_format("swiss"), 1, History()), "at least 2 entrants"),
     ],
 )
 def test_a_bad_format_is_explained(make, message):
@@ -248,15 +254,15 @@ def test_the_tiebreaks_of_real_chess_events(outside_data, name, tiebreak, player
         )
 
     results = {}
-    desk = Desk(History(results))
+    builder = BracketBuilder(History(results))
     for number, game in enumerate(rows("games")):
         ids = int(game["white_id"]), int(game["black_id"])
         scores = {"1-0": (1, 0), "0-1": (0, 1), "1/2-1/2": (0, 0)}[game["result"]]
         results[f"league-1-{number}"] = [dict(zip(ids, scores, strict=True))]
-        desk.pair("league", 1, number, [*map(Side, ids)], draws=True)
+        builder.pair("league", 1, number, [*map(Side, ids)], allow_tie=True)
     published = {
         int(row["id"]): (float(row["score"]), float(row[tiebreak])) for row in rows("tiebreaks")
     }
-    table = tallies(list(published), desk.pairings)
+    table = league_scores(list(published), builder.pairings)
     assert {one: (t.points, getattr(t, tiebreak)) for one, t in table.items()} == published
     assert len(published) == players

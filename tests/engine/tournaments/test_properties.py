@@ -36,10 +36,10 @@ def outcomes(bracket):
 
 
 def test_it_ends_whatever_goes_wrong_and_nobody_plays_twice_at_once(name, fields):
-    kind, settings = FORMATS[name]
+    format_id, settings = FORMATS[name]
     for field in fields:
-        rng, event = Random(f"{name}{field}"), Tournament(kind, field, **settings)
-        voids, trouble = 2, rng.choice([0.05, 0.4])
+        rng, event = Random(f"{name}{field}"), Tournament(format_id, field, **settings)
+        voids, disruption_rate = 2, rng.choice([0.05, 0.4])
 
         def play(playing, rng=rng):
             return {one: rng.choice([None, 0, 0, 0, 1, 2]) for one in playing}
@@ -53,17 +53,17 @@ def test_it_ends_whatever_goes_wrong_and_nobody_plays_twice_at_once(name, fields
             if event.now.finished:
                 break
             before, present = outcomes(event.now), set(range(field)) - set(event.left)
-            if voids and event.results and rng.random() < trouble / 2:
+            if voids and event.results and rng.random() < disruption_rate / 2:
                 voids -= 1
                 event.void(rng.choice(sorted(event.results)))
                 continue
-            if rng.random() < trouble:
+            if rng.random() < disruption_rate:
                 event.leave(rng.choice(sorted(present)), disqualified=rng.random() < 0.5)
             elif field < 20:
                 pairing = rng.choice(event.now.ready)
                 event.report(pairing.key, play(pairing.playing))
             else:
-                event.wave(play)
+                event.play_ready(play)
             assert before.items() <= outcomes(event.now).items(), "what is settled stays settled"
         assert event.now.finished, field
         places = event.places
@@ -71,12 +71,12 @@ def test_it_ends_whatever_goes_wrong_and_nobody_plays_twice_at_once(name, fields
         assert {places[one] for one in event.disqualified} <= {max(places)}
 
 
-def test_with_no_trouble_the_best_wins_in_the_stated_number_of_matches(name, fields):
-    kind, settings = FORMATS[name]
+def test_with_no_disruption_the_best_wins_in_the_stated_number_of_matches(name, fields):
+    format_id, settings = FORMATS[name]
     for field in fields:
-        event = Tournament(kind, field, **settings).finish()
+        event = Tournament(format_id, field, **settings).finish()
         assert event.matches == match_count(event.format, field)
         if name != "swiss and knockout" or field <= 16:  # four rounds sort out only sixteen
             assert event.places[0] == 1
-        if "elimination" in kind or kind == "heats" or "knockout" in settings:
+        if "elimination" in format_id or format_id == "heats" or "knockout" in settings:
             assert Counter(event.places)[1] == 1

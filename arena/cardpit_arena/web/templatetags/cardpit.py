@@ -1,4 +1,4 @@
-"""The words and figures that the templates share."""
+"""Template tags and filters that the pages share."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -21,6 +21,7 @@ from cardpit_arena.web import games
 from cardpit_arena.web.leaderboards import STANDINGS_A_PAGE
 from cardpit_arena.web.tournaments import wording
 from cardpit_engine.options import spell
+from cardpit_engine.tournaments import FORMATS
 
 FAULT_NAMES = {
     "illegal_move": "illegal move",
@@ -61,7 +62,7 @@ def page_links(
 
 @register.simple_tag
 def leaderboard_link(game: str, standing: Standing | None) -> str:
-    """Straight to the bot's own row."""
+    """The URL of the game's leaderboard, at the standing's page and row if there is one."""
     if standing is None:
         return reverse("web:game", args=[game])
     page = {"page": (standing.rank - 1) // STANDINGS_A_PAGE + 1}
@@ -70,18 +71,18 @@ def leaderboard_link(game: str, standing: Standing | None) -> str:
 
 @register.filter
 def site_address(request: HttpRequest) -> str:
-    """As the visitor reached it, for commands that they will copy."""
+    """The site's base URL as the visitor reached it, for commands that they will copy."""
     return request.build_absolute_uri("/").rstrip("/")
 
 
 @register.filter
-def format_name(kind: str) -> str:
-    return wording.FORMATS[kind].name
+def format_name(format_id: str) -> str:
+    return FORMATS[format_id].name
 
 
 @register.filter
 def points(figure: float) -> str:
-    """`2½`. Tiebreaks come in quarters."""
+    """League points to the nearest quarter, which is what tiebreaks come in: `2½`."""
     whole, quarters = divmod(round(4 * figure), 4)
     return f"{whole or ''}{('', '¼', '½', '¾')[quarters]}" or "0"
 
@@ -99,6 +100,7 @@ def fault_name(kind: str) -> str:
 
 @register.filter
 def verdict(trial: Match) -> str:
+    """`passed` or `failed`, or the trial's status until it has finished."""
     if trial.status != Match.Status.FINISHED:
         return trial.status
     return "failed" if trial.entrants.all()[0].fault_kind else "passed"
@@ -106,7 +108,7 @@ def verdict(trial: Match) -> str:
 
 @register.filter
 def condition(bot: Bot) -> str:
-    """The one word that its owner most needs to see."""
+    """The bot's status for its badge: retired, paused, or else that of its latest version."""
     return "retired" if bot.retired else "paused" if bot.paused else latest_version(bot).status
 
 
@@ -117,13 +119,13 @@ def percent_played(match: Match) -> int:
 
 @register.filter
 def by_place(entrants: Iterable[Entrant]) -> list[Entrant]:
-    """Winners first, or as they were seated until there are places."""
+    """The entrants with the winners first, or as they were seated until there are places."""
     return sorted(entrants, key=lambda entrant: entrant.place or 0)
 
 
 @register.filter
 def elo_change(entrant: Entrant) -> str:
-    """`+16`, in its colour. It is the difference of the rounded figures shown beside it."""
+    """The change as coloured HTML: `+16`, the difference of the rounded Elos shown beside it."""
     if entrant.elo_before is None or entrant.elo_after is None:
         return ""
     change = round(entrant.elo_after) - round(entrant.elo_before)
@@ -135,7 +137,10 @@ def elo_change(entrant: Entrant) -> str:
 
 @register.filter
 def ago(moment: datetime) -> str:
-    """Never finer than a minute, or a live page would redraw itself every second."""
+    """A <time> element that says how long ago the moment was.
+
+    It is never finer than a minute, or a live page would redraw itself every second.
+    """
     recent = timezone.now() - moment < timedelta(minutes=1)
     return format_html(
         '<time datetime="{}" title="{}">{}</time>',

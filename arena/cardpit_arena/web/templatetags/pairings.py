@@ -1,4 +1,7 @@
-"""A pairing's box. A bracket has hundreds, and a template takes three times as long over each."""
+"""Template tags that render a pairing's box.
+
+They build the HTML in Python: a bracket has hundreds, and a template takes three times as long.
+"""
 
 from collections.abc import Iterator
 
@@ -9,16 +12,16 @@ from django.utils.safestring import SafeString, mark_safe
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.permissions import owns
-from cardpit_arena.tournaments.reports import ShownSide
+from cardpit_arena.tournaments.reports import SideReport
 from cardpit_arena.web.tournaments import geometry
-from cardpit_arena.web.tournaments.drawings import Box, Placed
+from cardpit_arena.web.tournaments.drawings import Box, PlacedBox
 
 register = template.Library()
 
 
 @register.simple_tag
-def placed_box(placed: Placed, viewer: Viewer) -> SafeString:
-    """In a drawing, with the line that leaves it. There is room for its last score only."""
+def placed_box(placed: PlacedBox, viewer: Viewer) -> SafeString:
+    """A box in a bracket's SVG, with the line that leaves it. Only its last score fits."""
     corner, line, box = placed
     return format_html(
         '<g id="{}">{}<foreignObject x="{}" y="{}" width="{}" height="{}">{}</foreignObject></g>',
@@ -31,9 +34,9 @@ def placed_box(placed: Placed, viewer: Viewer) -> SafeString:
 
 @register.simple_tag
 def pairing_box(box: Box, viewer: Viewer, *, every_score: bool = True) -> SafeString:
-    sides = [_side(side, awaited, viewer, every_score) for side, awaited in box.sides]
+    sides = [_side(side, placeholder, viewer, every_score) for side, placeholder in box.sides]
     if len(sides) == 1:
-        sides.append(_nobody("Bye"))
+        sides.append(_empty_side("Bye"))
     return format_html(
         '<div class="pairing {}" role="group" aria-label="{}">\n<header>{}</header>\n{}\n</div>{}',
         box.pairing.status,
@@ -57,23 +60,23 @@ def _heading(box: Box) -> Iterator[SafeString]:
         yield format_html('<a href="{}" aria-label="Match {}">{}</a>', page, match, label)
 
 
-def _side(side: ShownSide, awaited: str, viewer: Viewer, every_score: bool) -> SafeString:
+def _side(side: SideReport, placeholder: str, viewer: Viewer, every_score: bool) -> SafeString:
     if not (entry := side.entry):
-        return _nobody(awaited)
+        return _empty_side(placeholder)
     bot, shown = entry.bot, side.scores if every_score else side.scores[-1:]
     scores = ["fault" if score is None else f"{score:,}" for score in shown]
     scores[:-1] = [f"{score}," for score in scores[:-1]]
     return format_html(
         '<p class="side {}"><span class="seed">{}</span> '
-        '<bdi class="who" title="{}">{}</bdi> {}{}</p>',
+        '<bdi class="bot-name" title="{}">{}</bdi> {}{}</p>',
         entry.status + " won" * side.won + " mine" * owns(viewer, bot),
         entry.seed,
         f"{bot.name} ({bot.owner or 'house bot'})",
         bot.name,
         format_html_join("", "<span>{}</span>", zip(scores)),
-        mark_safe('<span class="unseen"> won</span>') if side.won else "",
+        mark_safe('<span class="hidden-label"> won</span>') if side.won else "",
     )
 
 
-def _nobody(awaited: str) -> SafeString:
-    return format_html('<p class="side unknown">{}</p>', awaited)
+def _empty_side(placeholder: str) -> SafeString:
+    return format_html('<p class="side unknown">{}</p>', placeholder)

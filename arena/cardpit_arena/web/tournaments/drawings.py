@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cardpit_arena.tournaments.reports import ShownPairing, ShownSide
-from cardpit_arena.web.tournaments import geometry, wording
+from cardpit_arena.tournaments.reports import PairingReport, SideReport
+from cardpit_arena.web.tournaments import geometry
+from cardpit_engine.tournaments import TournamentFormat
 
-MOST_ROWS_UNSCROLLED = 12
-MOST_COLUMNS_SQUEEZED = 6
+MAX_ROWS_WITHOUT_SCROLLING = 12
+MAX_COLUMNS_TO_SHRINK = 6
 HEADING_HEIGHT, TITLE_HEIGHT = 30, 24
 
 
@@ -16,24 +17,24 @@ class Box(NamedTuple):
     """A pairing, with a text for each side to show until its entrant is known."""
 
     name: str
-    pairing: ShownPairing
-    sides: list[tuple[ShownSide, str]]
+    pairing: PairingReport
+    sides: list[tuple[SideReport, str]]
 
 
-class Placed(NamedTuple):
+class PlacedBox(NamedTuple):
     corner: geometry.Corner
     line: str | None
-    """The one that leaves it."""
+    """The SVG path from it to the pairing that its winner goes to."""
     box: Box
 
 
 @dataclass(frozen=True)
-class Band:
+class Panel:
     """Rounds under one row of headings. A double elimination has one for each side."""
 
     title: str
     headings: list[tuple[int, str]]
-    boxes: list[Placed]
+    boxes: list[PlacedBox]
     width: int
     height: int
 
@@ -46,29 +47,33 @@ class Band:
 class Drawing:
     id: str
     title: str
-    bands: list[Band]
+    panels: list[Panel]
 
     @property
     def width(self) -> int:
-        return max(band.width for band in self.bands)
+        return max(panel.width for panel in self.panels)
 
     @property
     def tall(self) -> bool:
-        return sum(band.height for band in self.bands) > MOST_ROWS_UNSCROLLED * geometry.ROW
+        return (
+            sum(panel.height for panel in self.panels) > MAX_ROWS_WITHOUT_SCROLLING * geometry.ROW
+        )
 
     @property
-    def snug(self) -> bool:
-        return self.width <= MOST_COLUMNS_SQUEEZED * geometry.COLUMN
+    def shrinks_to_fit(self) -> bool:
+        return self.width <= MAX_COLUMNS_TO_SHRINK * geometry.COLUMN
 
 
 @dataclass(frozen=True)
-class Pen:
-    format: str
-    pairings: Sequence[ShownPairing]
+class BracketDrawer:
+    format: TournamentFormat
+    pairings: Sequence[PairingReport]
     """All of the tournament's, since a box may name one that is not drawn."""
 
-    def band(self, pairings: Sequence[ShownPairing], title: str = "", final_from: int = 0) -> Band:
-        """A grand final stands no further left than the column `final_from`."""
+    def panel(
+        self, pairings: Sequence[PairingReport], title: str = "", final_from: int = 0
+    ) -> Panel:
+        """Lays the pairings out, a round to a column. A grand final is not left of `final_from`."""
         columns: dict[tuple[str, int], int] = {}
         for round_ in dict.fromkeys((one.section, one.round) for one in pairings):
             following = max(columns.values(), default=-1) + 1
@@ -80,23 +85,29 @@ class Pen:
             )
             for one in pairings
         }
-        layout = geometry.lay_out(nodes)
-        names = {one.key: wording.pairing_name(one, self.format) for one in self.pairings}
+        positions = geometry.lay_out(nodes)
+        names = {
+            one.key: self.format.pairing_name(one.section, one.round, one.position)
+            for one in self.pairings
+        }
         boxes = [
-            Placed(layout.corners[one.key], layout.lines.get(one.key), _box(one, names))
+            PlacedBox(positions.corners[one.key], positions.lines.get(one.key), _box(one, names))
             for one in pairings
         ]
         headings = [
             (column * geometry.COLUMN, self._heading(*round_)) for round_, column in columns.items()
         ]
-        return Band(title, headings, boxes, layout.width, layout.height)
+        return Panel(title, headings, boxes, positions.width, positions.height)
 
     def both_sides(
-        self, winners: Sequence[ShownPairing], losers: Sequence[ShownPairing]
-    ) -> list[Band]:
-        """The grand final stands clear of the losers' side, whose last line climbs up to it."""
-        lower = self.band(losers, "Losers' side")
-        upper = self.band(winners, "Winners' side", final_from=len(lower.headings))
+        self, winners: Sequence[PairingReport], losers: Sequence[PairingReport]
+    ) -> list[Panel]:
+        """The panels of a winners' side and, below it, a losers' side.
+
+        The grand final stands to the right of the losers' side, whose last line goes up to it.
+        """
+        lower = self.panel(losers, "Losers' side")
+        upper = self.panel(winners, "Winners' side", final_from=len(lower.headings))
         final = next(one.corner for one in upper.boxes if one.box.pairing.section == "final")
         from_below = final._replace(y=final.y - upper.height - lower.heading_height)
         *earlier, last = lower.boxes
@@ -105,10 +116,10 @@ class Pen:
 
     def _heading(self, section: str, number: int) -> str:
         last = max(one.round for one in self.pairings if one.section == section)
-        return wording.round_name(section, number, last, self.format)
+        return self.format.column_heading(section, number, last)
 
 
-def _box(pairing: ShownPairing, names: Mapping[str, str]) -> Box:
+def _box(pairing: PairingReport, names: Mapping[str, str]) -> Box:
     sides = [
         (side, f"{'Loser' if side.loser else 'Winner'} of {names[side.source]}")
         if side.source

@@ -17,29 +17,31 @@ class JoinForm(forms.Form):
     )
 
 
-class BoardChoice(forms.Form):
+class DisplayForm(forms.Form):
+    """The query parameters that choose which rounds the page shows."""
+
     from_round = forms.IntegerField(required=False)
     round = forms.IntegerField(required=False)
 
 
-class BotChoice(forms.Form):
+class BotChoiceForm(forms.Form):
     bot = id_field(required=True)
     reason = forms.CharField(required=False)
 
 
-class MatchChoice(forms.Form):
+class MatchChoiceForm(forms.Form):
     match = id_field(required=True)
     reason = forms.CharField(required=False)
 
 
 class SeedsForm(forms.Form):
-    def __init__(self, sent: Mapping[str, Any], bot_ids: Iterable[int]) -> None:
-        super().__init__(sent)
+    def __init__(self, data: Mapping[str, Any], bot_ids: Iterable[int]) -> None:
+        super().__init__(data)
         self.bots = {f"seed-{bot_id}": bot_id for bot_id in bot_ids}
         for name in self.bots:
             self.fields[name] = forms.IntegerField(label="Seed", min_value=1, required=False)
 
     def best_first(self) -> list[int]:
-        """Those that were given a number. Bots with the same one stay in the order they had."""
+        """The ids of the bots that were given a seed, by seed. Equal seeds keep their order."""
         seeds = {self.bots[name]: seed for name, seed in self.cleaned_data.items() if seed}
         return sorted(seeds, key=seeds.__getitem__)

@@ -22,7 +22,7 @@ class Corner(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class Positions:
     corners: dict[str, Corner]
     lines: dict[str, str]
     """The SVG path that leaves each node for the one that it feeds."""
@@ -30,10 +30,11 @@ class Layout:
     height: int
 
 
-def lay_out(nodes: Mapping[str, Node]) -> Layout:
-    """A node that nothing feeds gets a row of its own. Any other sits midway between its feeders.
+def lay_out(nodes: Mapping[str, Node]) -> Positions:
+    """Positions the nodes, and the lines between them.
 
-    So each branch keeps to its own band of rows, and no boxes or lines can cross.
+    A node that nothing feeds gets a row of its own, and any other sits midway between its feeders.
+    So each branch keeps to its own rows, and no boxes or lines can cross.
     """
     corners: dict[str, Corner] = {}
     lines: dict[str, str] = {}
@@ -51,9 +52,10 @@ def lay_out(nodes: Mapping[str, Node]) -> Layout:
         if key not in feeding:
             place(key)
     width = max(corner.x for corner in corners.values()) + BOX_WIDTH
-    return Layout(corners, lines, width, height=next(free_rows))
+    return Positions(corners, lines, width, height=next(free_rows))
 
 
 def elbow(start: Corner, end: Corner) -> str:
+    """The SVG path, with two right angles, from one box's right edge to another's left."""
     middle, bend = BOX_HEIGHT // 2, end.x - (COLUMN - BOX_WIDTH) // 2
     return f"M{start.x + BOX_WIDTH} {start.y + middle}H{bend}V{end.y + middle}H{end.x}"

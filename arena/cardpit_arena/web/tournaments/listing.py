@@ -12,23 +12,28 @@ from cardpit_arena.tournaments.models import Tournament
 
 Status = Tournament.Status
 
-MOST_FEATURED_ENTRIES = 16
-AFTERGLOW = timedelta(minutes=30)
+MAX_FEATURED_ENTRIES = 16
+FEATURED_AFTER_END = timedelta(minutes=30)
 
 
-def liveliest_first(viewer: Viewer) -> QuerySet[Tournament]:
-    stage = Case(When(status=Status.RUNNING, then=0), When(status=Status.OPEN, then=1), default=2)
-    return queries.tournaments(viewer).order_by(stage, "-id")
+def running_first(viewer: Viewer) -> QuerySet[Tournament]:
+    """The viewer's visible tournaments: running, then open, then ended, each newest first."""
+    priority = Case(
+        When(status=Status.RUNNING, then=0), When(status=Status.OPEN, then=1), default=2
+    )
+    return queries.tournaments(viewer).order_by(priority, "-id")
 
 
 def featured(listed: Iterable[Tournament]) -> Tournament | None:
-    """The first small one being played. It stays a while after its end, to show who won."""
+    """The first small tournament that is running, or that has just ended and has a champion."""
     for tournament in listed:
         ended = tournament.ended_at
         just_won = (
-            tournament.status == Status.FINISHED and ended and timezone.now() - ended < AFTERGLOW
+            tournament.status == Status.FINISHED
+            and ended
+            and timezone.now() - ended < FEATURED_AFTER_END
         )
-        small = vars(tournament)["entry_count"] <= MOST_FEATURED_ENTRIES
+        small = vars(tournament)["entry_count"] <= MAX_FEATURED_ENTRIES
         if small and (tournament.status == Status.RUNNING or just_won):
             return tournament
     return None

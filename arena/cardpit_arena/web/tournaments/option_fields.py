@@ -7,7 +7,7 @@ from cardpit_engine.options import Option, TextPattern, spell
 
 
 def option_fields(game: str) -> dict[str, forms.Field]:
-    """Each starts at the ladder's value, and gives text for the engine to read."""
+    """A field for each option, which starts at the ladder's value and gives text for the engine."""
     rules = rules_for(game)
     return {
         name: forms.CharField(
@@ -22,7 +22,7 @@ def option_fields(game: str) -> dict[str, forms.Field]:
 
 
 def _text(option: Option, value: object) -> str:
-    """A box for a number cannot hold the word `none`, so it is left empty."""
+    """The value as its field shows it. A number's box cannot hold `none`, so is left empty."""
     return "" if value is None and isinstance(option.allowed, range) else spell(value)
 
 

@@ -14,32 +14,36 @@ from cardpit_arena.tournaments.reports import report
 from cardpit_arena.web.delays import delay_of
 from cardpit_arena.web.leaderboards import entered
 from cardpit_arena.web.tournaments import listing
-from cardpit_arena.web.tournaments.display import Board
+from cardpit_arena.web.tournaments.display import PairingsDisplay
 from cardpit_engine.catalog import game_ids
 
 STARTER = Path(__file__).parent.parent / "starter_bot.py"
-SHOWN = 6
-TOURNAMENTS = 4
-LADDERS, LEADERS = 3, 5
+MAX_LIST_ITEMS = 6
+MAX_TOURNAMENTS = 4
+MAX_LADDERS = 3
+LEADERS_PER_LADDER = 5
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    tournaments = list(listing.liveliest_first(request.user)[:SHOWN])
+    tournaments = list(listing.running_first(request.user)[:MAX_LIST_ITEMS])
     featured = listing.featured(tournaments)
     not_private = Match.objects.filter(private=False)
     context = {
         "tournament": featured,
-        "board": featured and Board(featured.format, report(featured)),
-        "tournaments": [one for one in tournaments if one != featured][:TOURNAMENTS],
+        "display": featured and PairingsDisplay(featured.get_format(), report(featured)),
+        "tournaments": [one for one in tournaments if one != featured][:MAX_TOURNAMENTS],
         "starter": STARTER.read_text(encoding="utf-8"),
         "game_count": len(game_ids()),
-        "running": public_matches().filter(status=Match.Status.RUNNING)[:SHOWN],
+        "running": public_matches().filter(status=Match.Status.RUNNING)[:MAX_LIST_ITEMS],
         "queued": not_private.filter(status=Match.Status.QUEUED).count(),
         "trials": Match.objects.filter(status=Match.Status.RUNNING, kind=Match.Kind.TRIAL).count(),
         "delay": delay_of(not_private),
-        "leaders": [(game, leaderboard(game, 0, LEADERS)) for game in list(entered())[:LADDERS]],
-        "results": public_matches().filter(status=Match.Status.FINISHED)[:SHOWN],
+        "leaders": [
+            (game, leaderboard(game, 0, LEADERS_PER_LADDER))
+            for game in list(entered())[:MAX_LADDERS]
+        ],
+        "results": public_matches().filter(status=Match.Status.FINISHED)[:MAX_LIST_ITEMS],
     }
     return render(request, "web/home.html", context)
 
@@ -51,5 +55,5 @@ def starter(request: HttpRequest) -> FileResponse:
 
 @require_safe
 def icon(request: HttpRequest) -> HttpResponse:
-    """For pages that name no icon, such as the admin's."""
+    """Redirects to the site's icon, for pages that name none, such as the admin's."""
     return redirect(static("web/icon.svg"))

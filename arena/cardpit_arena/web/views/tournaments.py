@@ -17,19 +17,19 @@ from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.permissions import owns
 from cardpit_arena.bots.queries import plays
 from cardpit_arena.matches.models import Match
-from cardpit_arena.tournaments import queries, reports
+from cardpit_arena.tournaments import permissions, queries, reports
 from cardpit_arena.tournaments.models import Entry, Tournament
 from cardpit_arena.web.delays import delay_of
-from cardpit_arena.web.tournaments.display import Board
-from cardpit_arena.web.tournaments.forms import BoardChoice, JoinForm
-from cardpit_arena.web.tournaments.listing import liveliest_first
+from cardpit_arena.web.tournaments.display import PairingsDisplay
+from cardpit_arena.web.tournaments.forms import DisplayForm, JoinForm
+from cardpit_arena.web.tournaments.listing import running_first
 
-TOURNAMENTS_A_PAGE = 20
+TOURNAMENTS_PER_PAGE = 20
 
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    pages = Paginator(liveliest_first(request.user), TOURNAMENTS_A_PAGE)
+    pages = Paginator(running_first(request.user), TOURNAMENTS_PER_PAGE)
     context = {"tournaments": pages.get_page(request.GET.get("page")), "form": JoinForm()}
     return render(request, "web/tournaments/index.html", context)
 
@@ -40,35 +40,35 @@ def detail(request: HttpRequest, tournament_id: int) -> HttpResponse:
     viewer = request.user
     tournament = get_object_or_404(queries.tournaments(viewer), pk=tournament_id)
     entries = reports.entries_of(tournament)
-    directs = queries.may_direct(viewer, tournament)
+    can_manage = permissions.may_manage(viewer, tournament)
     context = {
         "tournament": tournament,
-        "board": SimpleLazyObject(partial(_board, request, tournament, entries)),
-        "drawn_from": _drawn_from(request, tournament, entries),
+        "display": SimpleLazyObject(partial(_display, request, tournament, entries)),
+        "cache_key": _cache_key(request, tournament, entries),
         "entries": entries,
         "mine": [entry for entry in entries if owns(viewer, entry.bot)],
-        "directs": directs,
-        "join_link": _join_link(request, tournament) if directs else None,
+        "can_manage": can_manage,
+        "join_link": _join_link(request, tournament) if can_manage else None,
         "audit": tournament.audit.select_related("actor").order_by("-id"),
         "estimate": None if tournament.ended_at else queries.estimate(tournament, len(entries)),
         "delay": delay_of(Match.objects.filter(pk__in=tournament.fixtures.values("match"))),
     }
     if tournament.status == Tournament.Status.OPEN and viewer.is_authenticated:
-        context |= _who_could_enter(viewer, tournament, entries)
+        context |= _enterable_bots(viewer, tournament, entries)
     return render(request, "web/tournaments/detail.html", context)
 
 
-def _board(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> Board:
-    """A round that makes no sense is ignored."""
-    choice = BoardChoice(request.GET)
+def _display(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> PairingsDisplay:
+    """The pairings, showing the rounds that the query string asks for. A bad round is ignored."""
+    choice = DisplayForm(request.GET)
     choice.full_clean()
-    from_round, swiss_round = map(choice.cleaned_data.get, ("from_round", "round"))
+    from_round, chosen_round = map(choice.cleaned_data.get, ("from_round", "round"))
     report = reports.report(tournament, entries)
-    return Board(tournament.format, report, from_round or 1, swiss_round)
+    return PairingsDisplay(tournament.get_format(), report, from_round or 1, chosen_round)
 
 
-def _drawn_from(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> str:
-    """All that the board and the standings depend on. Watchers for whom it is equal share them."""
+def _cache_key(request: HttpRequest, tournament: Tournament, entries: list[Entry]) -> str:
+    """All that the rendered pairings and standings depend on, as their key in the cache."""
     state = tournament.pk, tournament.created_at, tournament.status, tournament.revision
     people = [(one.bot.name, str(one.bot.owner), owns(request.user, one.bot)) for one in entries]
     return repr((state, reports.running_matches(tournament.pk), people, request.GET.urlencode()))
@@ -80,12 +80,10 @@ def _join_link(request: HttpRequest, tournament: Tournament) -> str | None:
     return request.build_absolute_uri(reverse("web:join", query={"code": tournament.join_code}))
 
 
-def _who_could_enter(
-    viewer: Viewer, tournament: Tournament, entries: list[Entry]
-) -> dict[str, Any]:
-    able: QuerySet[Bot] = Bot.objects.filter(plays(tournament.game), retired=False)
-    waiting = able.exclude(pk__in=[entry.bot_id for entry in entries]).order_by("name")
-    bots = list(waiting.filter(Q(owner=viewer.pk) | ~Q(house="")))
+def _enterable_bots(viewer: Viewer, tournament: Tournament, entries: list[Entry]) -> dict[str, Any]:
+    eligible: QuerySet[Bot] = Bot.objects.filter(plays(tournament.game), retired=False)
+    not_entered = eligible.exclude(pk__in=[entry.bot_id for entry in entries]).order_by("name")
+    bots = list(not_entered.filter(Q(owner=viewer.pk) | ~Q(house="")))
     return {
         "own_bots": [bot for bot in bots if not bot.house],
         "house_bots": [bot for bot in bots if bot.house],

@@ -45,7 +45,7 @@ def test_the_organiser_adds_a_house_bot_seeds_and_starts(owner, house):
 
 
 @pytest.mark.parametrize("action", ["seed", "start", "cancel", "disqualify", "void", "withdraw"])
-def test_only_the_organiser_and_staff_direct(owner, other, action):
+def test_only_the_organiser_and_staff_manage(owner, other, action):
     cup = started(owner, 2)
     entrant, target = (entry.bot for entry in entries_of(cup))
     sent, revision = {"bot": target.pk, "match": queued(cup)[0].pk}, cup.revision

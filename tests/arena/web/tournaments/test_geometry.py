@@ -3,7 +3,7 @@ from itertools import combinations
 import pytest
 
 from cardpit_arena.web.tournaments.geometry import BOX_WIDTH, COLUMN, ROW, Node, lay_out
-from cardpit_engine.tournaments import Format, History, bracket
+from cardpit_engine.tournaments import History, bracket, create_format
 
 
 def test_a_pairing_sits_between_its_feeders_and_lines_join_them():
@@ -16,7 +16,7 @@ def test_a_pairing_sits_between_its_feeders_and_lines_join_them():
 @pytest.mark.parametrize("section", ["winners", "losers"])
 def test_no_boxes_overlap_or_leave_the_drawing_whatever_the_byes(section):
     for entrants in (*range(3, 34), 65, 100, 128):
-        pairings = bracket(Format("double_elimination"), entrants, History()).pairings
+        pairings = bracket(create_format("double_elimination"), entrants, History()).pairings
         nodes = {
             one.key: Node(one.round - 1, [side.source for side in one.sides if not side.loser])
             for one in pairings

@@ -8,10 +8,10 @@ from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.tournaments import reports, services
-from cardpit_arena.web.tournaments.display import Board
+from cardpit_arena.web.tournaments.display import PairingsDisplay
 from cardpit_arena.web.tournaments.geometry import BOX_HEIGHT
 from cardpit_arena.web.views import tournaments
-from cardpit_engine.tournaments import KINDS
+from cardpit_engine.tournaments import FORMATS
 from tests.arena.factories import CRASH
 from tests.arena.tournaments.factories import organise, play_out, queued, report, started
 from tests.arena.web.client import visitor, words
@@ -21,7 +21,7 @@ def page(cup, user=None, **query):
     return visitor(user).get(f"/tournaments/{cup.pk}/", query)
 
 
-@pytest.mark.parametrize("format", KINDS)
+@pytest.mark.parametrize("format", FORMATS)
 def test_every_format_is_watched_to_its_champion_in_as_many_queries_at_any_size(
     owner, house, format
 ):
@@ -87,7 +87,7 @@ def test_names_stay_text_in_a_pairings_box(owner, format):
     bot.save()
     bot.owner.save()
     name, html = "&quot;&gt;&lt;i&gt;{0}", page(cup).text
-    assert f'<bdi class="who" title="{name} (&lt;u&gt;&amp;)">{name}</bdi>' in html
+    assert f'<bdi class="bot-name" title="{name} (&lt;u&gt;&amp;)">{name}</bdi>' in html
     assert "<i>" not in html
     assert "<u>" not in html
 
@@ -95,8 +95,8 @@ def test_names_stay_text_in_a_pairings_box(owner, format):
 @pytest.mark.parametrize(("field", "from_round"), [(3, 1), (8, 1), (9, 1), (9, 2)])
 def test_the_losers_final_is_joined_to_the_grand_final(owner, field, from_round):
     cup = started(owner, field, format="double_elimination")
-    (drawing,) = Board(cup.format, reports.report(cup), from_round).drawings()
-    upper, lower = drawing.bands
+    (drawing,) = PairingsDisplay(cup.get_format(), reports.report(cup), from_round).drawings()
+    upper, lower = drawing.panels
     final, line = upper.boxes[-1], lower.boxes[-1].line
     bend, height, end = map(int, re.search(r"H(\d+)V(-\d+)H(\d+)$", line).groups())
     assert final.box.name == "Final"
@@ -144,7 +144,7 @@ def test_a_heat_lists_its_entrants_best_first(owner):
 
 
 def test_running_tournaments_come_first_and_the_home_page_draws_one(owner, monkeypatch):
-    monkeypatch.setattr(tournaments, "TOURNAMENTS_A_PAGE", 2)
+    monkeypatch.setattr(tournaments, "TOURNAMENTS_PER_PAGE", 2)
     started(owner, 2, name="Afoot")
     organise(owner, name="Ahead")
     services.cancel(owner, organise(owner, name="Abandoned"))

@@ -30,19 +30,19 @@ PLAN = Plan(
 
 @transaction.atomic
 def start_demo() -> None:
-    """Does nothing on an arena that already has users."""
+    """Creates the demo's bots and starts its tournament, unless the arena already has users."""
     if User.objects.exists():
         return
     # An inactive account cannot log in, and its bots stay off the ladder.
     owner = User.objects.create_user(ACCOUNT, is_active=False)
     tournament = services.create(owner, PLAN)
     house = [version.bot for version in ladder_house_versions()]
-    for bot in [*house, *(_example(owner, name) for name in BOTS)]:
+    for bot in [*house, *(_upload_example_bot(owner, name) for name in BOTS)]:
         entries.enter(owner, tournament, bot.pk)
     services.start(owner, tournament)
 
 
-def _example(owner: User, name: str) -> Bot:
+def _upload_example_bot(owner: User, name: str) -> Bot:
     file = BytesIO()
     with ZipFile(file, "w") as archive:
         archive.writestr("players.py", Path(__file__).with_name("players.py").read_bytes())

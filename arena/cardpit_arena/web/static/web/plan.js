@@ -7,10 +7,10 @@ export function previewPlan(form) {
     const body = new URLSearchParams(new FormData(form));
     body.set("preview", "");
     latest = body;
-    const fresh = await fetchMain(form.action, { method: "POST", body });
-    if (fresh && body === latest) showLive(fresh);
+    const updated = await fetchMain(form.action, { method: "POST", body });
+    if (updated && body === latest) showLive(updated);
   });
-  // A browser cannot point at a bad value that is folded away.
-  const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
-  form.addEventListener("invalid", unfold, { capture: true });
+  // A browser cannot point at an invalid field inside a closed <details>.
+  const openDetails = ({ target }) => target.closest("details")?.setAttribute("open", "");
+  form.addEventListener("invalid", openDetails, { capture: true });
 }

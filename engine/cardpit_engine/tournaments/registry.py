@@ -1,0 +1,54 @@
+"""The tournament formats. To add one, write its class in a new file and list it here."""
+
+from typing import Any
+
+from cardpit_engine.errors import BadSetup
+from cardpit_engine.tournaments.base import TournamentFormat
+from cardpit_engine.tournaments.double_elimination import DoubleElimination
+from cardpit_engine.tournaments.heats import Heats
+from cardpit_engine.tournaments.round_robin import RoundRobin
+from cardpit_engine.tournaments.settings import Setting
+from cardpit_engine.tournaments.single_elimination import SingleElimination
+from cardpit_engine.tournaments.swiss import Swiss
+
+# In the order that the form offers them. The first is its default.
+FORMATS: dict[str, type[TournamentFormat]] = {
+    SingleElimination.id: SingleElimination,
+    DoubleElimination.id: DoubleElimination,
+    RoundRobin.id: RoundRobin,
+    Swiss.id: Swiss,
+    Heats.id: Heats,
+}
+
+
+def create_format(format_id: str, /, **values: Any) -> TournamentFormat:
+    """The format with these settings, and defaults for the rest. Raises BadSetup.
+
+    Another format's setting is accepted only at its default, so a client may send every field.
+    """
+    if format_id not in FORMATS:
+        raise BadSetup(f"there is no format {format_id!r}; the formats are {', '.join(FORMATS)}")
+    format_class = FORMATS[format_id]
+    for name, value in values.items():
+        if name not in format_class.settings:
+            foreign = all_format_settings().get(name)
+            if foreign is None or value != foreign.default:
+                takes = ", ".join(format_class.settings)
+                raise BadSetup(f"{format_id} has no {name}; it has {takes}")
+    return format_class(values)
+
+
+def all_format_settings() -> dict[str, Setting]:
+    """The settings of all the formats by name, in an order that keeps each format's own.
+
+    Formats that use the same name must share one declaration.
+    """
+    merged: list[tuple[str, Setting]] = []
+    for format_class in FORMATS.values():
+        position = len(merged)
+        for item in reversed(format_class.settings.items()):
+            if item in merged:
+                position = merged.index(item)
+            else:
+                merged.insert(position, item)
+    return dict(merged)
