@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from cardpit_engine.cards import RANK
 from cardpit_engine.facts import fact
 from cardpit_engine.games.party.base import WAIT
-from cardpit_engine.games.party.knockout import Knockout
+from cardpit_engine.games.party.elimination import Knockout
 from cardpit_engine.moves import Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cardpit_engine.cards import PACK, RANK, TEXT, Card
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.party.base import WAIT
-from cardpit_engine.games.party.knockout import Knockout
+from cardpit_engine.games.party.elimination import Knockout
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import TextPattern, option
 from cardpit_engine.rules import Ladder

@@ -30,7 +30,7 @@ from cardpit_engine.games.rummy.canasta_lookahead import (
     legal_steps,
     may_discard,
 )
-from cardpit_engine.games.rummy.canasta_refusals import why_not_discard, why_not_meld
+from cardpit_engine.games.rummy.canasta_why_not import why_not_discard, why_not_meld
 from cardpit_engine.moves import Move
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import JOKER, PACK, SUIT, Card, text
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, RestockingRummy, RummyOfDeals
-from cardpit_engine.games.rummy.concealed import ConcealedRummy
 from cardpit_engine.games.rummy.concealed_styles import PATTERNS, continental
+from cardpit_engine.games.rummy.hand_melds import ConcealedRummy
 from cardpit_engine.melds.solver import arrange, divides
 from cardpit_engine.melds.style import Style
 from cardpit_engine.moves import A_CARD, Verb

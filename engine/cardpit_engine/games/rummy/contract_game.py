@@ -16,8 +16,8 @@ from cardpit_engine.games.rummy.contracts import (
     legal_fills,
     legal_shapes,
 )
-from cardpit_engine.games.rummy.tabled import LAY_OFF, TabledRummy
-from cardpit_engine.games.rummy.tabled_melds import Meld, Shape, card_at, read_shape
+from cardpit_engine.games.rummy.meld_shapes import Meld, Shape, card_at, read_shape
+from cardpit_engine.games.rummy.table_melds import LAY_OFF, TabledRummy
 from cardpit_engine.moves import A_CARD, A_RANK, Move, Verb
 
 GO_DOWN = Verb("go_down", doc="Begin to table the contract, which you must then finish.")

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardpit_engine.cards import JACK, JOKER, RANK, RANK_TEXT, SUITS, TEXT, Card
-from cardpit_engine.games.rummy.tabled_melds import LOW_ACE, Shape, card_at, openings
+from cardpit_engine.games.rummy.meld_shapes import LOW_ACE, Shape, card_at, openings
 
 RUN_SIZE = 4
 SETS = [Shape(rank) for rank in RANK_TEXT]

@@ -8,8 +8,8 @@ from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE
 from cardpit_engine.games.rummy.buying import BUY, PASS
 from cardpit_engine.games.rummy.contract_game import GOING_DOWN, ContractGame
 from cardpit_engine.games.rummy.contracts import JOKERS_TOUCH, Contract, Terms
-from cardpit_engine.games.rummy.tabled import A_MELD, LAY_OFF
-from cardpit_engine.games.rummy.tabled_melds import HIGH, LOW, VALUE, Meld, Shape
+from cardpit_engine.games.rummy.meld_shapes import HIGH, LOW, VALUE, Meld, Shape
+from cardpit_engine.games.rummy.table_melds import A_MELD, LAY_OFF
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

@@ -6,8 +6,8 @@ from itertools import combinations
 from cardpit_engine.cards import ACE, CARD, PACK, QUEEN, RANK, SUITS, TEXT, Card
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, TAKE, RummyToTarget
-from cardpit_engine.games.rummy.tabled import LAY_OFF, TabledRummy
-from cardpit_engine.games.rummy.tabled_melds import LOW, LOW_ACE, VALUE, Meld, Shape, card_at
+from cardpit_engine.games.rummy.meld_shapes import LOW, LOW_ACE, VALUE, Meld, Shape, card_at
+from cardpit_engine.games.rummy.table_melds import LAY_OFF, TabledRummy
 from cardpit_engine.melds.style import SHORTEST
 from cardpit_engine.moves import SOME_CARDS, Move, Verb, number
 from cardpit_engine.options import option

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import ACE, JACK, PACK, RANK, RED, Card
-from cardpit_engine.games.shedding.powers import Powers, missed_call
+from cardpit_engine.games.shedding.action_cards import Powers, missed_call
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import JACK, PACK, RANK, Card
 from cardpit_engine.errors import BadSetup
+from cardpit_engine.games.shedding.action_cards import Powers
 from cardpit_engine.games.shedding.matching import drawing
-from cardpit_engine.games.shedding.powers import Powers
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import PACK, Card
+from cardpit_engine.games.shedding.action_cards import missed_call
 from cardpit_engine.games.shedding.last_card import LastCard
 from cardpit_engine.games.shedding.matching import drawing
-from cardpit_engine.games.shedding.powers import missed_call
 from cardpit_engine.rules import Ladder
 
 

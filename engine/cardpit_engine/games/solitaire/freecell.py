@@ -6,7 +6,7 @@ from cardpit_engine.errors import BadSetup
 from cardpit_engine.games.solitaire.base import RESIGN
 from cardpit_engine.games.solitaire.building import MOVE
 from cardpit_engine.games.solitaire.foundations import WithFoundations
-from cardpit_engine.games.solitaire.microsoft import DEAL_NUMBERS, microsoft_deal
+from cardpit_engine.games.solitaire.freecell_deals import DEAL_NUMBERS, microsoft_deal
 from cardpit_engine.games.solitaire.piles import (
     ANY_CARD,
     DOWN_IN_COLOURS,

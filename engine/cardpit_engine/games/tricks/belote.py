@@ -13,9 +13,9 @@ from cardpit_engine.games.tricks.belote_cards import (
     card_points,
     richest_melds,
 )
-from cardpit_engine.games.tricks.circuits import BID, PASS, TwoCircuits
 from cardpit_engine.games.tricks.ranking import Ranking
 from cardpit_engine.games.tricks.trumps import TEAMS
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, TwoCircuits
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

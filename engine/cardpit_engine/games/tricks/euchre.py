@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cardpit_engine.cards import PACK, RANK, Card, text
 from cardpit_engine.facts import fact
 from cardpit_engine.games.tricks.base import PLAY, partner_of
-from cardpit_engine.games.tricks.circuits import BID, PASS, TwoCircuits
 from cardpit_engine.games.tricks.ranking import Ranking, with_bowers
 from cardpit_engine.games.tricks.trumps import A_SUIT
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, TwoCircuits
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

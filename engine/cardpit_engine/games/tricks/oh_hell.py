@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cardpit_engine.cards import PACK, SUIT
 from cardpit_engine.facts import fact
-from cardpit_engine.games.tricks.trick_bids import TrickBidding
+from cardpit_engine.games.tricks.trick_bidding import TrickBidding
 from cardpit_engine.moves import Move
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import PACK, SPADES, SUIT, Card
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.tricks.trick_bids import TrickBidding
+from cardpit_engine.games.tricks.trick_bidding import TrickBidding
 from cardpit_engine.games.tricks.trumps import TEAMS
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder

@@ -3,7 +3,7 @@ import pytest
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.rummy.concealed_deals import deal, draw_and_throw, listed, share_gone_out
+from tests.engine.games.rummy.hand_melds_deals import deal, draw_and_throw, listed, share_gone_out
 
 TWELVE = "3h 4h 5h 3h 4h 5h 8h 9h Th Jc Qc Kc"
 JUNK = "3s 3s 6s 6s 9s 9s Qs Qs 3d 3d 6d 6d 9d 9d Qd"

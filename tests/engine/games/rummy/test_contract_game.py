@@ -5,8 +5,8 @@ from functools import partial
 import pytest
 
 from tests.engine.driving import house_game, play
-from tests.engine.games.rummy import tabled_positions
-from tests.engine.games.rummy.tabled_positions import (
+from tests.engine.games.rummy import table_melds_positions
+from tests.engine.games.rummy.table_melds_positions import (
     fact,
     kinds,
     offered,
@@ -27,7 +27,7 @@ def name(request):
 def position(name):
     """In the deal whose contract is three sets of three, which is the table's last."""
     deal = 4 if name == "contract_rummy" else 1
-    return partial(tabled_positions.position, name, deal=deal, deals=deal)
+    return partial(table_melds_positions.position, name, deal=deal, deals=deal)
 
 
 def test_going_down_needs_the_draw_and_the_whole_contract(position):

@@ -4,8 +4,8 @@ import pytest
 
 from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
-from tests.engine.games.rummy import tabled_positions
-from tests.engine.games.rummy.tabled_positions import (
+from tests.engine.games.rummy import table_melds_positions
+from tests.engine.games.rummy.table_melds_positions import (
     fact,
     kinds,
     offered,
@@ -14,8 +14,8 @@ from tests.engine.games.rummy.tabled_positions import (
     zone,
 )
 
-position = partial(tabled_positions.position, "contract_rummy")
-drawn = partial(tabled_positions.drawn, "contract_rummy")
+position = partial(table_melds_positions.position, "contract_rummy")
+drawn = partial(table_melds_positions.drawn, "contract_rummy")
 FULL_RUN = "2h 3h 4h Jk 6h 7h 8h 9h Th Jh Qh Kh Ah"
 
 

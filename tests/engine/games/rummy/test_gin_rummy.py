@@ -2,7 +2,7 @@ import pytest
 
 from cardpit_engine.errors import IllegalMove
 from tests.engine.driving import play
-from tests.engine.games.rummy.concealed_deals import deal, draw_and_throw, listed, share_gone_out
+from tests.engine.games.rummy.hand_melds_deals import deal, draw_and_throw, listed, share_gone_out
 
 MELDS = "4h 5h 6h 9c 9d 9s Jc Qc Kc"
 JUNK = "As 2d 4c 5s 6d 8c Td Js Qh Ks"  # 66, with no meld and nothing to lay off on MELDS

@@ -3,7 +3,7 @@ import pytest
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.rummy.concealed_deals import deal, draw_and_throw, listed, share_gone_out
+from tests.engine.games.rummy.hand_melds_deals import deal, draw_and_throw, listed, share_gone_out
 
 SETS = "9c 9d 9h Jc Jd Js Kc Kh Ks"
 WINNER = f"2h 3h 4h 5h {SETS}"

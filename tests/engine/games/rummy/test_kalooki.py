@@ -5,11 +5,11 @@ import pytest
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
-from tests.engine.games.rummy import tabled_positions
-from tests.engine.games.rummy.tabled_positions import fact, offered, refused, table_melds, zone
+from tests.engine.games.rummy import table_melds_positions
+from tests.engine.games.rummy.table_melds_positions import fact, offered, refused, table_melds, zone
 
-position = partial(tabled_positions.position, "kalooki")
-drawn = partial(tabled_positions.drawn, "kalooki")
+position = partial(table_melds_positions.position, "kalooki")
+drawn = partial(table_melds_positions.drawn, "kalooki")
 SETS = ("set 5: 5c 5d 5h", "set 7: 7c 7d 7h", "set 9: 9c 9d 9h")
 THREE_SETS = "5c 5d 5h 7c 7d 7h 9c 9d 9h"
 

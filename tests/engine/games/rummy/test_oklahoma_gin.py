@@ -1,7 +1,7 @@
 import pytest
 
 from tests.engine.driving import play
-from tests.engine.games.rummy.concealed_deals import deal, listed, share_gone_out
+from tests.engine.games.rummy.hand_melds_deals import deal, listed, share_gone_out
 
 MELDS = "4h 5h 6h 9c 9d 9s Jc Qc Kc"
 JUNK = "As 2d 4c 5s 6d 8c Td Js Qh Ks"  # 66

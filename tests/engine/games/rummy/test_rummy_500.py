@@ -4,8 +4,8 @@ import pytest
 
 from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
-from tests.engine.games.rummy import tabled_positions
-from tests.engine.games.rummy.tabled_positions import (
+from tests.engine.games.rummy import table_melds_positions
+from tests.engine.games.rummy.table_melds_positions import (
     fact,
     kinds,
     offered,
@@ -14,8 +14,8 @@ from tests.engine.games.rummy.tabled_positions import (
     zone,
 )
 
-position = partial(tabled_positions.position, "rummy_500", max_deals=1)
-drawn = partial(tabled_positions.drawn, "rummy_500", max_deals=1)
+position = partial(table_melds_positions.position, "rummy_500", max_deals=1)
+drawn = partial(table_melds_positions.drawn, "rummy_500", max_deals=1)
 TWO_TO_KING = " ".join(rank + "h" for rank in "23456789TJQK")
 
 

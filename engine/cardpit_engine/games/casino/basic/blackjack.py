@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, Card
-from cardpit_engine.games.casino.basic.flat import FlatBettor
+from cardpit_engine.games.casino.basic.flat_betting import FlatBettor
 from cardpit_engine.games.casino.blackjack import DOUBLE, HIT, PASS, SPLIT, STAND, SURRENDER
 from cardpit_engine.games.casino.blackjack_hands import POINTS, count
 

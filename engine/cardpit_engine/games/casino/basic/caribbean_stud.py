@@ -3,7 +3,7 @@
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import Card, cards
 from cardpit_engine.games.casino.ante import FOLD
-from cardpit_engine.games.casino.basic.flat import FlatBettor
+from cardpit_engine.games.casino.basic.flat_betting import FlatBettor
 from cardpit_engine.games.casino.caribbean_stud import CALL
 from cardpit_engine.hands.high import strength
 

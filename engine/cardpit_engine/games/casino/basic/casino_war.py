@@ -2,7 +2,7 @@
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import Card
-from cardpit_engine.games.casino.basic.flat import FlatBettor
+from cardpit_engine.games.casino.basic.flat_betting import FlatBettor
 from cardpit_engine.games.casino.casino_war import WAR
 
 

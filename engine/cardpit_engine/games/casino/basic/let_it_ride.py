@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, HIDDEN, RANK, TEN, Card
-from cardpit_engine.games.casino.basic.draws import at_least, open_ended, suited
-from cardpit_engine.games.casino.basic.flat import FlatBettor
+from cardpit_engine.games.casino.basic.flat_betting import FlatBettor
+from cardpit_engine.games.casino.basic.poker_draws import at_least, open_ended, suited
 from cardpit_engine.games.casino.let_it_ride import PULL, RIDE
 
 

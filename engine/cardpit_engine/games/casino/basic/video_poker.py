@@ -8,7 +8,7 @@ from itertools import combinations
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import ACE, CARD, JACK, RANK, Card
-from cardpit_engine.games.casino.basic.draws import (
+from cardpit_engine.games.casino.basic.poker_draws import (
     at_least,
     one_rank,
     open_ended,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import Card
-from cardpit_engine.games.rummy.basic.concealed import Melder, run_promise
+from cardpit_engine.games.rummy.basic.hand_melds import Melder, run_promise
 from cardpit_engine.melds.style import Style
 
 

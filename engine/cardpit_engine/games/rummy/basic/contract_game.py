@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import CARD, JOKER, RANK, RANK_OF_TEXT, Card
-from cardpit_engine.games.rummy.basic.tabled import (
+from cardpit_engine.games.rummy.basic.table_melds import (
     fitting_cards,
     named_card,
     read,
@@ -13,7 +13,7 @@ from cardpit_engine.games.rummy.basic.tabled import (
     set_mates,
 )
 from cardpit_engine.games.rummy.contracts import RUNS, Contract, Terms
-from cardpit_engine.games.rummy.tabled_melds import VALUE, Shape
+from cardpit_engine.games.rummy.meld_shapes import VALUE, Shape
 
 Hand = tuple[Card, ...]
 

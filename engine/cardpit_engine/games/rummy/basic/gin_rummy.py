@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import CARD, Card
-from cardpit_engine.games.rummy.basic.concealed import Melder, promise
+from cardpit_engine.games.rummy.basic.hand_melds import Melder, promise
 from cardpit_engine.games.rummy.gin_rummy import BIG_GIN
 from cardpit_engine.melds.search import without
 from cardpit_engine.melds.solver import arrange, deadwood

@@ -2,15 +2,15 @@
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import Card
-from cardpit_engine.games.rummy.basic.tabled import (
+from cardpit_engine.games.rummy.basic.table_melds import (
     fitting_cards,
     named_card,
     read,
     run_mates,
     set_mates,
 )
+from cardpit_engine.games.rummy.meld_shapes import VALUE
 from cardpit_engine.games.rummy.rummy_500 import threes_with
-from cardpit_engine.games.rummy.tabled_melds import VALUE
 
 DEEPEST = 4
 

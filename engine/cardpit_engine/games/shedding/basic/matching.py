@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import ClassVar
 
 from cardpit_engine.bots import Bot, Turn
-from cardpit_engine.games.shedding.powers import CALL, suit_and_call
+from cardpit_engine.games.shedding.action_cards import CALL, suit_and_call
 
 
 class Matcher(Bot):

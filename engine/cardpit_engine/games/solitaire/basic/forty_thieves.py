@@ -1,7 +1,7 @@
 """Works for empty columns, and spends one only where the waste gives enough back."""
 
-from cardpit_engine.games.solitaire.basic.measures import blockers, breaks
-from cardpit_engine.games.solitaire.basic.planner import Planner, remembered
+from cardpit_engine.games.solitaire.basic.heuristics import blockers, breaks
+from cardpit_engine.games.solitaire.basic.lookahead import Planner, remembered
 from cardpit_engine.games.solitaire.forty_thieves import FortyThieves
 from cardpit_engine.games.solitaire.piles import DOWN_IN_SUIT, Cards
 

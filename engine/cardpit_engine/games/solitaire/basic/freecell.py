@@ -1,7 +1,7 @@
 """Looks for a way to unbury the low cards that leaves cells and columns free."""
 
-from cardpit_engine.games.solitaire.basic.measures import blockers, breaks
-from cardpit_engine.games.solitaire.basic.planner import Planner, remembered
+from cardpit_engine.games.solitaire.basic.heuristics import blockers, breaks
+from cardpit_engine.games.solitaire.basic.lookahead import Planner, remembered
 from cardpit_engine.games.solitaire.freecell import FreeCell
 from cardpit_engine.games.solitaire.piles import DOWN_IN_COLOURS, Cards
 

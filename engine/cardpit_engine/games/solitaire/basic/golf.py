@@ -1,7 +1,7 @@
 """Plays the longest chain, and prefers tall columns and the ranks with only one neighbour."""
 
 from cardpit_engine.bots import Turn
-from cardpit_engine.games.solitaire.basic.chainer import Chainer
+from cardpit_engine.games.solitaire.basic.chains import Chainer
 
 
 class Basic(Chainer):

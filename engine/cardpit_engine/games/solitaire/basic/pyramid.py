@@ -1,7 +1,7 @@
 """Removes whatever does most to open the pyramid, and draws only when nothing can go."""
 
 from cardpit_engine.bots import Bot, Turn
-from cardpit_engine.games.solitaire.basic.uncovering import uncovering
+from cardpit_engine.games.solitaire.basic.overlapping import uncovering
 from cardpit_engine.games.solitaire.pyramid import COVERS, REMOVE
 from cardpit_engine.games.solitaire.waste import DRAW, RECYCLE
 

@@ -2,8 +2,8 @@
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.games.solitaire.base import RESIGN
-from cardpit_engine.games.solitaire.basic.measures import breaks, covers_unseen
-from cardpit_engine.games.solitaire.basic.planner import Board, Planner, remembered
+from cardpit_engine.games.solitaire.basic.heuristics import breaks, covers_unseen
+from cardpit_engine.games.solitaire.basic.lookahead import Board, Planner, remembered
 from cardpit_engine.games.solitaire.foundations import WHOLE_SUIT
 from cardpit_engine.games.solitaire.piles import DOWN_IN_SUIT, KINGS, Cards
 from cardpit_engine.games.solitaire.spider import COLUMN, DEAL, Spider

@@ -1,8 +1,8 @@
 """Plays the longest chain, and prefers cards that turn others up."""
 
 from cardpit_engine.bots import Turn
-from cardpit_engine.games.solitaire.basic.chainer import Chainer
-from cardpit_engine.games.solitaire.basic.uncovering import uncovering
+from cardpit_engine.games.solitaire.basic.chains import Chainer
+from cardpit_engine.games.solitaire.basic.overlapping import uncovering
 from cardpit_engine.games.solitaire.tripeaks import COVERS
 
 

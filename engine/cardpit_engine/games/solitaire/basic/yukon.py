@@ -1,7 +1,7 @@
 """Digs for face-down cards, and otherwise puts the columns in order."""
 
-from cardpit_engine.games.solitaire.basic.measures import blockers_in_suit, breaks, covers_unseen
-from cardpit_engine.games.solitaire.basic.planner import UNSEEN, Planner, remembered
+from cardpit_engine.games.solitaire.basic.heuristics import blockers_in_suit, breaks, covers_unseen
+from cardpit_engine.games.solitaire.basic.lookahead import UNSEEN, Planner, remembered
 from cardpit_engine.games.solitaire.piles import DOWN_IN_COLOURS, Cards
 from cardpit_engine.games.solitaire.yukon import Yukon
 

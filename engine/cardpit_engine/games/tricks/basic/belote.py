@@ -6,8 +6,8 @@ from cardpit_engine.games.tricks.base import PLAY
 from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot, read
 from cardpit_engine.games.tricks.belote import BELOTE, REBELOTE
 from cardpit_engine.games.tricks.belote_cards import SEVEN_TO_ACE, belote_ranking, card_points
-from cardpit_engine.games.tricks.circuits import BID, PASS
 from cardpit_engine.games.tricks.ranking import Ranking
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS
 
 TO_TAKE = 49
 LENGTH = 6  # what any trump adds to its points

@@ -4,10 +4,10 @@ from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD
 from cardpit_engine.games.tricks.base import PLAY, partner_of
 from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot, read, spare_cards
-from cardpit_engine.games.tricks.basic.counting import likely_tricks
-from cardpit_engine.games.tricks.circuits import BID, PASS
+from cardpit_engine.games.tricks.basic.hand_evaluation import likely_tricks
 from cardpit_engine.games.tricks.euchre import ALONE, DISCARD, NINE_TO_ACE
 from cardpit_engine.games.tricks.ranking import Ranking, with_bowers
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS
 
 TO_BID, TO_GO_ALONE = 2.3, 3.9
 UPCARD = 0.3  # what the turned trump is worth in the dealer's hand to the other seats

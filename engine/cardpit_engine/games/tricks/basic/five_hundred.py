@@ -4,7 +4,7 @@ from cardpit_engine.bots import Turn
 from cardpit_engine.cards import JOKER, RANK, SUIT, SUITS, Card
 from cardpit_engine.games.tricks.base import PLAY, partner_of
 from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot, read, spare_cards
-from cardpit_engine.games.tricks.basic.counting import likely_tricks
+from cardpit_engine.games.tricks.basic.hand_evaluation import likely_tricks
 from cardpit_engine.games.tricks.five_hundred import BID, DISCARD, FORTY_THREE, NOMINATE, PASS
 from cardpit_engine.games.tricks.five_hundred_bids import MISERE, MISERES
 from cardpit_engine.games.tricks.ranking import Ranking, with_bowers

@@ -3,7 +3,7 @@
 from cardpit_engine.bots import Turn
 from cardpit_engine.games.tricks.base import PLAY
 from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot, read
-from cardpit_engine.games.tricks.basic.counting import likely_tricks
+from cardpit_engine.games.tricks.basic.hand_evaluation import likely_tricks
 
 
 class Basic(TrickBot):

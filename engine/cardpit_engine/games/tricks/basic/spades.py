@@ -4,9 +4,9 @@ from cardpit_engine.bots import Turn
 from cardpit_engine.cards import JACK, RANK, SPADES, SUIT, SUITS, Card
 from cardpit_engine.games.tricks.base import PLAY, partner_of
 from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot, read
-from cardpit_engine.games.tricks.basic.counting import likely_tricks
+from cardpit_engine.games.tricks.basic.hand_evaluation import likely_tricks
 from cardpit_engine.games.tricks.spades import NIL
-from cardpit_engine.games.tricks.trick_bids import BID
+from cardpit_engine.games.tricks.trick_bidding import BID
 
 
 class Basic(TrickBot):

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from cardpit_engine.cards import RANK_ACE_LOW, SUIT
-from cardpit_engine.games.solitaire.basic.planner import UNSEEN
+from cardpit_engine.games.solitaire.basic.lookahead import UNSEEN
 from cardpit_engine.games.solitaire.piles import Build, Cards
 
 

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from tests.engine.games.rummy import tabled_brute_force as brute
-from tests.engine.games.rummy.tabled_brute_force import LADDER, RANKS, SUITS, Meld, Turn
-from tests.engine.games.rummy.tabled_positions import position
+from tests.engine.games.rummy import table_melds_brute_force as brute
+from tests.engine.games.rummy.table_melds_brute_force import LADDER, RANKS, SUITS, Meld, Turn
+from tests.engine.games.rummy.table_melds_positions import position
 
 RUN, SET, FOUR = ("run", 4), ("set", 3), ("set", 4)
 # Each contract, runs first, with the deal and the options that ask for it.

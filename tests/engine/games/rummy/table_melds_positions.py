@@ -5,7 +5,7 @@ import pytest
 from cardpit_engine.cards import JOKER, RANK, RANK_ACE_LOW, SUIT, cards, text
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import Game, new_table
-from cardpit_engine.games.rummy.tabled_melds import Shape
+from cardpit_engine.games.rummy.meld_shapes import Shape
 from tests.engine.driving import house_game, play
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cardpit_engine.cards import JOKER, TEXT, Card
 from cardpit_engine.facts import fact
 from cardpit_engine.games.rummy.base import UpcardRummy
-from cardpit_engine.games.rummy.tabled_melds import HIGH, LOW, NO_END, Meld, Shape, read_shape
+from cardpit_engine.games.rummy.meld_shapes import HIGH, LOW, NO_END, Meld, Shape, read_shape
 from cardpit_engine.moves import A_CARD, Argument, Move, Verb, number
 from cardpit_engine.zones import zones
 

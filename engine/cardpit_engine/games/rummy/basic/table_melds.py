@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, JOKER, PACK, RANK, RANK_ACE_LOW, SUIT, Card
-from cardpit_engine.games.rummy.tabled_melds import openings, read_shape
+from cardpit_engine.games.rummy.meld_shapes import openings, read_shape
 
 
 def _gap(card: Card, other: Card) -> int:
