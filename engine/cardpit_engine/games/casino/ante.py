@@ -13,7 +13,7 @@ FOLD = Verb("fold", doc="Give up the Ante and any side bet.")
 
 
 class AnteGame(SideBetGame, ShowdownGame):
-    """The raise is all of a seat's reserve: one Ante fewer than `stakes_needed`."""
+    """The base of games with an Ante and a raise, which is `stakes_needed - 1` Antes."""
 
     raise_verb: ClassVar[Verb]
     qualifier: ClassVar[int]  # the strength of the dealer's weakest hand that plays
@@ -21,7 +21,7 @@ class AnteGame(SideBetGame, ShowdownGame):
     phase = fact("bet", "`bet`, `side_bet` or `play`.")
     folded = seat_fact(False, "Whether each seat has folded in this round.")
 
-    # What a game writes
+    # What a game implements
 
     def strength(self, cards: Sequence[Card]) -> int:
         raise NotImplementedError
@@ -30,8 +30,8 @@ class AnteGame(SideBetGame, ShowdownGame):
         """The odds on a raise that beats a qualified dealer."""
         return 1
 
-    def extras(self, seat: int, strength: int) -> int:
-        """A raiser's net from bonuses and its side bet, which ignore the dealer's hand."""
+    def bonus_winnings(self, seat: int, strength: int) -> int:
+        """The net from bonuses and the side bet for a seat that raised."""
         raise NotImplementedError
 
     # The round
@@ -40,24 +40,25 @@ class AnteGame(SideBetGame, ShowdownGame):
         super().clear_table()
         self.folded = [False] * self.seats
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return [FOLD(), self.raise_verb()]
 
     def on_fold(self, seat: int) -> None:
         self.folded[seat] = True
-        self.next_seat(seat + 1)
+        self.ask_next_seat(seat + 1)
 
     def make_raise(self, seat: int) -> None:
         self.put_in(seat, self.bets[seat] * (self.stakes_needed - 1))
-        self.next_seat(seat + 1)
+        self.ask_next_seat(seat + 1)
 
     def winnings(self, seat: int) -> int:
         if self.folded[seat]:
             return -self.paid[seat]
         mine, dealers = self.strength(self.hand[seat]), self.strength(self.house)
-        return self.bets[seat] * self.antes_won(mine, dealers) + self.extras(seat, mine)
+        return self.bets[seat] * self.antes_won(mine, dealers) + self.bonus_winnings(seat, mine)
 
     def antes_won(self, mine: int, dealers: int) -> int:
+        """The net from the Ante and the raise, in Antes, for these two hand strengths."""
         raised = self.stakes_needed - 1
         if dealers < self.qualifier:
             return 1

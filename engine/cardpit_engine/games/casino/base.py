@@ -16,7 +16,11 @@ STAKES = range(CHIP, 500 * CHIP + 1, CHIP)
 
 
 class Casino(Rules):
-    """A game says how a round is dealt, calls `end_round`, and says what each seat has won."""
+    """The base of casino games.
+
+    A game implements `deal_cards`, `play_moves` and `winnings`, and calls `end_round` when the
+    round is played.
+    """
 
     family = "casino"
     unit = "chips"
@@ -38,13 +42,13 @@ class Casino(Rules):
     paid = seat_fact(0, "All that each seat has staked in this round, `bets` included.")
     totals = seat_fact(0, "Each seat's net winnings from finished rounds.")
 
-    # What a game writes
+    # What a game implements
 
     def deal_cards(self) -> None:
-        """The bets are in: deal, and then ask somebody or end the round."""
+        """Deals once the bets are in, and then asks a seat or ends the round."""
         raise NotImplementedError
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         """An asked seat's moves once the bets are in."""
         raise NotImplementedError
 
@@ -53,7 +57,7 @@ class Casino(Rules):
         raise NotImplementedError
 
     def clear_table(self) -> None:
-        """Make the cards ready for a round."""
+        """Gathers the cards and resets the game's own facts before a round."""
         self.new_deal()
 
     # The round
@@ -79,13 +83,13 @@ class Casino(Rules):
         self.ask_together(solvent)
 
     def affordable_stakes(self, seat: int) -> range:
-        most = min(self.max_bet, self.stacks[seat] // self.stakes_needed)
-        return range(self.min_bet, most + 1, self.stake_step)
+        largest = min(self.max_bet, self.stacks[seat] // self.stakes_needed)
+        return range(self.min_bet, largest + 1, self.stake_step)
 
     def moves(self, seat: int) -> list[str]:
         if self.phase == "bet":
             return BET.each(self.affordable_stakes(seat))
-        return self.choices(seat)
+        return self.play_moves(seat)
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
         self.take_bets(answers)
@@ -97,6 +101,7 @@ class Casino(Rules):
             self.put_in(seat, self.bets[seat])
 
     def put_in(self, seat: int, chips: int) -> None:
+        """Moves chips from a seat's stack to its stakes. A negative amount takes them back."""
         self.stacks[seat] -= chips
         self.paid[seat] += chips
 
@@ -105,6 +110,7 @@ class Casino(Rules):
         return [seat for seat in range(first, self.seats) if self.bets[seat]]
 
     def end_round(self) -> None:
+        """Pays or charges every seat, and begins the next round."""
         for seat in self.players():
             net = self.winnings(seat)
             self.stacks[seat] += self.paid[seat] + net

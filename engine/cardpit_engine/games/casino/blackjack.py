@@ -3,7 +3,13 @@
 from cardpit_engine.cards import ACE, RANK, Card
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.casino.base import BET
-from cardpit_engine.games.casino.blackjack_hands import POINTS, count, is_natural, outcome, total
+from cardpit_engine.games.casino.blackjack_hands import (
+    POINTS,
+    is_natural,
+    outcome,
+    total,
+    total_and_soft,
+)
 from cardpit_engine.games.casino.shoe import ShoeGame
 from cardpit_engine.moves import Move, Verb
 from cardpit_engine.options import option
@@ -18,7 +24,7 @@ SURRENDER = Verb("surrender", doc="Give up the hand and half of your stake.")
 INSURE = Verb("insure", doc="Bet half your stake that the dealer has blackjack.")
 PASS = Verb("pass", doc="Decline insurance.")
 
-MOST_SPLITS = 3
+MAX_SPLITS = 3
 
 
 class Blackjack(ShoeGame):
@@ -44,7 +50,7 @@ class Blackjack(ShoeGame):
         layout="row",
     )
     finished = zones(
-        lambda table: [f"{seat}_{n}" for seat in range(table.seats) for n in range(MOST_SPLITS)],
+        lambda table: [f"{seat}_{n}" for seat in range(table.seats) for n in range(MAX_SPLITS)],
         "Split hands that are done, by seat and then in order. The last one stays in `hand`.",
         seen_by="everybody",
         layout="row",
@@ -89,27 +95,29 @@ class Blackjack(ShoeGame):
         self.offer_insurance(seat + 1)
 
     def peek(self) -> None:
+        """Ends the round if the dealer has blackjack, and otherwise begins the play."""
         self.phase = "play"
         if is_natural(self.house + self.hole):
             self.shift(self.hole, self.house)
             self.end_round()
         else:
-            self.next_seat(0)
+            self.ask_next_seat(0)
 
     def misplaced(self) -> list[tuple[str, Card]]:
-        """Play goes on after the peek only if the dealer has no blackjack."""
+        """The hole card, if it would have given the dealer a blackjack at the peek."""
         missed = self.phase == "play" and is_natural(self.house + self.hole)
         return [("hole", card) for card in self.hole if missed]
 
     # The seats' hands
 
-    def next_seat(self, first: int) -> None:
+    def ask_next_seat(self, first: int) -> None:
         if players := self.players(first):
             self.play_hand(players[0])
         else:
             self.play_dealer()
 
     def play_hand(self, seat: int) -> None:
+        """Completes a split hand, and asks the seat unless the hand must stand."""
         hand = self.hand[seat]
         if len(hand) == 1:
             self.draw(hand)
@@ -119,14 +127,16 @@ class Blackjack(ShoeGame):
         else:
             self.ask(seat)
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         if self.phase == "insurance":
             return [INSURE(), PASS()]
-        extras = [verb() for verb in (DOUBLE, SPLIT, SURRENDER) if not self.bar_to(verb, seat)]
+        extras = [
+            verb() for verb in (DOUBLE, SPLIT, SURRENDER) if not self.why_not_verb(verb, seat)
+        ]
         return [HIT(), STAND(), *extras]
 
-    def bar_to(self, verb: Verb, seat: int) -> str | None:
-        """Why the seat may not double, split or surrender, if it may not."""
+    def why_not_verb(self, verb: Verb, seat: int) -> str | None:
+        """Why the seat may not double, split or surrender, or None if it may."""
         hand, splits = self.hand[seat], self.splits[seat]
         if verb is SURRENDER and not self.surrender:
             return "this table has no surrender"
@@ -136,16 +146,16 @@ class Blackjack(ShoeGame):
             return "a split hand cannot surrender" if splits else None
         if verb is DOUBLE and splits and not self.double_after_split:
             return "this table has no doubling after a split"
-        worth = POINTS if self.split_by_value else RANK
-        if verb is SPLIT and worth[hand[0]] != worth[hand[1]]:
+        values = POINTS if self.split_by_value else RANK
+        if verb is SPLIT and values[hand[0]] != values[hand[1]]:
             return f"the two cards must have the same {'value' if self.split_by_value else 'rank'}"
-        if verb is SPLIT and splits == MOST_SPLITS:
+        if verb is SPLIT and splits == MAX_SPLITS:
             return "you already have four hands"
         return "you cannot afford another stake" if self.stacks[seat] < self.bets[seat] else None
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if self.phase == "play" and move.verb in (DOUBLE, SPLIT, SURRENDER):
-            return self.bar_to(move.verb, seat)
+            return self.why_not_verb(move.verb, seat)
         return super().why_not(seat, move)
 
     def on_hit(self, seat: int) -> None:
@@ -155,15 +165,15 @@ class Blackjack(ShoeGame):
     def on_stand(self, seat: int) -> None:
         hand, waiting = self.hand[seat], self.waiting[seat]
         if not waiting:
-            self.next_seat(seat + 1)
+            self.ask_next_seat(seat + 1)
             return
-        self.shift(hand, self.resting_place(seat))
+        self.shift(hand, self.zone_when_done(seat))
         self.shift(waiting, hand, 1)
         self.play_hand(seat)
 
     def on_double(self, seat: int) -> None:
         self.put_in(seat, self.bets[seat])
-        self.doubled += (self.resting_place(seat).name,)
+        self.doubled += (self.zone_when_done(seat).name,)
         self.draw(self.hand[seat])
         self.on_stand(seat)
 
@@ -175,14 +185,14 @@ class Blackjack(ShoeGame):
 
     def on_surrender(self, seat: int) -> None:
         self.surrendered[seat] = True
-        self.next_seat(seat + 1)
+        self.ask_next_seat(seat + 1)
 
     def hands_of(self, seat: int) -> list[Zone]:
         """Where the seat's hands lie once it has played them all, in playing order."""
-        first = seat * MOST_SPLITS
+        first = seat * MAX_SPLITS
         return [*self.finished[first : first + self.splits[seat]], self.hand[seat]]
 
-    def resting_place(self, seat: int) -> Zone:
+    def zone_when_done(self, seat: int) -> Zone:
         """Where the hand being played will lie when it is done."""
         return self.hands_of(seat)[-1 - len(self.waiting[seat])]
 
@@ -190,19 +200,20 @@ class Blackjack(ShoeGame):
 
     def play_dealer(self) -> None:
         self.shift(self.hole, self.house)
-        if any(map(self.is_undecided, self.players())):
+        if any(map(self.needs_dealer_total, self.players())):
             while self.dealer_hits():
                 self.draw(self.house)
         self.end_round()
 
     def dealer_hits(self) -> bool:
-        points, soft = count(self.house)
+        points, soft = total_and_soft(self.house)
         return points < 17 or (points == 17 and soft and self.hit_soft_17)
 
     def has_blackjack(self, seat: int) -> bool:
         return not self.splits[seat] and is_natural(self.hand[seat])
 
-    def is_undecided(self, seat: int) -> bool:
+    def needs_dealer_total(self, seat: int) -> bool:
+        """Whether the seat has a hand whose result depends on the dealer's total."""
         if self.surrendered[seat] or self.has_blackjack(seat):
             return False
         return any(total(hand) <= 21 for hand in self.hands_of(seat))

@@ -7,7 +7,7 @@ from cardpit_engine.cards import RANK_ACE_LOW, Card
 POINTS = tuple(min(rank, 10) for rank in RANK_ACE_LOW)
 
 
-def count(cards: Sequence[Card]) -> tuple[int, bool]:
+def total_and_soft(cards: Sequence[Card]) -> tuple[int, bool]:
     """A hand's total, and whether it is soft: counting an ace as 11."""
     points = [POINTS[card] for card in cards]
     hard = sum(points)
@@ -15,7 +15,7 @@ def count(cards: Sequence[Card]) -> tuple[int, bool]:
 
 
 def total(cards: Sequence[Card]) -> int:
-    return count(cards)[0]
+    return total_and_soft(cards)[0]
 
 
 def is_natural(cards: Sequence[Card]) -> bool:

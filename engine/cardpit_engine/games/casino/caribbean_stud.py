@@ -23,7 +23,7 @@ CALL_PAYS = {
     Category.TWO_PAIR: 2,
 }
 JACKPOT_STAKE = 20
-METER_SHARE = 14  # of each such stake
+METER_SHARE = 14  # the chips of each jackpot stake that go to the meter
 METER_FLOOR = 200_000
 
 
@@ -57,7 +57,7 @@ class CaribbeanStud(AnteGame):
     def has_side_bet(self) -> bool:
         return self.jackpot
 
-    def side_limits(self) -> tuple[int, int]:
+    def side_bet_limits(self) -> tuple[int, int]:
         return JACKPOT_STAKE, JACKPOT_STAKE
 
     def take_side_bet(self, seat: int, stake: int) -> None:
@@ -65,7 +65,7 @@ class CaribbeanStud(AnteGame):
         if stake:
             self.meter += METER_SHARE
 
-    def extras(self, seat: int, strength: int) -> int:
+    def bonus_winnings(self, seat: int, strength: int) -> int:
         if not self.side_bets[seat]:
             return 0
         if prize := self.prize_for(category(strength)):

@@ -45,47 +45,47 @@ class CasinoWar(SideBetGame, ShoeGame):
 
     def deal_cards(self) -> None:
         self.phase = "play"
-        self.deal_to(self.players())
-        self.next_tie(0)
+        self.deal_one_each(self.players())
+        self.ask_next_tie(0)
 
-    def deal_to(self, seats: list[int]) -> None:
+    def deal_one_each(self, seats: list[int]) -> None:
         for place in (*(self.hand[seat] for seat in seats), self.house):
             self.draw(place)
 
     def tied(self, seat: int) -> bool:
         return RANK[self.hand[seat][0]] == RANK[self.house[0]]
 
-    def next_tie(self, first: int) -> None:
+    def ask_next_tie(self, first: int) -> None:
         if tied := list(filter(self.tied, self.players(first))):
             self.ask(tied[0])
             return
         if warring := [seat for seat in self.players() if self.at_war[seat]]:
             for _ in range(BURNT_CARDS):
                 self.draw(self.burnt)
-            self.deal_to(warring)
+            self.deal_one_each(warring)
         self.end_round()
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return [WAR(), SURRENDER()]
 
     def on_war(self, seat: int) -> None:
         self.at_war[seat] = True
         self.put_in(seat, self.bets[seat])
-        self.next_tie(seat + 1)
+        self.ask_next_tie(seat + 1)
 
     def on_surrender(self, seat: int) -> None:
-        self.next_tie(seat + 1)
+        self.ask_next_tie(seat + 1)
 
     def winnings(self, seat: int) -> int:
         stake, side_bet = self.bets[seat], self.side_bets[seat]
         if not self.tied(seat):
             higher = RANK[self.hand[seat][0]] > RANK[self.house[0]]
             return (stake if higher else -stake) - side_bet
-        main = stake * self.spoils(seat) if self.at_war[seat] else -(stake // 2)
+        main = stake * self.war_winnings(seat) if self.at_war[seat] else -(stake // 2)
         return main + side_bet * TIE_BET_PAYS
 
-    def spoils(self, seat: int) -> int:
-        """What a war nets, in stakes."""
+    def war_winnings(self, seat: int) -> int:
+        """The seat's net from a war, in stakes."""
         mine, dealers = RANK[self.hand[seat][1]], RANK[self.house[1]]
         if mine == dealers:
             return self.war_tie_pays

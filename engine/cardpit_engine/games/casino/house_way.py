@@ -11,17 +11,17 @@ Ranks = tuple[int, ...]
 def house_way(seven: Sequence[Card], wheel_second: bool) -> tuple[Card, ...]:
     """The two cards for the low hand."""
     ranks = sorted((ACE if card == JOKER else RANK[card] for card in seven), reverse=True)
-    groups = Groups(ranks)
+    groups = RankGroups(ranks)
     legal = list(splits(seven, wheel_second))
-    low = groups.low_from_many()
+    low = groups.low_before_straights()
     if not low and (made := [split for split in legal if split.high.category in RUNS_AND_FLUSHES]):
         return max(made).low_cards  # 6
-    low = low or groups.low_from_few()
+    low = low or groups.low_after_straights()
     # Where several cards could go low, those go that leave the best high hand.
     return max(split for split in legal if split.low.ranks == low).low_cards
 
 
-class Groups:
+class RankGroups:
     """Seven ranks, sorted by how many of each there are. Each list runs from high to low."""
 
     def __init__(self, ranks: list[int]) -> None:
@@ -30,8 +30,8 @@ class Groups:
             by_size[ranks.count(rank)] += (rank,)
         _, self.singles, self.pairs, self.threes, self.fours, self.fives = by_size
 
-    def low_from_many(self) -> Ranks | None:
-        """The low hand's ranks, if one of the lines that come before straights fits."""
+    def low_before_straights(self) -> Ranks | None:
+        """The low hand's ranks by lines 1 to 5, or None if none of them applies."""
         pairs, threes = self.pairs, self.threes
         if self.fives:  # 1
             return (KING, KING) if KING in pairs else (ACE, ACE)
@@ -46,11 +46,15 @@ class Groups:
         return None
 
     def kept_or_split(self, ranks: Ranks) -> Ranks:
-        """Four of a kind and two pairs stay together if they are small; an ace lets more stay."""
+        """The low hand's ranks with four of a kind or two pairs.
+
+        Small ones stay together in the high hand, and a single ace lets larger ones stay too.
+        """
         largest_kept = TEN if ACE in self.singles else 6
         return self.singles[:2] if ranks[0] <= largest_kept else ranks[-1:] * 2
 
-    def low_from_few(self) -> Ranks:
+    def low_after_straights(self) -> Ranks:
+        """The low hand's ranks by lines 7 to 9."""
         if self.threes == (ACE,):  # 7
             return ACE, self.singles[0]
         if self.threes or self.pairs:  # 7 and 8

@@ -29,8 +29,8 @@ PAIR_OF_TENS = strength(cards("Tc Td 4h 3s 2c"))
 
 def pays(hand: Sequence[Card]) -> int:
     """The stakes that each riding bet wins with five cards; -1 if it is lost."""
-    worth = strength(hand)
-    return PAYS[category(worth)] if worth >= PAIR_OF_TENS else -1
+    hand_strength = strength(hand)
+    return PAYS[category(hand_strength)] if hand_strength >= PAIR_OF_TENS else -1
 
 
 class LetItRide(Casino):
@@ -60,7 +60,7 @@ class LetItRide(Casino):
         self.phase = "first"
         self.ask_together(self.players())
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return [PULL(), RIDE()]
 
     def resolve(self, answers: Mapping[int, Move]) -> None:

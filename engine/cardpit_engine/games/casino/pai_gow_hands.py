@@ -25,8 +25,11 @@ _BY_GROUP_SIZES = {
 }
 
 
-class Worth(NamedTuple):
-    """Greater is better. Five cards beat two that match their leading ranks, being longer."""
+class HandValue(NamedTuple):
+    """A hand's strength. Greater is better.
+
+    Five cards beat two that match their leading ranks, because their tuple is longer.
+    """
 
     category: int
     ranks: tuple[int, ...]
@@ -36,46 +39,48 @@ class Worth(NamedTuple):
 class Split:
     """One way to set seven cards. Splits compare by their low hand, and then by their high."""
 
-    low: Worth
-    high: Worth
+    low: HandValue
+    high: HandValue
     low_cards: tuple[Card, ...]
 
 
-def worth(cards: Sequence[Card], wheel_second: bool) -> Worth:
+def hand_value(cards: Sequence[Card], wheel_second: bool) -> HandValue:
     suited = len(cards) == 5 and len({SUIT[card] for card in cards if card != JOKER}) == 1
-    return _worth(tuple([RANK[card] for card in sorted(cards)]), suited, wheel_second)
+    return _value_of_ranks(tuple([RANK[card] for card in sorted(cards)]), suited, wheel_second)
 
 
 def splits(seven: Sequence[Card], wheel_second: bool) -> Iterator[Split]:
-    """The legal ones: those whose five cards outrank the other two."""
+    """Every legal way to set seven cards: those whose five outrank the other two."""
     cards, unsuited = sorted(seven), _unsuited(wheel_second)
     ranks, suits = [RANK[card] for card in cards], [SUIT[card] for card in cards]
     pairs = [*combinations(cards, 2)]
     lows = [*map(unsuited, combinations(ranks, 2))]
-    # What each pair leaves behind is the choices of five, in the opposite order.
+    # Reversed, the combinations of five are what each combination of two leaves behind.
     highs = [*map(unsuited, combinations(ranks, 5))][::-1]
     longest = max(SUITS, key=suits.count)
     others = {card for card in cards if SUIT[card] not in (longest, SUIT[JOKER])}
     for at, pair in enumerate(pairs if len(others) <= 2 else ()):
         if others.issubset(pair):
-            highs[at] = worth([card for card in cards if card not in pair], wheel_second)
+            highs[at] = hand_value([card for card in cards if card not in pair], wheel_second)
     return compress(map(Split, lows, highs, pairs), map(gt, highs, lows))
 
 
 @cache
-def _unsuited(wheel_second: bool) -> Callable[[tuple[int, ...]], Worth]:
-    return cache(partial(_worth, suited=False, wheel_second=wheel_second))
+def _unsuited(wheel_second: bool) -> Callable[[tuple[int, ...]], HandValue]:
+    """A cached function from the ranks of a hand that is not a flush to its value."""
+    return cache(partial(_value_of_ranks, suited=False, wheel_second=wheel_second))
 
 
-def _worth(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
-    """The ranks ascend, but the joker's comes last."""
+def _value_of_ranks(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> HandValue:
+    """The value of a hand with these ranks, which ascend except that the joker's is last."""
     if ranks[-1] == RANK[JOKER]:
         return _with_joker(ranks[:-1], suited, wheel_second)
     return _natural(ranks, suited, wheel_second)
 
 
 @cache
-def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
+def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> HandValue:
+    """The value of these ranks and the joker, which completes a straight or flush or is an ace."""
     missing = [rank for rank in RANK_TEXT if rank not in ranks]
     tries = [_natural((*ranks, rank), suited, wheel_second) for rank in missing]
     completed = [each for each in tries if each.category in RUNS_AND_FLUSHES]
@@ -83,13 +88,14 @@ def _with_joker(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Wor
 
 
 @cache
-def _natural(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> Worth:
+def _natural(ranks: tuple[int, ...], suited: bool, wheel_second: bool) -> HandValue:
+    """The value of a hand without the joker."""
     order = tuple(sorted(sorted(ranks, reverse=True), key=ranks.count, reverse=True))
     if groups := tuple([size for size in map(ranks.count, dict.fromkeys(order)) if size > 1]):
-        return Worth(_BY_GROUP_SIZES[groups], order)
+        return HandValue(_BY_GROUP_SIZES[groups], order)
     # With its ace left in front, the wheel falls just between the two highest straights.
     if order == _WHEEL and not wheel_second:
         order = (5, 4, 3, 2, 1)
     if order == _WHEEL or (len(order) == 5 and order[0] - order[-1] == 4):
-        return Worth(Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT, order)
-    return Worth(Category.FLUSH if suited else Category.HIGH_CARD, order)
+        return HandValue(Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT, order)
+    return HandValue(Category.FLUSH if suited else Category.HIGH_CARD, order)

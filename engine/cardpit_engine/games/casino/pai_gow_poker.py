@@ -6,7 +6,7 @@ from cardpit_engine.cards import JOKER, PACK, Card, text
 from cardpit_engine.facts import fact
 from cardpit_engine.games.casino.base import BET
 from cardpit_engine.games.casino.house_way import house_way
-from cardpit_engine.games.casino.pai_gow_hands import splits, worth
+from cardpit_engine.games.casino.pai_gow_hands import hand_value, splits
 from cardpit_engine.games.casino.showdown import ShowdownGame
 from cardpit_engine.moves import SOME_CARDS, Move, Verb
 from cardpit_engine.options import option
@@ -37,7 +37,7 @@ class PaiGowPoker(ShowdownGame):
     def pack(self) -> Sequence[Card]:
         return (*PACK, JOKER)
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return SET.each(split.low_cards for split in splits(self.hand[seat], self.wheel_second))
 
     def why_not(self, seat: int, move: Move) -> str | None:
@@ -50,10 +50,10 @@ class PaiGowPoker(ShowdownGame):
 
     def on_set(self, seat: int, low: tuple[Card, ...]) -> None:
         self.move(self.hand[seat], self.low[seat], *low)
-        self.next_seat(seat + 1)
+        self.ask_next_seat(seat + 1)
 
     def misplaced(self) -> list[tuple[str, Card]]:
-        """Nobody has set a low hand that outranks its high one."""
+        """The cards of any low hand that outranks its high one, which no seat can have set."""
         hands = zip(self.low, self.hand, strict=True)
         fouls = [low for low, high in hands if low and self.beats(low, high)]
         return [(low.name, card) for low in fouls for card in low]
@@ -65,7 +65,7 @@ class PaiGowPoker(ShowdownGame):
         self.move(self.house, self.house_low, *house_way(self.house, self.wheel_second))
 
     def beats(self, mine: Zone, dealers: Zone) -> bool:
-        return worth(mine, self.wheel_second) > worth(dealers, self.wheel_second)
+        return hand_value(mine, self.wheel_second) > hand_value(dealers, self.wheel_second)
 
     def winnings(self, seat: int) -> int:
         stake = self.bets[seat]

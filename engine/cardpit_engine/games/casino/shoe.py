@@ -22,13 +22,13 @@ class ShoeGame(Casino):
         if self.fresh_shoe or 4 * len(self.stock) < len(PACK) * self.packs:
             self.new_deal()
             return
-        # Only open cards are swept up, so burnt ones stay unseen until the shuffle.
+        # Only open cards are discarded, so burnt ones stay unseen until the shuffle.
         for place in self.zones:
             if place and place.audience and place is not self.discards:
                 self.shift(place, self.discards)
 
     def draw(self, target: Zone) -> None:
-        """Deal one card. An empty shoe is first refilled with the cards of earlier rounds."""
+        """Deals one card. An empty shoe is first refilled with the cards of earlier rounds."""
         if not self.stock:
             self.shift(self.discards, self.stock)
             self.shuffle(self.stock)

@@ -7,7 +7,7 @@ from cardpit_engine.zones import seat_zones, zone
 
 
 class ShowdownGame(Casino):
-    """A game's moves end by calling `next_seat`."""
+    """Deals private hands and asks each seat once. Each move must call `ask_next_seat`."""
 
     hand_size: ClassVar[int]
     up_cards: ClassVar[int] = 0  # of the dealer's
@@ -20,9 +20,10 @@ class ShowdownGame(Casino):
         self.phase = "play"
         self.deal_round([*(self.hand[seat] for seat in self.players()), self.hole], self.hand_size)
         self.shift(self.hole, self.house, self.up_cards)
-        self.next_seat(0)
+        self.ask_next_seat(0)
 
-    def next_seat(self, first: int) -> None:
+    def ask_next_seat(self, first: int) -> None:
+        """Asks the first seat in the round from `first` onwards, or else holds the showdown."""
         if players := self.players(first):
             self.ask(players[0])
         else:

@@ -18,18 +18,18 @@ class SideBetGame(Casino):
     side_bets = seat_fact(0, "Each seat's side bet in this round; 0 if it has none.")
 
     def has_side_bet(self) -> bool:
-        """Whether this table offers it."""
+        """Whether this table offers the side bet."""
         raise NotImplementedError
 
-    def side_limits(self) -> tuple[int, int]:
+    def side_bet_limits(self) -> tuple[int, int]:
         """The smallest and the largest side bet."""
         return self.min_bet, self.max_bet
 
-    def side_stakes(self, seat: int) -> range:
-        """The side bets that leave a seat the reserve for its main bet."""
-        least, most = self.side_limits()
+    def side_bet_stakes(self, seat: int) -> range:
+        """The side bets that leave a seat enough chips for any raise of its main bet."""
+        smallest, largest = self.side_bet_limits()
         spare = self.stacks[seat] - self.bets[seat] * (self.stakes_needed - 1)
-        return range(least, min(most, spare) + 1, self.stake_step)
+        return range(smallest, min(largest, spare) + 1, self.stake_step)
 
     def clear_table(self) -> None:
         super().clear_table()
@@ -37,7 +37,7 @@ class SideBetGame(Casino):
 
     def moves(self, seat: int) -> list[str]:
         if self.phase == "side_bet":
-            return SIDE_BET.each([0, *self.side_stakes(seat)])
+            return SIDE_BET.each([0, *self.side_bet_stakes(seat)])
         return super().moves(seat)
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
@@ -50,7 +50,7 @@ class SideBetGame(Casino):
         self.deal_cards()
 
     def offer_side_bet(self) -> None:
-        if self.has_side_bet() and (able := list(filter(self.side_stakes, self.players()))):
+        if self.has_side_bet() and (able := list(filter(self.side_bet_stakes, self.players()))):
             self.phase = "side_bet"
             self.ask_together(able)
         else:
@@ -62,7 +62,7 @@ class SideBetGame(Casino):
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if self.phase == "side_bet":
-            stakes = self.side_stakes(seat)
+            stakes = self.side_bet_stakes(seat)
             span = f"from {stakes[0]} to {stakes[-1]}, in steps of {stakes.step}"
             return f"make a `side_bet` of 0, or {span if len(stakes) > 1 else stakes[0]}"
         if move.verb is SIDE_BET and not self.has_side_bet():

@@ -34,7 +34,7 @@ class ThreeCardPoker(AnteGame):
     def has_side_bet(self) -> bool:
         return self.pair_plus
 
-    def extras(self, seat: int, strength: int) -> int:
+    def bonus_winnings(self, seat: int, strength: int) -> int:
         bonus, pair_plus = {
             Category.STRAIGHT_FLUSH: (5, 40),
             Category.THREE_OF_A_KIND: (4, 30),

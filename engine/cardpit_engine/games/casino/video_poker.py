@@ -57,7 +57,7 @@ class VideoPoker(Casino):
         self.deal(self.hand[0], 5)
         self.ask(0)
 
-    def choices(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return HOLD.each(held for size in range(6) for held in combinations(self.hand[seat], size))
 
     def why_not(self, seat: int, move: Move) -> str | None:
@@ -77,11 +77,11 @@ class VideoPoker(Casino):
         return stake * self.returns(self.hand[seat], stake) - stake
 
     def returns(self, hand: Sequence[Card], stake: int) -> int:
-        """All that comes back for each credit bet."""
-        worth = strength(hand)
-        if worth < PAIR_OF_JACKS:
+        """The credits paid back for each credit bet on this final hand."""
+        hand_strength = strength(hand)
+        if hand_strength < PAIR_OF_JACKS:
             return 0
-        line = category(worth)
+        line = category(hand_strength)
         top_prize = line is Category.ROYAL_FLUSH and stake == CREDITS[-1]
         listed = FIVE_CREDIT_ROYAL if top_prize else PAYTABLES[self.paytable][line]
         return listed + 1 if self.return_stake else listed

@@ -10,7 +10,7 @@ WAIT = Verb("wait", doc="Do nothing.")
 
 
 def ranking_points(standings: Sequence[int]) -> list[int]:
-    """For games without points of their own: 2 for each seat beaten and 1 for each tie.
+    """Scores for games with no points of their own: 2 for each seat beaten, 1 for each tie.
 
     >>> ranking_points([7, 0, 7])
     [3, 0, 3]
@@ -23,15 +23,16 @@ def ranking_points(standings: Sequence[int]) -> list[int]:
 class Party(Rules):
     family = "party"
 
-    def deal_to(self, places: Sequence[Zone], each: int | None = None) -> None:
-        """Shuffle, and deal to each seat's own place, eldest first. By default, every card."""
+    def shuffle_and_deal(self, places: Sequence[Zone], each: int | None = None) -> None:
+        """Shuffles, and deals `each` cards to every seat's zone, eldest first. By default, all."""
         self.new_deal()
         self.deal_round([places[seat] for seat in self.clockwise(self.eldest)], each)
 
     def shuffle_under(self, winnings: Zone, pile: Zone) -> None:
+        """Shuffles the cards won, and puts them under the pile."""
         self.shuffle(winnings)
         self.shift(winnings, pile, under=True)
 
-    def holders(self, places: Sequence[Zone], first: int = 0) -> list[int]:
-        """The seats with cards in their place, in playing order from `first`."""
+    def seats_with_cards(self, places: Sequence[Zone], first: int = 0) -> list[int]:
+        """The seats whose zone in `places` has cards, in playing order from `first`."""
         return [seat for seat in self.clockwise(first) if places[seat]]

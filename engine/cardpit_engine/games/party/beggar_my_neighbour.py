@@ -36,7 +36,7 @@ class BeggarMyNeighbour(Party):
     winner: int | None = fact(None, "The seat that has won the game.")
 
     def start(self) -> None:
-        self.deal_to(self.pile)
+        self.shuffle_and_deal(self.pile)
         self.ask(self.eldest)
 
     def moves(self, seat: int) -> list[str]:
@@ -54,7 +54,7 @@ class BeggarMyNeighbour(Party):
             self.ask(self.left_of(stuck))
 
     def play_pile(self, seat: int) -> int:
-        """Turn cards for as long as possible. Returns who lost the pile, or who is due to turn."""
+        """Turns cards until the pile is won or play stops. Returns its loser, or who is to turn."""
         debt = 0
         while self.pile[seat] and self.flips < self.max_cards:
             self.deal(self.centre, source=self.pile[seat])

@@ -12,7 +12,7 @@ from cardpit_engine.zones import seat_zones
 
 ASK = Verb("ask", number("SEAT"), A_RANK, doc="Ask an opponent for a rank that you hold.")
 
-BOOK = 4
+BOOK_SIZE = 4
 
 
 class GoFish(Party):
@@ -39,21 +39,21 @@ class GoFish(Party):
     totals = seat_fact(0, "How many books each seat has.")
 
     def start(self) -> None:
-        self.deal_to(self.hand, 7 if self.seats <= 3 else 5)
+        self.shuffle_and_deal(self.hand, 7 if self.seats <= 3 else 5)
         for seat in self.clockwise(self.eldest):
             for rank in self.ranks_held(seat):
                 self.lay_book(seat, rank)
-        self.give_turn(self.eldest)
+        self.next_turn(self.eldest)
 
     def ranks_held(self, seat: int) -> list[int]:
         return sorted({RANK[card] for card in self.hand[seat]})
 
-    def held(self, seat: int, rank: int) -> list[Card]:
+    def cards_of_rank(self, seat: int, rank: int) -> list[Card]:
         return [card for card in self.hand[seat] if RANK[card] == rank]
 
     def opponents(self, seat: int) -> list[int]:
         """The seats that can be asked."""
-        return [other for other in self.holders(self.hand) if other != seat]
+        return [other for other in self.seats_with_cards(self.hand) if other != seat]
 
     def moves(self, seat: int) -> list[str]:
         ranks = self.ranks_held(seat)
@@ -61,20 +61,20 @@ class GoFish(Party):
 
     def on_ask(self, seat: int, other: int, rank: int) -> None:
         self.asks += 1
-        if cards := self.held(other, rank):
+        if cards := self.cards_of_rank(other, rank):
             self.show(self.hand[other], *cards)
             self.move(self.hand[other], self.hand[seat], *cards)
             self.lay_book(seat, rank)
-            self.give_turn(seat)
+            self.next_turn(seat)
             return
         self.announce("fish", other)
         if self.draw(seat, wanted=rank):
-            self.give_turn(seat)
+            self.next_turn(seat)
         else:
-            self.give_turn(other if self.turn_passes_to == "asked" else self.left_of(seat))
+            self.next_turn(other if self.turn_passes_to == "asked" else self.left_of(seat))
 
     def draw(self, seat: int, wanted: int | None = None) -> bool:
-        """Take a card if there is a stock. True if it has the wanted rank."""
+        """Draws a card if there is a stock. Returns whether it has the wanted rank."""
         if not self.stock:
             return False
         card = self.stock[-1]
@@ -85,15 +85,15 @@ class GoFish(Party):
         return lucky
 
     def lay_book(self, seat: int, rank: int) -> None:
-        if len(cards := self.held(seat, rank)) == BOOK:
+        if len(cards := self.cards_of_rank(seat, rank)) == BOOK_SIZE:
             self.move(self.hand[seat], self.books[seat], *cards)
             self.totals[seat] += 1
             self.announce("book", seat)
 
-    def give_turn(self, seat: int) -> None:
-        """Find the first seat from this one that can ask, drawing for those that cannot."""
+    def next_turn(self, seat: int) -> None:
+        """Asks the first seat from this one that can make a request, drawing for the others."""
         # With no stock, a lone hand could hold only whole books, so all 13 are down.
-        while self.stock or len(self.holders(self.hand)) > 1:
+        while self.stock or len(self.seats_with_cards(self.hand)) > 1:
             if self.asks == self.max_asks:
                 self.finish(capped=True)
                 return
@@ -120,13 +120,16 @@ class GoFish(Party):
             known.lacks(f"hand{other}", alike)
 
     def misplaced(self) -> list[tuple[str, Card]]:
-        """Four of a rank would have been laid down. A hand is sorted, so they lie together."""
+        """The cards of any four of a rank in a hand, since they would have been laid down.
+
+        A hand is sorted, so they lie together.
+        """
         return [
             (hand.name, card)
             for hand in self.hand
-            for first in range(len(hand) - BOOK + 1)
-            if RANK[hand[first]] == RANK[hand[first + BOOK - 1]]
-            for card in hand[first : first + BOOK]
+            for first in range(len(hand) - BOOK_SIZE + 1)
+            if RANK[hand[first]] == RANK[hand[first + BOOK_SIZE - 1]]
+            for card in hand[first : first + BOOK_SIZE]
         ]
 
     def why_not(self, seat: int, move: Move) -> str | None:

@@ -13,7 +13,7 @@ from cardpit_engine.zones import Zone, seat_zones, zones
 FLIP = Verb("flip", number("POSITION"), doc="Turn up a face-down card.")
 
 
-def likeness(card: Card, match: object) -> tuple[int, bool]:
+def match_key(card: Card, match: object) -> tuple[int, bool]:
     """What the two cards of a pair have in common, under this value of the `match` option."""
     return RANK[card], match == "rank_and_colour" and RED[card]
 
@@ -70,7 +70,7 @@ class Memory(Party):
     def end_turn(self, seat: int, first: Zone, second: Zone) -> None:
         self.flipped = None
         self.turns += 1
-        if likeness(first[0], self.match) == likeness(second[0], self.match):
+        if match_key(first[0], self.match) == match_key(second[0], self.match):
             self.shift(first, self.pairs[seat])
             self.shift(second, self.pairs[seat])
             self.totals[seat] += 1

@@ -45,11 +45,11 @@ class OldMaid(Party):
         return ONE_QUEEN_SHORT
 
     def start(self) -> None:
-        self.deal_to(self.hand)
+        self.shuffle_and_deal(self.hand)
         for seat in self.clockwise(self.eldest):
             self.discard_pairs(seat)
-            self.note_if_safe(seat)
-        self.give_turn(self.eldest)
+            self.announce_if_safe(seat)
+        self.next_turn(self.eldest)
 
     def discard_pairs(self, seat: int) -> None:
         hand = self.hand[seat]
@@ -61,12 +61,12 @@ class OldMaid(Party):
                 self.move(hand, self.discards, *pair)
                 self.announce("pair", seat)
 
-    def note_if_safe(self, seat: int) -> None:
+    def announce_if_safe(self, seat: int) -> None:
         if not self.hand[seat]:
             self.announce("safe", seat)
 
-    def give_turn(self, due: int) -> None:
-        holders = self.holders(self.hand, due)
+    def next_turn(self, due: int) -> None:
+        holders = self.seats_with_cards(self.hand, due)
         if len(holders) == 1:
             self.finish()
         elif self.turns == self.max_draws:
@@ -78,13 +78,13 @@ class OldMaid(Party):
         return [DRAW()]
 
     def on_draw(self, seat: int) -> None:
-        giver = self.holders(self.hand, seat)[-1]
+        giver = self.seats_with_cards(self.hand, seat)[-1]
         self.move(self.hand[giver], self.hand[seat], self.race(self.hand[giver])[0])
         self.turns += 1
         self.discard_pairs(seat)
-        self.note_if_safe(giver)
-        self.note_if_safe(seat)
-        self.give_turn(self.left_of(seat))
+        self.announce_if_safe(giver)
+        self.announce_if_safe(seat)
+        self.next_turn(self.left_of(seat))
 
     def deduce(self, event: Event, known: Tracker) -> None:
         if event.kind == "pair" and known.step[0].move:
@@ -92,7 +92,7 @@ class OldMaid(Party):
             known.holds("discards", *[CARD[face] for face in drawn if face in CARD])
 
     def misplaced(self) -> list[tuple[str, Card]]:
-        """No hand has a pair, and the discards are all pairs."""
+        """The cards that make a pair in a hand, or that lack a partner in the discards."""
         wrong = []
         for place in (*self.hand, self.discards):
             ranks = Counter([RANK[card] for card in place])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from cardpit_engine.cards import RANK
 from cardpit_engine.facts import fact
 from cardpit_engine.games.party.base import WAIT
-from cardpit_engine.games.party.elimination import Knockout
+from cardpit_engine.games.party.elimination import EliminationGame
 from cardpit_engine.moves import Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
@@ -14,7 +14,7 @@ from cardpit_engine.zones import seat_zones, zone
 SNAP = Verb("snap", doc="Claim that the two cards in the centre have the same rank.")
 
 
-class Snap(Knockout):
+class Snap(EliminationGame):
     id = "snap"
     name = "Snap"
     summary = "Call when the top two cards match, and win the pile."
@@ -23,7 +23,7 @@ class Snap(Knockout):
     ladder = Ladder(seats=2, deals=96, options={"max_flips": 500})
     verbs = (SNAP, WAIT)
     announcements = {
-        **Knockout.announcements,
+        **EliminationGame.announcements,
         "snap": "`seat` won the central pile, of `amount` cards.",
         "false_snap": "`seat` called when there was no match.",
     }
@@ -39,7 +39,7 @@ class Snap(Knockout):
     flips = fact(0, "Cards turned so far.")
 
     def start(self) -> None:
-        self.deal_to(self.pile)
+        self.shuffle_and_deal(self.pile)
         self.turn_card(self.eldest)
 
     def turn_card(self, due: int) -> None:
@@ -47,7 +47,7 @@ class Snap(Knockout):
             self.deal_again()
         if len(self.centre) == 2:
             self.move(self.centre, self.buried, self.centre[0])
-        self.flipper = self.holders(self.pile, due)[0]
+        self.flipper = self.seats_with_cards(self.pile, due)[0]
         self.deal(self.centre, source=self.pile[self.flipper])
         self.flips += 1
         self.ask_together(self.survivors())
@@ -63,15 +63,15 @@ class Snap(Knockout):
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
         callers = [seat for seat, answer in answers.items() if answer.verb is SNAP]
-        if callers and self.matching:
+        if callers and self.centre_matches:
             due = self.race(callers)[0]
             self.win_centre(due)
         else:
             due = self.left_of(self.flipper)
             for seat in callers:
-                if not self.decided:
+                if not self.is_decided:
                     self.penalise(seat)
-        if self.decided:
+        if self.is_decided:
             self.finish()
         elif self.flips == self.max_flips:
             self.finish(capped=True)
@@ -79,7 +79,7 @@ class Snap(Knockout):
             self.turn_card(due)
 
     @property
-    def matching(self) -> bool:
+    def centre_matches(self) -> bool:
         return len(self.centre) == 2 and RANK[self.centre[0]] == RANK[self.centre[1]]
 
     def win_centre(self, winner: int) -> None:
@@ -96,5 +96,5 @@ class Snap(Knockout):
         for other in self.survivors(seat)[1:] * self.false_snap_cards:
             self.shift(self.pile[seat], self.pile[other], 1, under=True)
 
-    def lead(self, seat: int) -> int:
+    def survivor_standing(self, seat: int) -> int:
         return len(self.pile[seat])

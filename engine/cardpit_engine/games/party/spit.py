@@ -94,8 +94,8 @@ class Spit(Rules):
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
         if any(answer.verb is not WAIT for answer in answers.values()):
-            for seat in self.in_time(answers):
-                self.carry_out(seat, answers[seat])
+            for seat in self.seats_that_move(answers):
+                self.apply_move(seat, answers[seat])
             self.turn_up_tops()
             if not (any(self.layout(0)) and any(self.layout(1))):
                 self.end_round()
@@ -104,7 +104,7 @@ class Spit(Rules):
         else:
             self.end_round()
 
-    def in_time(self, answers: Mapping[int, Move]) -> tuple[int, ...]:
+    def seats_that_move(self, answers: Mapping[int, Move]) -> tuple[int, ...]:
         """The seats whose moves happen: both, unless they aim at the same centre pile."""
         one, other = answers.values()
         if one.verb is other.verb is PLAY and one.args[1] == other.args[1]:
@@ -113,7 +113,7 @@ class Spit(Rules):
             return (first,)
         return SEATS
 
-    def carry_out(self, seat: int, move: Move) -> None:
+    def apply_move(self, seat: int, move: Move) -> None:
         layout = self.layout(seat)
         if move.verb is PLAY:
             place, side = move.args
@@ -126,7 +126,7 @@ class Spit(Rules):
         winner = min(self.race(SEATS), key=lambda seat: sum(map(len, self.layout(seat))))
         self.announce("round", winner)
         self.rounds += 1
-        self.share_out(winner)
+        self.collect_piles(winner)
         if not all(self.totals):
             self.finish()
         elif self.rounds == self.max_rounds:
@@ -136,7 +136,8 @@ class Spit(Rules):
                 self.shuffle(reserve)
             self.begin_round()
 
-    def share_out(self, winner: int) -> None:
+    def collect_piles(self, winner: int) -> None:
+        """Gives the winner the smaller centre pile, and each seat its own layout, as reserves."""
         loser = self.left_of(winner)
         # A centre pile that was never started is the smaller, so the loser takes the only one.
         smaller, larger = sorted([self.centre[winner], self.centre[loser]], key=len)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from cardpit_engine.cards import PACK, RANK, TEXT, Card
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.party.base import WAIT
-from cardpit_engine.games.party.elimination import Knockout
+from cardpit_engine.games.party.elimination import EliminationGame
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import TextPattern, option
 from cardpit_engine.rules import Ladder
@@ -15,8 +15,8 @@ from cardpit_engine.zones import seat_zones, zone
 PASS = Verb("pass", A_CARD, doc="Send a card to your left.", others_see="verb")
 GRAB = Verb("grab", doc="Reach for a spoon: with four of a rank, or once a spoon has gone.")
 
-HAND = 4
-ROUNDS_A_SEAT = 8
+HAND_SIZE = 4
+ROUNDS_PER_SEAT = 8
 
 
 def read_word(typed: str) -> str:
@@ -28,7 +28,7 @@ def read_word(typed: str) -> str:
 A_WORD = TextPattern("1 to 12 letters from A to Z", read_word, ("PIG", "X"))
 
 
-class Spoons(Knockout):
+class Spoons(EliminationGame):
     id = "spoons"
     name = "Spoons"
     summary = "Collect four of a rank, and never be the one left without a spoon."
@@ -37,7 +37,7 @@ class Spoons(Knockout):
     ladder = Ladder(seats=4, deals=16, options={"word": "PIG", "max_ticks": 80, "max_rounds": 16})
     verbs = (PASS, GRAB, WAIT)
     announcements = {
-        **Knockout.announcements,
+        **EliminationGame.announcements,
         "spoon": "`seat` took a spoon.",
         "letter": "`seat` was left without a spoon, and now has `amount` letters.",
     }
@@ -63,13 +63,13 @@ class Spoons(Knockout):
     def start(self) -> None:
         seats = self.survivors(self.eldest)
         self.new_deal()
-        self.deal_round([self.hand[seat] for seat in seats], HAND)
+        self.deal_round([self.hand[seat] for seat in seats], HAND_SIZE)
         self.phase, self.ticks = "pass", 0
         self.spoons, self.has_spoon = len(seats) - 1, [False] * self.seats
-        self.feed_dealer()
+        self.deal_to_dealer()
         self.ask_together(seats)
 
-    def feed_dealer(self) -> None:
+    def deal_to_dealer(self) -> None:
         if not self.stock:
             self.shift(self.discards, self.stock)
             self.shuffle(self.stock)
@@ -105,9 +105,10 @@ class Spoons(Knockout):
         if self.ticks == self.max_ticks:
             self.end_round()
         else:
-            self.feed_dealer()
+            self.deal_to_dealer()
 
     def scramble(self, queue: list[int]) -> None:
+        """Gives spoons to the seats in this order, and ends the round when none is left."""
         for seat in queue[: self.spoons]:
             self.spoons -= 1
             self.has_spoon[seat] = True
@@ -127,15 +128,15 @@ class Spoons(Knockout):
             self.eliminate(seat)
 
     def end_round(self) -> None:
-        if self.decided:
+        if self.is_decided:
             self.finish()
-        elif self.deal_count == (self.max_rounds or ROUNDS_A_SEAT * self.seats):
+        elif self.deal_count == (self.max_rounds or ROUNDS_PER_SEAT * self.seats):
             self.finish(capped=True)
         else:
             self.dealer = self.survivors(self.eldest)[0]
             self.start()
 
-    def lead(self, seat: int) -> int:
+    def survivor_standing(self, seat: int) -> int:
         return len(self.word) - self.letters[seat]
 
     def why_not(self, seat: int, move: Move) -> str | None:

@@ -44,7 +44,7 @@ class War(Party):
     battles = fact(0, "Battles begun so far. A battle and its wars count as one.")
 
     def start(self) -> None:
-        self.deal_to(self.pile)
+        self.shuffle_and_deal(self.pile)
         self.ask_together((0, 1))
 
     def moves(self, seat: int) -> list[str]:
@@ -62,7 +62,7 @@ class War(Party):
         self.capture(0 if margin > 0 else 1)
 
     def turn_cards(self) -> None:
-        """A seat with none left stands by the card that it turned last."""
+        """Turns each seat's top card. A seat with none left keeps the card that it turned last."""
         for pile, battle in zip(self.pile, self.battle, strict=True):
             self.deal(battle, source=pile)
 

@@ -5,21 +5,25 @@ from typing import ClassVar
 
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import seat_fact
-from cardpit_engine.games.poker.betting import CHIPS, FIXED_LIMIT, MOST_CHIPS, Betting
-from cardpit_engine.games.poker.pots import Pot, cut_pots, shares
+from cardpit_engine.games.poker.betting import CHIPS, FIXED_LIMIT, MAX_CHIPS, Betting
+from cardpit_engine.games.poker.pots import Pot, build_pots, split_chips
 from cardpit_engine.options import option
 from cardpit_engine.rules import CLOCKWISE
 
-# In least bets. Two seats that keep raising the minimum make a hand about this many moves long.
-DEEPEST_STACK = 10_000
+# In minimum bets. Two seats that keep raising the minimum make a hand about this many moves long.
+MAX_STACK_IN_BETS = 10_000
 
 
 def ante_option(default: int) -> int:
-    return option(default, "What every seat pays before each hand.", range(MOST_CHIPS + 1))
+    """Declares the option `ante` with this default."""
+    return option(default, "What every seat pays before each hand.", range(MAX_CHIPS + 1))
 
 
 class Poker(Betting):
-    """A game names its `phases`, and says how each begins and how strong a hand is."""
+    """The base of poker games with betting.
+
+    A game lists its `phases`, and implements `begin_phase` and `strength`.
+    """
 
     family = "poker"
     unit = "chips"
@@ -43,22 +47,22 @@ class Poker(Betting):
         None, "The finishing place of each seat that is out, 1 being best; null for the others."
     )
 
-    # What a game writes
+    # What a game implements
 
     def begin_phase(self) -> None:
-        """Deal what `phase` calls for and ask somebody. If nobody is asked, the hand moves on."""
+        """Deals what `phase` calls for and asks a seat. If it asks none, the next phase begins."""
         raise NotImplementedError
 
     def strength(self, seat: int) -> int:
-        """A live hand's worth at the showdown; higher wins."""
+        """The strength of a live seat's hand at the showdown. Higher wins."""
         raise NotImplementedError
 
     # The hand
 
     def check_options(self) -> None:
-        if self.betting != FIXED_LIMIT and self.stack > DEEPEST_STACK * self.least_bet():
+        if self.betting != FIXED_LIMIT and self.stack > MAX_STACK_IN_BETS * self.least_bet():
             raise BadSetup(
-                f"{self.id}'s stack can be at most {DEEPEST_STACK} times the least bet of "
+                f"{self.id}'s stack can be at most {MAX_STACK_IN_BETS} times the least bet of "
                 f"{self.least_bet()}; lower the stack or raise the stakes"
             )
 
@@ -66,11 +70,11 @@ class Poker(Betting):
         self.start_with([self.stack] * self.seats, [self.ante] * self.seats)
 
     def start_with(self, stacks: Sequence[int], antes: Sequence[int]) -> None:
-        """Start with each seat's own stack and first ante, as a recorded hand does."""
+        """Starts the first hand with each seat's own stack and ante, as a hand history needs."""
         self.stacks = list(stacks)
         self.begin_hand(antes)
         if not self.asked:
-            self.play_on()
+            self.advance()
 
     def begin_hand(self, antes: Sequence[int]) -> None:
         self.new_deal()
@@ -89,8 +93,8 @@ class Poker(Betting):
             self.paid[seat] = min(chips, *antes)
             self.announce("ante", seat, chips)
 
-    def play_on(self) -> None:
-        """Go through phases and hands until somebody has a choice, or the table ends."""
+    def advance(self) -> None:
+        """Goes through phases and hands until a seat has to act, or the table ends."""
         self.asked = ()
         while not self.asked:
             if self.phase != self.phases[-1] and self.live.count(True) > 1:
@@ -123,19 +127,21 @@ class Poker(Betting):
         self.deal_round([self.hand[seat] for seat in self.live_seats()], each)
 
     def open_betting(self) -> None:
+        """Begins a round of betting, from the button's left."""
         self.new_round()
         self.offer_action(self.left_of(self.dealer))
 
     # The showdown
 
     def settle(self) -> None:
+        """Shows the live hands, pays out the pots, and updates the totals and places."""
         live = self.live_seats()
         if len(live) == 1:
             self.divide(self.pot, live)
         else:
             for seat in live:
                 self.expose(self.hand[seat])
-            for pot in cut_pots(self.pot, self.paid, live):
+            for pot in build_pots(self.pot, self.paid, live):
                 self.award(pot)
         for seat, before in enumerate(self.starting_stacks):
             if before:
@@ -147,11 +153,12 @@ class Poker(Betting):
         self.pot, self.paid = 0, [0] * self.seats
 
     def award(self, pot: Pot) -> None:
-        self.divide(pot.chips, best(pot.contenders, self.strength))
+        """Gives one pot to the strongest of its contenders."""
+        self.divide(pot.chips, strongest(pot.contenders, self.strength))
 
     def divide(self, chips: int, winners: Sequence[int]) -> None:
-        """Share out chips. The winners come in the order that gets the odd ones."""
-        split = shares(chips, len(winners)) if len(winners) > 1 else [chips]
+        """Splits chips between the winners. Any odd chips go to those listed first."""
+        split = split_chips(chips, len(winners)) if len(winners) > 1 else [chips]
         for position, seat in enumerate(winners):
             self.stacks[seat] += split[position]
             self.announce("pot", seat, split[position])
@@ -159,7 +166,7 @@ class Poker(Betting):
     # The ranking
 
     def eliminate(self, broke: Sequence[int]) -> None:
-        """Of seats that go out together, the one that began the hand with more places higher."""
+        """Gives places to seats with no chips left. A larger starting stack places higher."""
         survivors, before = self.places.count(None) - len(broke), self.starting_stacks
         for seat in broke:
             richer = sum(before[other] > before[seat] for other in broke)
@@ -174,7 +181,7 @@ class Poker(Betting):
         ]
 
 
-def best(seats: Sequence[int], strength: Callable[[int], int]) -> list[int]:
+def strongest(seats: Sequence[int], strength: Callable[[int], int]) -> list[int]:
     """The seats whose hands are the strongest, in the order given."""
     strengths = [strength(seat) for seat in seats]
     top = max(strengths)

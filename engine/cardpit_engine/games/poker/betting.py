@@ -20,15 +20,18 @@ RAISE = Verb(
 _FOLD, _CHECK, _CALL = FOLD(), CHECK(), CALL()
 
 LIMITS = NO_LIMIT, POT_LIMIT, FIXED_LIMIT = "no_limit", "pot_limit", "fixed_limit"
-MOST_CHIPS = 10**9
-CHIPS = range(1, MOST_CHIPS + 1)
+MAX_CHIPS = 10**9
+CHIPS = range(1, MAX_CHIPS + 1)
 
 
 def betting_option(default: str) -> str:
+    """Declares the option `betting` with this default."""
     return option(default, "How large a bet or raise may be.", LIMITS)
 
 
 class Betting(Rules):
+    """The state and the moves of a round of betting, under any of the three limits."""
+
     verbs: ClassVar[tuple[Verb, ...]] = (FOLD, CHECK, CALL, RAISE)
     big_bet_phases: ClassVar[tuple[str, ...]]
 
@@ -55,37 +58,38 @@ class Betting(Rules):
     )
 
     def least_bet(self) -> int:
-        """The smallest opening bet under no limit and pot limit."""
+        """The minimum opening bet under no limit and pot limit."""
         return self.small_bet
 
-    def play_on(self) -> None:
-        """Called when a move has ended the round."""
+    def advance(self) -> None:
+        """Continues the hand after a move has ended the round."""
         raise NotImplementedError
 
     # The round
 
     def new_round(self) -> None:
-        """Set the stakes. Forced bets come next, and then `offer_action`."""
+        """Sets the round's bet size. The caller posts forced bets, then calls `offer_action`."""
         if self.betting == FIXED_LIMIT:
             self.min_raise = self.big_bet if self.phase in self.big_bet_phases else self.small_bet
         else:
             self.min_raise = self.least_bet()
 
     def offer_action(self, first: int) -> None:
-        """Ask the first seat from `first` onwards that has to act, or else end the round."""
-        able, due = 0, None
+        """Asks the first seat from `first` onwards that has to act, or else ends the round."""
+        with_chips, to_act = 0, None
         for seat in CLOCKWISE[self.seats][first]:
             if self.live[seat] and self.stacks[seat]:
-                able += 1
-                if due is None and self.acted_at[seat] != self.current_bet:
-                    due = seat
+                with_chips += 1
+                if to_act is None and self.acted_at[seat] != self.current_bet:
+                    to_act = seat
         # With nobody left to bet against, a seat acts only to answer a larger all-in.
-        if due is not None and (able > 1 or self.bets[due] < max(self.bets)):
-            self.asked, self.tick = (due,), False
+        if to_act is not None and (with_chips > 1 or self.bets[to_act] < max(self.bets)):
+            self.asked, self.tick = (to_act,), False
         else:
             self.end_round()
 
     def end_round(self) -> None:
+        """Refunds an uncalled bet and resets the round's facts."""
         paid = sorted(self.paid)
         if uncalled := paid[-1] - paid[-2]:
             seat = self.paid.index(paid[-1])
@@ -96,12 +100,13 @@ class Betting(Rules):
         self.asked = ()
 
     def put_in(self, seat: int, chips: int) -> None:
+        """Moves chips from a seat's stack to the pot, without counting them as a bet."""
         self.stacks[seat] -= chips
         self.paid[seat] += chips
         self.pot += chips
 
     def bet_to(self, seat: int, total: int) -> None:
-        """Bring a seat's bet up to `total`, or as near as its stack allows."""
+        """Brings a seat's bet up to `total`, or as near as its stack allows."""
         owed, stack = total - self.bets[seat], self.stacks[seat]
         chips = owed if owed < stack else stack
         self.bets[seat] += chips
@@ -112,26 +117,26 @@ class Betting(Rules):
     # What a seat may do
 
     def moves(self, seat: int) -> list[str]:
-        """The raises listed are the least, half the pot, the pot, and the most."""
+        """Fold and call, or check; and raises of the minimum, half pot, pot and the maximum."""
         price = self.current_bet
         to_call = price - self.bets[seat]
         moves = [_FOLD, _CALL] if to_call else [_CHECK]
-        if self.bar_to_raising(seat):
+        if self.why_not_raise(seat):
             return moves
         totals, pot = self.raise_totals(seat), self.pot + to_call
-        listed, most = totals.start, totals[-1]
+        listed, maximum = totals.start, totals[-1]
         moves.append(f"raise {listed}")
-        for total in price + pot // 2, price + pot, most:
-            if listed < total <= most and total in totals:
+        for total in price + pot // 2, price + pot, maximum:
+            if listed < total <= maximum and total in totals:
                 moves.append(f"raise {total}")
                 listed = total
         return moves
 
     def ranges(self, seat: int) -> dict[str, range]:
-        return {} if self.bar_to_raising(seat) else {RAISE.name: self.raise_totals(seat)}
+        return {} if self.why_not_raise(seat) else {RAISE.name: self.raise_totals(seat)}
 
-    def bar_to_raising(self, seat: int) -> str | None:
-        """Why the seat may not bet or raise, if it may not."""
+    def why_not_raise(self, seat: int) -> str | None:
+        """Why the seat may not bet or raise, or None if it may."""
         if self.bets[seat] + self.stacks[seat] <= self.current_bet:
             return "you have no more chips than a call takes"
         for other in CLOCKWISE[self.seats][seat]:
@@ -142,27 +147,30 @@ class Betting(Rules):
         if self.betting == FIXED_LIMIT and self.bet_count >= self.bet_cap:
             return "this round's bets have reached `bet_cap`"
         acted_at = self.acted_at[seat]
-        if acted_at is not None and not self.is_full(self.current_bet - acted_at):
+        if acted_at is not None and not self.is_full_raise(self.current_bet - acted_at):
             return "a short all-in does not reopen the betting for a seat that has acted"
         return None
 
     def raise_totals(self, seat: int) -> range:
+        """The totals that the seat may raise to."""
         all_in = self.bets[seat] + self.stacks[seat]
-        least, most = self.current_bet + self.min_raise, all_in
+        minimum, maximum = self.current_bet + self.min_raise, all_in
         if self.betting == FIXED_LIMIT:
-            least = most = self.full_bet + self.min_raise
+            minimum = maximum = self.full_bet + self.min_raise
         elif self.betting == POT_LIMIT:
             to_call = self.current_bet - self.bets[seat]
-            most = max(least, self.current_bet + self.pot + to_call)
-        return range(least if least < all_in else all_in, (most if most < all_in else all_in) + 1)
+            maximum = max(minimum, self.current_bet + self.pot + to_call)
+        return range(
+            minimum if minimum < all_in else all_in, (maximum if maximum < all_in else all_in) + 1
+        )
 
-    def is_full(self, increase: int) -> bool:
-        """Whether so many chips make a full raise. In fixed limit, half of one is enough."""
+    def is_full_raise(self, increase: int) -> bool:
+        """Whether adding `increase` is a full raise. In fixed limit, half of one is enough."""
         return increase * (2 if self.betting == FIXED_LIMIT else 1) >= self.min_raise
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if move.verb is RAISE:
-            return self.bar_to_raising(seat)
+            return self.why_not_raise(seat)
         if move.verb is CHECK:
             return f"you have {self.current_bet - self.bets[seat]} to match, so call or fold"
         return "you have nothing to match, so check" if move.verb in (FOLD, CALL) else None
@@ -184,7 +192,7 @@ class Betting(Rules):
     def on_raise(self, seat: int, total: int) -> None:
         fixed = self.betting == FIXED_LIMIT
         increase = total - (self.full_bet if fixed else self.current_bet)
-        if self.is_full(increase):
+        if self.is_full_raise(increase):
             if increase > self.min_raise:
                 self.min_raise = increase
             self.full_bet = total
@@ -196,4 +204,4 @@ class Betting(Rules):
         self.acted_at[seat] = self.current_bet
         self.offer_action((seat + 1) % self.seats)
         if not self.asked:
-            self.play_on()
+            self.advance()

@@ -4,22 +4,22 @@ import re
 from functools import lru_cache
 
 from cardpit_engine.games.poker.base import Poker
-from cardpit_engine.games.poker.betting import MOST_CHIPS
+from cardpit_engine.games.poker.betting import MAX_CHIPS
 from cardpit_engine.options import TextPattern, option
 
 
 @lru_cache
 def blind_sizes(blinds: str) -> tuple[int, int]:
-    """Read `5/10`. Raises ValueError."""
+    """Parses `5/10` into the small and the big blind. Raises ValueError."""
     if found := re.fullmatch(r"([0-9]{1,10}) */ *([0-9]{1,10})", blinds):
         small, big = map(int, found.groups())
-        if 0 < small <= big <= MOST_CHIPS:
+        if 0 < small <= big <= MAX_CHIPS:
             return small, big
     raise ValueError(blinds)
 
 
 BLINDS = TextPattern(
-    f"small/big, each from 1 to {MOST_CHIPS} and the small no larger",
+    f"small/big, each from 1 to {MAX_CHIPS} and the small no larger",
     lambda typed: "{}/{}".format(*blind_sizes(typed)),
     examples=("1/2", "10/10", "150/400"),
 )

@@ -1,4 +1,4 @@
-"""A finished board of Open-Face Chinese: whether it is sound, and what it wins."""
+"""A finished board of Open-Face Chinese: whether it is foul, and what it wins."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self, TypeVar
@@ -26,22 +26,22 @@ MIDDLE_ROYALTIES = {
 
 
 class Board(NamedTuple):
-    """The strength of each row of a sound board."""
+    """The strength of each row of a board that is not foul."""
 
     front: Ranking
     middle: int
     back: int
 
     @classmethod
-    def judge(
+    def evaluate(
         cls, front: Sequence[Card], middle: Sequence[Card], back: Sequence[Card]
     ) -> Self | None:
-        """None if the board is foul."""
+        """Ranks the three rows. Returns None if the board is foul."""
         board = cls(ranking(RANK[card] for card in front), *map(high.strength, (middle, back)))
-        middle_holds = high.category(board.middle) > Category.THREE_OF_A_KIND or (
+        middle_beats_front = high.category(board.middle) > Category.THREE_OF_A_KIND or (
             ranking(RANK[card] for card in middle) > board.front
         )
-        return board if middle_holds and board.back >= board.middle else None
+        return board if middle_beats_front and board.back >= board.middle else None
 
     def royalties(self) -> int:
         kind, (rank, *_) = self.front
@@ -61,7 +61,7 @@ class Board(NamedTuple):
 
 
 def row_points(mine: Board | None, theirs: Board | None) -> int:
-    """What one board takes from another before royalties. A foul one loses every row."""
+    """The points that one board wins from another before royalties. A foul one loses every row."""
     if mine and theirs:
         won = (
             _compare(mine.front, theirs.front)

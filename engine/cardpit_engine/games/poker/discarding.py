@@ -8,8 +8,8 @@ from cardpit_engine.games.poker.betting import Betting
 from cardpit_engine.moves import Move
 
 
-class Discarding(Poker):
-    """A game adds its own `discard` to the betting verbs."""
+class DiscardPoker(Poker):
+    """Poker with `discard_phases`. A game adds its own `discard` verb to the betting verbs."""
 
     discard_phases: ClassVar[tuple[str, ...]]
 
@@ -33,6 +33,6 @@ class Discarding(Poker):
     def why_not_discard(self, seat: int, move: Move) -> str | None:
         raise NotImplementedError
 
-    def not_held(self, seat: int, *cards: Card) -> str | None:
+    def why_not_held(self, seat: int, *cards: Card) -> str | None:
         missing = [card for card in cards if card not in self.hand[seat]]
         return f"you do not hold {text(missing)}" if missing else None

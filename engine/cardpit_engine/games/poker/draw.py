@@ -6,7 +6,7 @@ from typing import ClassVar
 from cardpit_engine.cards import Card
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.poker.betting import FIXED_LIMIT, betting_option
-from cardpit_engine.games.poker.discarding import Discarding
+from cardpit_engine.games.poker.discarding import DiscardPoker
 from cardpit_engine.moves import SOME_CARDS, Move, Verb
 
 DISCARD = Verb(
@@ -17,8 +17,8 @@ DISCARD = Verb(
 )
 
 
-class DrawPoker(Discarding):
-    verbs = (*Discarding.verbs, DISCARD)
+class DrawPoker(DiscardPoker):
+    verbs = (*DiscardPoker.verbs, DISCARD)
     hand_size: ClassVar[int]
 
     betting = betting_option(FIXED_LIMIT)
@@ -41,10 +41,11 @@ class DrawPoker(Discarding):
         self.open_betting()
 
     def offer_draw(self) -> None:
+        """Asks the next live seat that has not drawn, or else ends the draw."""
         if waiting := [seat for seat in self.live_seats() if self.drawn[seat] is None]:
             self.ask(waiting[0])
         else:
-            self.play_on()
+            self.advance()
 
     def discard_moves(self, seat: int) -> list[str]:
         sizes = range(self.hand_size + 1)
@@ -55,10 +56,10 @@ class DrawPoker(Discarding):
         (cards,) = move.args
         if len(set(cards)) < len(cards):
             return "it names a card twice"
-        return self.not_held(seat, *cards)
+        return self.why_not_held(seat, *cards)
 
     def on_discard(self, seat: int, cards: tuple[Card, ...]) -> None:
-        # The stock is made up first, so that a seat cannot draw what it is throwing away.
+        # The stock is refilled first, so that a seat cannot draw what it is throwing away.
         if len(self.stock) < len(cards):
             self.shuffle(self.discards)
             self.shift(self.discards, self.stock, under=True)

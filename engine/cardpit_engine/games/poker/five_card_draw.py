@@ -37,7 +37,7 @@ class FiveCardDraw(DrawPoker):
     def may_discard(self, seat: int, cards: tuple[Card, ...]) -> bool:
         if len(cards) <= self.max_draw:
             return True
-        return self.four_with_ace and [RANK[card] for card in self.kept(seat, cards)] == [ACE]
+        return self.four_with_ace and [RANK[card] for card in self.kept_cards(seat, cards)] == [ACE]
 
     def why_not_discard(self, seat: int, move: Move) -> str | None:
         exception = ", or four if you keep an ace" if self.four_with_ace else ""
@@ -46,7 +46,7 @@ class FiveCardDraw(DrawPoker):
 
     def on_discard(self, seat: int, cards: tuple[Card, ...]) -> None:
         if len(cards) > self.max_draw:
-            self.show(self.hand[seat], *self.kept(seat, cards))
+            self.show(self.hand[seat], *self.kept_cards(seat, cards))
         super().on_discard(seat, cards)
 
     def deduce(self, event: Event, known: Tracker) -> None:
@@ -54,7 +54,7 @@ class FiveCardDraw(DrawPoker):
             shown = [seen.cards[0] for seen in known.step if seen.kind == "show"]
             known.holds(event.source, *[CARD[ace] for ace in shown])
 
-    def kept(self, seat: int, discards: tuple[Card, ...]) -> list[Card]:
+    def kept_cards(self, seat: int, discards: tuple[Card, ...]) -> list[Card]:
         return [card for card in self.hand[seat] if card not in discards]
 
     def strength(self, seat: int) -> int:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 from cardpit_engine.cards import Card
-from cardpit_engine.games.poker.base import best
+from cardpit_engine.games.poker.base import strongest
 from cardpit_engine.games.poker.betting import POT_LIMIT, betting_option
-from cardpit_engine.games.poker.pots import Pot, shares
+from cardpit_engine.games.poker.pots import Pot, split_chips
 from cardpit_engine.games.poker.texas_holdem import TexasHoldem
 from cardpit_engine.hands import high, low
 from cardpit_engine.options import option
@@ -27,18 +27,18 @@ class Omaha(TexasHoldem):
         return high.omaha_strength(self.hand[seat], self.board)
 
     def low_strength(self, seat: int) -> int:
-        return max(map(low.strength, two_and_three(self.hand[seat], self.board)))
+        return max(map(low.strength, five_card_hands(self.hand[seat], self.board)))
 
     def award(self, pot: Pot) -> None:
-        lowest = best(pot.contenders, self.low_strength) if self.hi_lo else []
+        lowest = strongest(pot.contenders, self.low_strength) if self.hi_lo else []
         if lowest and self.low_strength(lowest[0]) >= low.EIGHT_OR_BETTER:
-            high_half, low_half = shares(pot.chips, 2)
+            high_half, low_half = split_chips(pot.chips, 2)
             super().award(Pot(high_half, pot.contenders))
             self.divide(low_half, lowest)
         else:
             super().award(pot)
 
 
-def two_and_three(hand: Sequence[Card], board: Sequence[Card]) -> list[tuple[Card, ...]]:
-    """Every five cards that a seat may play."""
+def five_card_hands(hand: Sequence[Card], board: Sequence[Card]) -> list[tuple[Card, ...]]:
+    """Every hand made of exactly two private cards and three from the board."""
     return [two + three for two, three in product(combinations(hand, 2), combinations(board, 3))]

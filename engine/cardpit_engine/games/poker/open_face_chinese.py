@@ -21,7 +21,7 @@ SET = Verb(
 
 ROW_SIZES = {"front": 3, "middle": 5, "back": 5}
 FIRST_CARDS, ALL_CARDS = 5, 13
-OPEN = "Exposed to everybody as the deal begins, or in Fantasyland as it ends."
+WHEN_EXPOSED = "Exposed to everybody as the deal begins, or in Fantasyland as it ends."
 
 
 class OpenFaceChinese(Rules):
@@ -47,9 +47,9 @@ class OpenFaceChinese(Rules):
     hand = seat_zones(
         "Cards to place. Exposed, except in Fantasyland.", seen_by="owner", layout="fan"
     )
-    front = seat_zones(f"The row of three. {OPEN}", seen_by="owner", layout="row")
-    middle = seat_zones(f"The weaker row of five. {OPEN}", seen_by="owner", layout="row")
-    back = seat_zones(f"The stronger row of five. {OPEN}", seen_by="owner", layout="row")
+    front = seat_zones(f"The row of three. {WHEN_EXPOSED}", seen_by="owner", layout="row")
+    middle = seat_zones(f"The weaker row of five. {WHEN_EXPOSED}", seen_by="owner", layout="row")
+    back = seat_zones(f"The stronger row of five. {WHEN_EXPOSED}", seen_by="owner", layout="row")
 
     totals = seat_fact(0, "Each seat's points from finished deals.")
     in_fantasyland = seat_fact(False, "Whether each seat plays this deal in Fantasyland.")
@@ -57,7 +57,7 @@ class OpenFaceChinese(Rules):
     def rows(self, seat: int) -> dict[str, Zone]:
         return {"front": self.front[seat], "middle": self.middle[seat], "back": self.back[seat]}
 
-    def placed(self, seat: int) -> int:
+    def cards_placed(self, seat: int) -> int:
         return len(self.front[seat]) + len(self.middle[seat]) + len(self.back[seat])
 
     # The deal
@@ -79,10 +79,11 @@ class OpenFaceChinese(Rules):
             self.expose(row)
 
     def next_turn(self) -> None:
+        """Asks the next seat to place a card, dealing it one if need be, or ends the deal."""
         order = self.clockwise(self.eldest)
         if holding := [seat for seat in order if self.hand[seat]]:
             self.ask(next((seat for seat in holding if self.in_fantasyland[seat]), holding[0]))
-        elif self.placed(seat := min(order, key=self.placed)) < ALL_CARDS:
+        elif self.cards_placed(seat := min(order, key=self.cards_placed)) < ALL_CARDS:
             self.deal(self.hand[seat])
             self.ask(seat)
         else:
@@ -92,8 +93,8 @@ class OpenFaceChinese(Rules):
 
     def moves(self, seat: int) -> list[str]:
         verb = SET if self.in_fantasyland[seat] else PLACE
-        roomy = [name for name, row in self.rows(seat).items() if len(row) < ROW_SIZES[name]]
-        return [verb(card, name) for card in self.hand[seat] for name in roomy]
+        open_rows = [name for name, row in self.rows(seat).items() if len(row) < ROW_SIZES[name]]
+        return [verb(card, name) for card in self.hand[seat] for name in open_rows]
 
     def why_not(self, seat: int, move: Move) -> str | None:
         card, row = move.args
@@ -134,7 +135,7 @@ class OpenFaceChinese(Rules):
     def show_board(self, seat: int) -> Board | None:
         if self.in_fantasyland[seat]:
             self.expose_rows(seat)
-        board = Board.judge(*self.rows(seat).values())
+        board = Board.evaluate(*self.rows(seat).values())
         if not board:
             self.announce("foul", seat)
         return board
@@ -143,7 +144,7 @@ class OpenFaceChinese(Rules):
         return list(self.totals)
 
 
-def earns_fantasyland(board: Board | None, is_there: bool) -> bool:
+def earns_fantasyland(board: Board | None, already_in: bool) -> bool:
     if not board:
         return False
-    return board.stays_in_fantasyland() if is_there else board.enters_fantasyland()
+    return board.stays_in_fantasyland() if already_in else board.enters_fantasyland()

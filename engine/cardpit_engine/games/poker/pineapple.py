@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cardpit_engine.facts import fact
-from cardpit_engine.games.poker.discarding import Discarding
+from cardpit_engine.games.poker.discarding import DiscardPoker
 from cardpit_engine.games.poker.texas_holdem import TexasHoldem
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
@@ -18,7 +18,7 @@ PHASES_BY_DISCARD_TIME = {
 }
 
 
-class Pineapple(Discarding, TexasHoldem):
+class Pineapple(DiscardPoker, TexasHoldem):
     id = "pineapple"
     name = "Pineapple"
     summary = "Hold'em in which you start with three private cards and give one up."
@@ -49,9 +49,9 @@ class Pineapple(Discarding, TexasHoldem):
         return DISCARD.each(self.hand[seat])
 
     def why_not_discard(self, seat: int, move: Move) -> str | None:
-        return self.not_held(seat, *move.args)
+        return self.why_not_held(seat, *move.args)
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
         for seat, answer in answers.items():
             self.move(self.hand[seat], self.discards, *answer.args)
-        self.play_on()
+        self.advance()

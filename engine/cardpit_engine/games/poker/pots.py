@@ -9,8 +9,8 @@ class Pot(NamedTuple):
     contenders: list[int]
 
 
-def cut_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot]:
-    """The main pot and then the side pots, cut at each live seat's total.
+def build_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot]:
+    """The main pot and then the side pots, one for each different total paid by a live seat.
 
     Chips that count towards nobody's total are dead money, which belongs to the main pot.
     """
@@ -25,7 +25,7 @@ def cut_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot]:
     return [Pot(chips - sum([pot.chips for pot in side_pots]), list(live)), *side_pots]
 
 
-def shares(chips: int, winners: int) -> list[int]:
+def split_chips(chips: int, winners: int) -> list[int]:
     """Equal shares, with the odd chips going singly to the first winners."""
     each, odd = divmod(chips, winners)
     return [each + (position < odd) for position in range(winners)]

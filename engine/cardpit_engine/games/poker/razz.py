@@ -13,15 +13,15 @@ class Razz(Stud):
     summary = "Bet on the lowest five of your seven cards, four of which everybody sees."
     ladder = Ladder(seats=2, deals=32, options={"hands": 40, "reset_stacks": True})
 
-    def worst_upcard(self, seats: list[int]) -> int:
+    def bring_in_seat(self, seats: list[int]) -> int:
         def height(seat: int) -> tuple[int, str]:
             (card,) = self.upcards[seat]
             return RANK_ACE_LOW[card], SUIT[card]
 
         return max(seats, key=height)
 
-    def best_upcards(self, seats: list[int]) -> int:
+    def best_showing_seat(self, seats: list[int]) -> int:
         return min(seats, key=lambda seat: ranking(RANK_ACE_LOW[up] for up in self.upcards[seat]))
 
-    def worth(self, cards: list[Card]) -> int:
+    def strength_of(self, cards: list[Card]) -> int:
         return low.strength(cards)

@@ -16,16 +16,16 @@ class SevenCardStud(Stud):
 
     open_pair = option(False, "When a pair shows on fourth street, anyone may use the big bet.")
 
-    def worst_upcard(self, seats: list[int]) -> int:
+    def bring_in_seat(self, seats: list[int]) -> int:
         return min(seats, key=lambda seat: self.upcards[seat][0])
 
-    def best_upcards(self, seats: list[int]) -> int:
-        return max(seats, key=self.showing)
+    def best_showing_seat(self, seats: list[int]) -> int:
+        return max(seats, key=self.upcard_ranking)
 
-    def showing(self, seat: int) -> Ranking:
+    def upcard_ranking(self, seat: int) -> Ranking:
         return ranking(RANK[card] for card in self.upcards[seat])
 
-    def worth(self, cards: list[Card]) -> int:
+    def strength_of(self, cards: list[Card]) -> int:
         return high.strength(cards)
 
     # An open pair
@@ -42,7 +42,9 @@ class SevenCardStud(Stud):
     def pair_is_open(self) -> bool:
         if not self.open_pair or self.phase != "fourth":
             return False
-        return any(self.showing(seat).category is high.Category.PAIR for seat in self.live_seats())
+        return any(
+            self.upcard_ranking(seat).category is high.Category.PAIR for seat in self.live_seats()
+        )
 
     def on_raise(self, seat: int, total: int) -> None:
         if total > self.full_bet + self.min_raise:

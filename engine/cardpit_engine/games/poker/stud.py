@@ -3,7 +3,7 @@
 from cardpit_engine.cards import Card
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.poker.base import Poker, ante_option, best
+from cardpit_engine.games.poker.base import Poker, ante_option, strongest
 from cardpit_engine.games.poker.betting import CALL, CHECK, CHIPS, FIXED_LIMIT, FOLD
 from cardpit_engine.games.poker.pots import Pot
 from cardpit_engine.moves import Move, Verb
@@ -43,17 +43,17 @@ class Stud(Poker):
         "since the bring-in was completed.",
     )
 
-    # What a game writes
+    # What a game implements
 
-    def worst_upcard(self, seats: list[int]) -> int:
+    def bring_in_seat(self, seats: list[int]) -> int:
         """The seat that has to bring it in."""
         raise NotImplementedError
 
-    def best_upcards(self, seats: list[int]) -> int:
-        """The first of the seats that show the best two to four cards."""
+    def best_showing_seat(self, seats: list[int]) -> int:
+        """The seat whose two to four upcards are best. Of tied seats, the first listed."""
         raise NotImplementedError
 
-    def worth(self, cards: list[Card]) -> int:
+    def strength_of(self, cards: list[Card]) -> int:
         """The strength of the best five of these cards; higher wins."""
         raise NotImplementedError
 
@@ -86,10 +86,12 @@ class Stud(Poker):
             self.deal(self.board)
 
     def opener(self) -> int:
+        """The seat that acts first on this street."""
         live = self.live_seats()
         if self.board:
-            return best(live, lambda seat: self.worth(self.upcards[seat] + self.board))[0]
-        return self.worst_upcard(live) if self.phase == "third" else self.best_upcards(live)
+            best = strongest(live, lambda seat: self.strength_of(self.upcards[seat] + self.board))
+            return best[0]
+        return self.bring_in_seat(live) if self.phase == "third" else self.best_showing_seat(live)
 
     # The bring-in
 
@@ -114,7 +116,7 @@ class Stud(Poker):
         self.on_call(seat)
 
     def on_raise(self, seat: int, total: int) -> None:
-        if self.phase == "third" and not self.bet_count and self.is_full(total):
+        if self.phase == "third" and not self.bet_count and self.is_full_raise(total):
             # Completing reopens the betting for everyone, however little it adds to the bring-in.
             self.acted_at = [None] * self.seats
         super().on_raise(seat, total)
@@ -122,10 +124,10 @@ class Stud(Poker):
     # The showdown
 
     def strength(self, seat: int) -> int:
-        return self.worth(self.hand[seat] + self.upcards[seat] + self.board)
+        return self.strength_of(self.hand[seat] + self.upcards[seat] + self.board)
 
     def award(self, pot: Pot) -> None:
-        """Odd chips go to the winners who were dealt the highest cards, by rank and then suit."""
-        winners = best(pot.contenders, self.strength)
+        """Gives one pot to its winners. Odd chips go by highest card: rank, then suit."""
+        winners = strongest(pot.contenders, self.strength)
         winners.sort(key=lambda seat: max(self.hand[seat] + self.upcards[seat]), reverse=True)
         self.divide(pot.chips, winners)

@@ -1,7 +1,7 @@
 """What rummy games share: the turn of draw, meld and discard, and the end of a deal.
 
 A game takes one kind of turn (`Rummy`, `UpcardRummy` or `RestockingRummy`) and one kind of match
-(`RummyToTarget`, `RummyOfDeals` or `PenaltyRummy`).
+(`TargetScoreRummy`, `FixedDealsRummy` or `PenaltyRummy`).
 """
 
 from collections.abc import Sequence
@@ -18,10 +18,12 @@ TAKE = Verb("take", doc="Take the top card of the discard pile.")
 DISCARD = Verb("discard", A_CARD, doc="Discard a card, which ends your turn.")
 STOP = Verb("stop", doc="With the stock empty, end the deal instead of taking from the pile.")
 
-TURNS_A_SEAT = 100
+TURNS_PER_SEAT = 100
 
 
 class Rummy(Rules):
+    """The base of rummy games."""
+
     family = "rummy"
     announcements = {
         "out": "`seat` went out.",
@@ -41,14 +43,14 @@ class Rummy(Rules):
     totals = seat_fact(0, "Each seat's points from finished deals.")
 
     def draw_moves(self, seat: int) -> list[str]:
-        """The ways to begin a turn."""
+        """The moves that may begin the seat's turn."""
         raise NotImplementedError
 
     def meld_moves(self, seat: int) -> list[str]:
-        """What may be done after the draw, other than a plain discard."""
+        """The seat's moves after the draw, other than plain discards."""
         raise NotImplementedError
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_discards(self, seat: int) -> Sequence[Card]:
         """The cards that may be discarded now."""
         return self.hand[seat]
 
@@ -57,7 +59,7 @@ class Rummy(Rules):
         raise NotImplementedError
 
     def after_deal(self) -> None:
-        """Called once the totals are up to date: finish, or deal again."""
+        """Finishes the table or deals again, once the totals are up to date."""
         raise NotImplementedError
 
     def turn_upcard(self) -> None:
@@ -75,7 +77,7 @@ class Rummy(Rules):
     def moves(self, seat: int) -> list[str]:
         if self.phase == "draw":
             return self.draw_moves(seat)
-        return self.meld_moves(seat) + DISCARD.each(dict.fromkeys(self.throws(seat)))
+        return self.meld_moves(seat) + DISCARD.each(dict.fromkeys(self.legal_discards(seat)))
 
     def on_draw(self, seat: int) -> None:
         self.deal(self.hand[seat])
@@ -89,15 +91,15 @@ class Rummy(Rules):
             self.go_out(seat)
 
     def on_stop(self, seat: int) -> None:
-        self.block()
+        self.block_deal()
 
-    def out_of_turns(self) -> bool:
-        return self.turns == (self.max_turns or TURNS_A_SEAT * self.seats)
+    def at_max_turns(self) -> bool:
+        return self.turns == (self.max_turns or TURNS_PER_SEAT * self.seats)
 
     def end_turn(self, seat: int) -> None:
         self.turns += 1
-        if self.out_of_turns():
-            self.block()
+        if self.at_max_turns():
+            self.block_deal()
         else:
             self.begin_turn(self.left_of(seat))
 
@@ -105,7 +107,8 @@ class Rummy(Rules):
         self.announce("out", seat)
         self.score_deal(seat)
 
-    def block(self) -> None:
+    def block_deal(self) -> None:
+        """Ends and scores a deal in which nobody went out."""
         self.announce("blocked")
         self.score_deal(None)
 
@@ -146,17 +149,17 @@ class UpcardRummy(Rummy):
         super().begin_turn(seat)
 
     def draw_moves(self, seat: int) -> list[str]:
-        return [DRAW()] if self.take_barred(seat) else [DRAW(), TAKE()]
+        return [DRAW()] if self.why_not_take_discard(seat) else [DRAW(), TAKE()]
 
-    def take_barred(self, seat: int) -> str | None:
-        """The rule, if any, that keeps the seat from taking the top discard."""
+    def why_not_take_discard(self, seat: int) -> str | None:
+        """Why the seat may not take the top discard, or None if it may."""
         return None
 
     def on_take(self, seat: int) -> None:
         self.phase, self.taken = "discard", TEXT[self.discards[-1]]
         self.shift(self.discards, self.hand[seat], 1)
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_discards(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
         if self.taken is None:
             return hand
@@ -169,7 +172,7 @@ class UpcardRummy(Rummy):
         if move.verb is TAKE:
             if self.phase != "draw":
                 return "you have already drawn in this turn"
-            return self.take_barred(seat)
+            return self.why_not_take_discard(seat)
         if move.verb is DISCARD and TEXT[move.args[0]] == self.taken:
             return f"you took {self.taken} from the pile in this turn"
         return None
@@ -187,13 +190,13 @@ class RestockingRummy(UpcardRummy):
         self.restocked = 0
 
     def on_draw(self, seat: int) -> None:
-        if self.replenish():
+        if self.restock_if_empty():
             super().on_draw(seat)
         else:
-            self.block()
+            self.block_deal()
 
-    def replenish(self) -> bool:
-        """Restock if the stock is empty and that is allowed. Says whether a card can be drawn."""
+    def restock_if_empty(self) -> bool:
+        """Refills an empty stock from the pile, if allowed. Returns whether it has a card."""
         if not self.stock and self.restocked < self.restocks and len(self.discards) > 1:
             self.restocked += 1
             self.move(self.discards, self.stock, *self.discards[:-1])
@@ -201,7 +204,7 @@ class RestockingRummy(UpcardRummy):
         return bool(self.stock)
 
 
-class RummyToTarget(Rummy):
+class TargetScoreRummy(Rummy):
     """A rummy in which points are good, played until one side leads with `target` or more."""
 
     target: int
@@ -221,7 +224,7 @@ class RummyToTarget(Rummy):
         return list(self.totals)
 
 
-class RummyOfDeals(Rummy):
+class FixedDealsRummy(Rummy):
     """A rummy in which points are good, played for a fixed number of `deals`."""
 
     deals: int
@@ -231,7 +234,7 @@ class RummyOfDeals(Rummy):
 
     def after_deal(self) -> None:
         if self.is_last_deal():
-            self.finish(capped=self.out_of_turns())
+            self.finish(capped=self.at_max_turns())
         else:
             self.next_deal()
 
@@ -239,7 +242,7 @@ class RummyOfDeals(Rummy):
         return list(self.totals)
 
 
-class PenaltyRummy(RummyOfDeals):
+class PenaltyRummy(FixedDealsRummy):
     """A rummy of a fixed number of `deals` in which points are penalties."""
 
     totals = seat_fact(0, "Each seat's penalty points from finished deals.")

@@ -25,8 +25,8 @@ class BuyingRummy(RestockingRummy):
     def may_buy(self, seat: int) -> bool:
         return self.buys[seat] < self.max_buys
 
-    def first_buyer(self, buyers: list[int]) -> int:
-        """Who gets the discard. The buyers are listed from the soonest to play."""
+    def winning_buyer(self, buyers: list[int]) -> int:
+        """The buyer that gets the discard. `buyers` are listed from the soonest to play."""
         raise NotImplementedError
 
     def deal_hands(self, each: int) -> None:
@@ -53,18 +53,18 @@ class BuyingRummy(RestockingRummy):
     def resolve(self, answers: Mapping[int, Move]) -> None:
         asking = {seat for seat, answer in answers.items() if answer.verb is BUY}
         buyers = [seat for seat in self.clockwise(self.on_turn) if seat in asking]
-        if buyers and not self.sell_to(self.first_buyer(buyers)):
-            self.block()
+        if buyers and not self.sell_to(self.winning_buyer(buyers)):
+            self.block_deal()
         else:
             self.ask(self.on_turn)
             super().on_draw(self.on_turn)
 
     def sell_to(self, buyer: int) -> bool:
-        """Hand over the discard, and say whether there was a penalty card to go with it."""
+        """Gives the buyer the discard and a penalty card. Returns False if no card is left."""
         self.buys[buyer] += 1
         self.announce("bought", buyer)
         self.shift(self.discards, self.hand[buyer], 1)
-        if not self.replenish():
+        if not self.restock_if_empty():
             return False
         self.deal(self.hand[buyer])
         return True

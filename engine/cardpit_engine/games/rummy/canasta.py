@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import JOKER, PACK, RANK, RANK_OF_TEXT, RANK_TEXT, TEXT, Card
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, RummyToTarget
+from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, TargetScoreRummy
 from cardpit_engine.games.rummy.canasta_cards import (
     ADD,
     CANASTA,
-    FREEZERS,
+    FREEZING_CARDS,
     MELD_RANKS,
     NATURAL,
     OPEN,
     PAIR,
     RED_THREES,
-    SUPPORTS,
     TAKE_PILE,
+    TAKE_PILE_KINDS,
     THREES,
     opening_minimum,
     ranks_of,
@@ -25,8 +25,8 @@ from cardpit_engine.games.rummy.canasta_cards import (
 from cardpit_engine.games.rummy.canasta_lookahead import (
     NO_CARDS,
     Position,
-    allows,
-    counted,
+    count_by_rank,
+    is_legal_step,
     legal_steps,
     may_discard,
 )
@@ -39,7 +39,7 @@ from cardpit_engine.zones import Zone, zones
 TEAMS = range(2)
 
 
-class Canasta(RummyToTarget):
+class Canasta(TargetScoreRummy):
     id = "canasta"
     name = "Canasta"
     summary = "Build melds of seven cards with your partner, and capture the discard pile."
@@ -50,7 +50,7 @@ class Canasta(RummyToTarget):
     ladder = Ladder(seats=4, deals=16, options={"max_deals": 10})
     verbs = (DRAW, TAKE_PILE, OPEN, ADD, DISCARD, STOP)
     announcements = {
-        **RummyToTarget.announcements,
+        **TargetScoreRummy.announcements,
         "canasta": "`seat` added the seventh card to a meld.",
     }
 
@@ -80,17 +80,17 @@ class Canasta(RummyToTarget):
     def start(self) -> None:
         self.deal_hands(11)
         self.turn_upcard()
-        while self.discards[-1] in FREEZERS:
+        while self.discards[-1] in FREEZING_CARDS:
             self.deal(self.discards)
         for seat in self.clockwise(self.eldest):
-            while count := self.table_red_threes(seat):
+            while count := self.lay_out_red_threes(seat):
                 self.deal(self.hand[seat], count)
         self.minimums = [opening_minimum(self.totals[team]) for team in TEAMS]
         self.concealed = [True] * 4
         self.begin_turn(self.eldest)
 
     def begin_turn(self, seat: int) -> None:
-        self.frozen = not FREEZERS.isdisjoint(self.discards)
+        self.frozen = not FREEZING_CARDS.isdisjoint(self.discards)
         self.took_pile, self.new_melds = False, ()
         super().begin_turn(seat)
 
@@ -102,23 +102,24 @@ class Canasta(RummyToTarget):
     # Drawing, or taking the pile
 
     def draw_moves(self, seat: int) -> list[str]:
-        takes = TAKE_PILE.each(self.supports(seat))
+        takes = TAKE_PILE.each(self.ways_to_take_pile(seat))
         if self.stock:
             return [DRAW(), *takes]
         fits = takes and not self.frozen and self.meld_of(seat, RANK[self.discards[-1]])
         return takes if fits else [*takes, STOP()]
 
-    def supports(self, seat: int) -> list[tuple[str, ...]]:
-        """The cards from the hand with which the pile may be taken."""
-        if self.pile_barred(seat):
+    def ways_to_take_pile(self, seat: int) -> list[tuple[str, ...]]:
+        """Each choice of kinds of card from the hand with which the seat may take the pile."""
+        if self.why_pile_is_stopped(seat):
             return []
         position, rank = self.position(seat, taking=True), RANK[self.discards[-1]]
-        choices = [PAIR] if self.is_frozen_for(seat) else SUPPORTS
-        return [support for support in choices if allows(position, rank, (NATURAL, *support))]
+        choices = [PAIR] if self.is_frozen_for(seat) else TAKE_PILE_KINDS
+        return [kinds for kinds in choices if is_legal_step(position, rank, (NATURAL, *kinds))]
 
-    def pile_barred(self, seat: int) -> str | None:
+    def why_pile_is_stopped(self, seat: int) -> str | None:
+        """Why the seat may not take the pile with any cards, or None."""
         top = self.discards[-1]
-        if top in FREEZERS or RANK[top] == THREES:
+        if top in FREEZING_CARDS or RANK[top] == THREES:
             return "a wild card or a black three on top stops the pile"
         if len(self.discards) == len(self.hand[seat]) == 1:
             return "a hand of one card cannot take a pile of one card"
@@ -129,17 +130,18 @@ class Canasta(RummyToTarget):
 
     def on_draw(self, seat: int) -> None:
         super().on_draw(seat)
-        while self.table_red_threes(seat):
+        while self.lay_out_red_threes(seat):
             if not self.stock:
-                self.block()
+                self.block_deal()
                 return
             self.deal(self.hand[seat])
 
-    def on_take_pile(self, seat: int, support: tuple[str, ...]) -> None:
+    def on_take_pile(self, seat: int, kinds: tuple[str, ...]) -> None:
         self.phase, self.took_pile = "discard", True
-        self.lay(seat, RANK[self.discards[-1]], support, with_top=True)
+        self.add_to_meld(seat, RANK[self.discards[-1]], kinds, with_top=True)
 
-    def table_red_threes(self, seat: int) -> int:
+    def lay_out_red_threes(self, seat: int) -> int:
+        """Moves the hand's red threes to the table, and returns how many there were."""
         threes = [card for card in self.hand[seat] if card in RED_THREES]
         if threes:
             self.move(self.hand[seat], self.red_threes[seat % 2], *threes)
@@ -154,17 +156,19 @@ class Canasta(RummyToTarget):
         steps = legal_steps(self.position(seat))
         return [(ADD if len(kinds) == 1 else OPEN)(rank, kinds[-1]) for rank, kinds in steps]
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_discards(self, seat: int) -> Sequence[Card]:
         return self.hand[seat] if may_discard(self.position(seat)) else ()
 
     def on_open(self, seat: int, rank: int, third: str) -> None:
-        self.lay(seat, rank, (*PAIR, third))
+        self.add_to_meld(seat, rank, (*PAIR, third))
 
     def on_add(self, seat: int, rank: int, kind: str) -> None:
-        self.lay(seat, rank, (kind,))
+        self.add_to_meld(seat, rank, (kind,))
 
-    def lay(self, seat: int, rank: int, kinds: Sequence[str], *, with_top: bool = False) -> None:
-        """Put cards from the hand, and perhaps the top discard, on the team's meld of `rank`."""
+    def add_to_meld(
+        self, seat: int, rank: int, kinds: Sequence[str], *, with_top: bool = False
+    ) -> None:
+        """Puts cards from the hand, and perhaps the top discard, on the team's meld of `rank`."""
         hand, meld = self.hand[seat], self.meld_of(seat, rank)
         before = len(meld)
         if not meld:
@@ -182,12 +186,12 @@ class Canasta(RummyToTarget):
             self.go_out(seat)
 
     def count_towards_opening(self, seat: int, cards: Sequence[Card]) -> None:
-        """Once the minimum is met, a taken pile's buried cards reach the hand."""
+        """Lowers the team's minimum. Once it is met, the rest of a taken pile joins the hand."""
         team = seat % 2
         self.minimums[team] = max(self.minimums[team] - value(cards), 0)
         if self.took_pile and self.discards and not self.minimums[team]:
             self.shift(self.discards, self.hand[seat])
-            self.table_red_threes(seat)
+            self.lay_out_red_threes(seat)
             self.frozen = False
 
     def melds_of(self, seat: int) -> list[Zone]:
@@ -198,15 +202,15 @@ class Canasta(RummyToTarget):
         return self.melds_of(seat)[rank - THREES]
 
     def position(self, seat: int, *, taking: bool = False) -> Position:
-        """The turn as the look-ahead sees it. `taking` supposes the top discard in the hand."""
+        """The turn as a look-ahead `Position`. With `taking`, the top discard is in the hand."""
         hand: Sequence[Card] = self.hand[seat]
         buried: Sequence[Card] = self.discards if self.took_pile else ()
         if taking:
             hand, buried = [*hand, self.discards[-1]], self.discards[:-1]
         melds, unmeldable = self.melds_of(seat), NO_CARDS[:THREES]
         return Position(
-            hand=counted(hand),
-            buried=counted([card for card in buried if card not in RED_THREES]),
+            hand=count_by_rank(hand),
+            buried=count_by_rank([card for card in buried if card not in RED_THREES]),
             melds=(*unmeldable, *map(len, melds)),
             wilds=(*unmeldable, *[wilds_in(meld) if meld else 0 for meld in melds]),
             minimum=self.minimums[seat % 2],
@@ -255,14 +259,14 @@ class Canasta(RummyToTarget):
             return "your team already has a meld of that rank; add to it"
         return why_not_meld(position, rank, (*PAIR, kind) if move.verb is OPEN else (kind,))
 
-    def why_not_take(self, seat: int, support: tuple[str, ...]) -> str:
+    def why_not_take(self, seat: int, kinds: tuple[str, ...]) -> str:
         if self.phase != "draw":
             return "you have already drawn in this turn"
-        if reason := self.pile_barred(seat):
+        if reason := self.why_pile_is_stopped(seat):
             return reason
-        if self.is_frozen_for(seat) and support != PAIR:
+        if self.is_frozen_for(seat) and kinds != PAIR:
             return "the pile is frozen for your team, so it takes `natural natural`"
-        if support not in SUPPORTS:
+        if kinds not in TAKE_PILE_KINDS:
             return "name two cards from your hand, at least one of them natural, or none"
         position = self.position(seat, taking=True)
-        return why_not_meld(position, RANK[self.discards[-1]], (NATURAL, *support))
+        return why_not_meld(position, RANK[self.discards[-1]], (NATURAL, *kinds))

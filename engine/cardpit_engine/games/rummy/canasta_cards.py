@@ -12,17 +12,17 @@ JOKERS, TWOS, THREES = RANK[JOKER], 2, 3
 WILD = (JOKERS, TWOS)
 MELD_RANKS = range(THREES, ACE + 1)
 RED_THREES = (CARD["3d"], CARD["3h"])
-FREEZERS = frozenset([*RED_THREES, *(card for card, rank in enumerate(RANK) if rank in WILD)])
+FREEZING_CARDS = frozenset([*RED_THREES, *(card for card, rank in enumerate(RANK) if rank in WILD)])
 
 VALUE = (50, 0, 20, *[5] * 5, *[10] * 6, 20)  # by rank; no card has rank 1
 CANASTA = 7
-MOST_WILDS = 3
+MAX_WILDS = 3
 
 NATURAL = "natural"
 WILD_KINDS = {"two": TWOS, "joker": JOKERS}
 KINDS = (NATURAL, *WILD_KINDS)
 PAIR = (NATURAL, NATURAL)
-SUPPORTS = ((), *((NATURAL, kind) for kind in KINDS))
+TAKE_PILE_KINDS = ((), *((NATURAL, kind) for kind in KINDS))
 
 
 def _read_kind(typed: str) -> str:

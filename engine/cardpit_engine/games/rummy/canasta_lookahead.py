@@ -13,8 +13,8 @@ from cardpit_engine.cards import ACE, RANK, Card
 from cardpit_engine.games.rummy.canasta_cards import (
     CANASTA,
     JOKERS,
+    MAX_WILDS,
     MELD_RANKS,
-    MOST_WILDS,
     NATURAL,
     PAIR,
     THREES,
@@ -28,7 +28,7 @@ Counts = tuple[int, ...]  # indexed by rank
 NO_CARDS: Counts = (0,) * (ACE + 1)
 
 
-def counted(cards: Iterable[Card]) -> Counts:
+def count_by_rank(cards: Iterable[Card]) -> Counts:
     counts = list(NO_CARDS)
     for card in cards:
         counts[RANK[card]] += 1
@@ -75,7 +75,7 @@ class Position(NamedTuple):
         return sum([size >= CANASTA for size in self.melds]) >= self.canastas_needed
 
 
-def misfit(position: Position, rank: int, kinds: Sequence[str]) -> str | None:
+def why_not_fit(position: Position, rank: int, kinds: Sequence[str]) -> str | None:
     """Why these cards cannot go from the hand to the meld of `rank`, whatever might follow."""
     if rank not in MELD_RANKS:
         return "twos are wild, and make no meld of their own"
@@ -88,14 +88,14 @@ def misfit(position: Position, rank: int, kinds: Sequence[str]) -> str | None:
     if wilds := len(laid) - laid.count(rank):
         if rank == THREES:
             return "black threes take no wild cards"
-        if position.wilds[rank] + wilds > MOST_WILDS:
+        if position.wilds[rank] + wilds > MAX_WILDS:
             return "a meld holds at most three wild cards"
     return None
 
 
-def allows(position: Position, rank: int, kinds: Sequence[str]) -> bool:
+def is_legal_step(position: Position, rank: int, kinds: Sequence[str]) -> bool:
     """Whether these cards fit the meld, and the turn can be finished afterwards."""
-    return not misfit(position, rank, kinds) and can_finish(position.after(rank, kinds))
+    return not why_not_fit(position, rank, kinds) and can_finish(position.after(rank, kinds))
 
 
 def legal_steps(position: Position) -> Iterator[tuple[int, tuple[str, ...]]]:
@@ -107,7 +107,7 @@ def legal_steps(position: Position) -> Iterator[tuple[int, tuple[str, ...]]]:
         if hand[rank] < len(first):
             continue
         for kind in [NATURAL, *wild_kinds] if hand[rank] > len(first) else wild_kinds:
-            if allows(position, rank, kinds := (*first, kind)):
+            if is_legal_step(position, rank, kinds := (*first, kind)):
                 yield rank, kinds
 
 
@@ -142,8 +142,8 @@ def can_go_out(position: Position) -> bool:
             continue
         if size == 2:  # a bare pair, which a wild card must complete
             size, wilds, spare_wilds = 3, 1, spare_wilds - 1
-        room += MOST_WILDS - wilds
-        if CANASTA - size <= MOST_WILDS - wilds:
+        room += MAX_WILDS - wilds
+        if CANASTA - size <= MAX_WILDS - wilds:
             gaps.append(max(CANASTA - size, 0))
     left_in_hand = strays + max(spare_wilds - room, 0)
     easiest = sorted(gaps)[: position.canastas_needed]
@@ -155,23 +155,23 @@ def can_go_out(position: Position) -> bool:
 
 
 def _can_end(position: Position) -> bool:
-    """`can_finish`, leaving the minimum aside."""
+    """Whether the seat can stay in or go out, ignoring the opening minimum."""
     can_stay_in = sum(position.hand) >= 2 and not position.melds[THREES]
     return can_stay_in or can_go_out(position)
 
 
 @lru_cache(maxsize=4096)
 def _can_open(position: Position) -> bool:
-    """Search for steps that meet the minimum and leave a way to end the turn."""
+    """Whether some steps meet the opening minimum and leave a way to end the turn."""
     return (
-        _most_points(position) >= position.minimum
+        _max_points(position) >= position.minimum
         and _can_end(position.with_buried_cards())
         and any(legal_steps(position))
     )
 
 
-def _most_points(position: Position) -> int:
-    """No more than this can be tabled from the hand, which cuts hopeless searches short."""
+def _max_points(position: Position) -> int:
+    """An upper bound on the points that the hand can meld, to cut hopeless searches short."""
     hand = position.hand
     wilds = hand[TWOS] + hand[JOKERS]
     fewest = 2 if wilds else 3

@@ -1,13 +1,13 @@
-"""Tells a Canasta player which rule a refused step breaks."""
+"""The messages that say which rule an illegal Canasta meld or discard breaks."""
 
 from collections.abc import Sequence
 
 from cardpit_engine.games.rummy.canasta_cards import THREES
-from cardpit_engine.games.rummy.canasta_lookahead import Position, can_finish, misfit
+from cardpit_engine.games.rummy.canasta_lookahead import Position, can_finish, why_not_fit
 
 
 def why_not_meld(position: Position, rank: int, kinds: Sequence[str]) -> str:
-    if reason := misfit(position, rank, kinds):
+    if reason := why_not_fit(position, rank, kinds):
         return reason
     after = position.after(rank, kinds)
     if can_finish(after._replace(minimum=0)):

@@ -1,4 +1,4 @@
-"""What counts as a meld in each concealed game, from what every seat knows."""
+"""What counts as a meld in each game whose melds stay in the hand, from public facts alone."""
 
 from collections.abc import Callable
 from functools import cache
@@ -19,7 +19,7 @@ def indian(wild_rank: str, min_runs: int) -> Style:
 
 @cache
 def continental(patterns: str, deuces_wild: bool) -> Style:
-    """No card has a value in this game, so deadwood is a number of cards."""
+    """Continental Rummy's style. Cards have no values there, so deadwood is a number of cards."""
     return Style(
         sets="none",
         ace_high=True,

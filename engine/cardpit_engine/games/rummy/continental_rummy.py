@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import JOKER, PACK, SUIT, Card, text
-from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, RestockingRummy, RummyOfDeals
+from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, FixedDealsRummy, RestockingRummy
 from cardpit_engine.games.rummy.concealed_styles import PATTERNS, continental
-from cardpit_engine.games.rummy.hand_melds import ConcealedRummy
+from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
 from cardpit_engine.melds.solver import arrange, divides
 from cardpit_engine.melds.style import Style
 from cardpit_engine.moves import A_CARD, Verb
@@ -15,7 +15,7 @@ from cardpit_engine.rules import Ladder
 GO_OUT = Verb("go_out", A_CARD, doc="Discard a card and go out, with the other 15 in runs.")
 
 
-class ContinentalRummy(ConcealedRummy, RestockingRummy, RummyOfDeals):
+class ContinentalRummy(HandMeldRummy, RestockingRummy, FixedDealsRummy):
     id = "continental_rummy"
     name = "Continental Rummy"
     summary = "Be the first to hold fifteen cards that are all in runs."
@@ -24,7 +24,7 @@ class ContinentalRummy(ConcealedRummy, RestockingRummy, RummyOfDeals):
     default_seats = 4
     ladder = Ladder(seats=4, deals=24)
     verbs = (DRAW, TAKE, DISCARD, GO_OUT)
-    finishing = GO_OUT
+    finishing_verb = GO_OUT
 
     deals = option(1, "The number of deals.", range(1, 21))
     patterns = option(
@@ -64,7 +64,7 @@ class ContinentalRummy(ConcealedRummy, RestockingRummy, RummyOfDeals):
         first_turn = self.turns < self.seats
         return 1 + 2 * jokers + deuces + 10 * no_wilds + 10 * one_suit + 7 * first_turn
 
-    def why_unfinished(self, kept: tuple[Card, ...]) -> str:
+    def why_not_finish(self, kept: tuple[Card, ...]) -> str:
         if divides(kept, continental("any", self.deuces_wild)):
             return "your runs must be 3-3-3-3-3, 4-4-4-3 or 5-4-3-3 cards long"
         left = arrange(kept, self.style()).deadwood

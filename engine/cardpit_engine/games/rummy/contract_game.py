@@ -9,15 +9,15 @@ from cardpit_engine.games.rummy.base import PenaltyRummy
 from cardpit_engine.games.rummy.buying import BuyingRummy
 from cardpit_engine.games.rummy.contracts import (
     RUNS,
-    Building,
     Contract,
-    Terms,
+    MeldRules,
+    PartialContract,
     can_complete,
     legal_fills,
     legal_shapes,
 )
 from cardpit_engine.games.rummy.meld_shapes import Meld, Shape, card_at, read_shape
-from cardpit_engine.games.rummy.table_melds import LAY_OFF, TabledRummy
+from cardpit_engine.games.rummy.table_melds import LAY_OFF, TableMeldRummy
 from cardpit_engine.moves import A_CARD, A_RANK, Move, Verb
 
 GO_DOWN = Verb("go_down", doc="Begin to table the contract, which you must then finish.")
@@ -27,15 +27,18 @@ FILL = Verb("fill", A_CARD, doc="Going down, put a card in the next place of the
 GOING_DOWN = (GO_DOWN, RUN, SET, FILL)
 
 
-class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
-    """Each game has a `swap` verb of its own, since they differ in where the joker goes."""
+class ContractGame(BuyingRummy, TableMeldRummy, PenaltyRummy):
+    """The base of contract rummies.
+
+    Each game has its own `swap_verb`, since they differ in where the joker goes.
+    """
 
     unit = "points"
     default_seats = 4
     announcements = {**BuyingRummy.announcements, "down": "`seat` finished tabling the contract."}
-    terms: ClassVar[Terms]
-    swap: ClassVar[Verb]
-    values: ClassVar[Sequence[int]]  # by card
+    meld_rules: ClassVar[MeldRules]
+    swap_verb: ClassVar[Verb]
+    card_values: ClassVar[Sequence[int]]  # indexed by card
 
     phase = fact(
         "draw",
@@ -49,26 +52,27 @@ class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
     just_down = fact(False, "Whether the seat on turn went down in this turn.")
 
     def contracts(self) -> Sequence[Contract]:
-        """One for each of the table's deals."""
+        """The contract of each deal, in order."""
         raise NotImplementedError
 
-    def cards_each(self, contract: Contract) -> int:
+    def cards_per_hand(self, contract: Contract) -> int:
+        """How many cards each seat is dealt for this contract."""
         raise NotImplementedError
 
-    def swap_barred(self, meld: Meld, card: Card) -> str | None:
+    def why_not_replace_joker(self, meld: Meld, card: Card) -> str | None:
         """Why the card may not replace the joker that stands for it in this run."""
         raise NotImplementedError
 
-    def lay_off_barred(self, seat: int) -> str | None:
+    def why_not_lay_off(self, seat: int) -> str | None:
         return None if self.down[seat] else "you have not gone down yet"
 
-    def most_melds(self) -> int:
+    def max_melds(self) -> int:
         return self.seats * max(contract.sets + contract.runs for contract in self.contracts())
 
     def start(self) -> None:
         contract = self.contracts()[self.deal_count]
         self.contract_sets, self.contract_runs, self.set_size = contract
-        self.deal_hands(self.cards_each(contract))
+        self.deal_hands(self.cards_per_hand(contract))
         self.turn_upcard()
         self.down = [False] * self.seats
         self.begin_turn(self.eldest)
@@ -81,44 +85,44 @@ class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
         return not self.down[seat] and super().may_buy(seat)
 
     def moves(self, seat: int) -> list[str]:
-        return self.building_moves(seat) if self.phase == "go_down" else super().moves(seat)
+        return self.going_down_moves(seat) if self.phase == "go_down" else super().moves(seat)
 
     def meld_moves(self, seat: int) -> list[str]:
         if not self.down[seat]:
-            return [GO_DOWN()] if can_complete(self.building(seat)) else []
-        if self.lay_off_barred(seat):
+            return [GO_DOWN()] if can_complete(self.progress(seat)) else []
+        if self.why_not_lay_off(seat):
             return []
         cards = [CARD[self.owed]] if self.owed else self.hand[seat]
         lay_offs = [LAY_OFF(*way) for way in self.lay_offs(cards)]
-        return lay_offs + [self.swap(*way) for way in self.swaps(cards)]
+        return lay_offs + [self.swap_verb(*way) for way in self.swaps(cards)]
 
     def swaps(self, cards: Sequence[Card]) -> Iterator[tuple[Card, int]]:
         """Each of these cards that may replace a joker, with the number of the run."""
         for index, meld in enumerate(self.melds()):
             for card in meld.jokers():
-                if card in cards and not self.swap_barred(meld, card):
+                if card in cards and not self.why_not_replace_joker(meld, card):
                     yield card, index
 
     # Going down
 
-    def building(self, seat: int) -> Building:
-        """How far a seat that is not down has got. Any melds of its own are the latest."""
-        begun = self.owners.count(seat)
-        return Building(
+    def progress(self, seat: int) -> PartialContract:
+        """How much of the contract a seat that is not yet down has laid."""
+        begun = self.owners.count(seat)  # they are the last melds on the table
+        return PartialContract(
             Contract(self.contract_sets, self.contract_runs, self.set_size),
-            self.terms,
+            self.meld_rules,
             tuple(self.hand[seat]),
             tuple(map(read_shape, self.shapes[-begun:])) if begun else (),
             tuple(self.meld[len(self.shapes) - 1]) if begun else (),
         )
 
-    def building_moves(self, seat: int) -> list[str]:
-        building = self.building(seat)
-        if building.gaps:
-            return FILL.each(legal_fills(building))
-        if building.needs_a_run:
-            return RUN.each(card_at(run, 0) for run in legal_shapes(building))
-        return SET.each(shape.rank for shape in legal_shapes(building))
+    def going_down_moves(self, seat: int) -> list[str]:
+        progress = self.progress(seat)
+        if progress.places_left:
+            return FILL.each(legal_fills(progress))
+        if progress.needs_a_run:
+            return RUN.each(card_at(run, 0) for run in legal_shapes(progress))
+        return SET.each(shape.rank for shape in legal_shapes(progress))
 
     def on_go_down(self, seat: int) -> None:
         self.phase = "go_down"
@@ -132,14 +136,14 @@ class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
     def on_fill(self, seat: int, card: Card) -> None:
         # A hand always has a card more than the contract, so this never empties it.
         self.move(self.hand[seat], self.meld[len(self.shapes) - 1], card)
-        if self.building(seat).done:
+        if self.progress(seat).done:
             self.phase, self.down[seat], self.just_down = "discard", True, True
             self.announce("down", seat)
 
     # Scoring
 
     def deal_points(self, out: int | None) -> list[int]:
-        return [sum([self.values[card] for card in hand]) for hand in self.hand]
+        return [sum([self.card_values[card] for card in hand]) for hand in self.hand]
 
     def is_last_deal(self) -> bool:
         return self.deal_count == len(self.contracts())
@@ -148,24 +152,24 @@ class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if self.phase == "go_down":
-            return _why_not_build(self.building(seat), move)
+            return _why_not_step(self.progress(seat), move)
         if reason := super().why_not(seat, move):
             return reason
         if move.verb in GOING_DOWN:
             return self.why_not_go_down(seat)
-        return self.why_not_swap(seat, *move.args) if move.verb is self.swap else None
+        return self.why_not_swap(seat, *move.args) if move.verb is self.swap_verb else None
 
     def why_not_go_down(self, seat: int) -> str:
         if self.down[seat]:
             return "you are down already, and can only lay off"
         if self.phase == "draw":
             return "a turn begins with the stock or the pile"
-        if can_complete(building := self.building(seat)):
+        if can_complete(progress := self.progress(seat)):
             return "say `go_down` first"
-        return f"your hand does not hold the contract, {building.contract.text}"
+        return f"your hand does not hold the contract, {progress.contract.text}"
 
     def why_not_add(self, seat: int, card: Card, index: int) -> str | None:
-        return self.lay_off_barred(seat) or super().why_not_add(seat, card, index)
+        return self.why_not_lay_off(seat) or super().why_not_add(seat, card, index)
 
     def why_not_swap(self, seat: int, card: Card, index: int) -> str | None:
         if reason := self.why_not_add(seat, card, index):
@@ -175,21 +179,21 @@ class ContractGame(BuyingRummy, TabledRummy, PenaltyRummy):
             return "jokers in sets stay where they are"
         if card not in meld.jokers():
             return f"no joker in that run stands for {TEXT[card]}"
-        return self.swap_barred(meld, card)
+        return self.why_not_replace_joker(meld, card)
 
 
-def _why_not_build(building: Building, move: Move) -> str | None:
-    due = FILL if building.gaps else RUN if building.needs_a_run else SET
+def _why_not_step(progress: PartialContract, move: Move) -> str | None:
+    due = FILL if progress.places_left else RUN if progress.needs_a_run else SET
     if move.verb is not due:
         return f"you are going down, and the next step is `{due.usage}`"
     (named,) = move.args
     if due is FILL:
-        held = named in building.hand
-        reason = building.misfit(named) if held else f"you do not hold {TEXT[named]}"
+        held = named in progress.hand
+        reason = progress.why_not_fit(named) if held else f"you do not hold {TEXT[named]}"
     elif due is SET:
-        reason = building.clash(Shape(named))
+        reason = progress.why_not_together(Shape(named))
     elif (run := Shape.run_from(named)) in RUNS:
-        reason = building.clash(run)
+        reason = progress.why_not_together(run)
     else:
         reason = "a run of four starts from an ace, or from a 2 up to a jack"
     return reason or "you could not complete the contract after that"

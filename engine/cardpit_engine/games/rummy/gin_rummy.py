@@ -2,9 +2,9 @@
 
 from cardpit_engine.cards import Card
 from cardpit_engine.facts import fact
-from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, RummyToTarget
+from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, TargetScoreRummy
 from cardpit_engine.games.rummy.concealed_styles import GIN
-from cardpit_engine.games.rummy.hand_melds import ConcealedRummy
+from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
 from cardpit_engine.melds.solver import best_arrangements, deadwood, divides
 from cardpit_engine.melds.style import Style
 from cardpit_engine.moves import A_CARD, Move, Verb
@@ -15,13 +15,13 @@ PASS = Verb("pass", doc="Refuse the first upcard.")
 KNOCK = Verb("knock", A_CARD, doc="Discard a card and end the deal. With no deadwood it is gin.")
 BIG_GIN = Verb("big_gin", doc="End the deal with all eleven cards melded, if the option is on.")
 
-HAND = 10
-WALL = 2
+HAND_SIZE = 10
+WALL = 2  # the deal is void when the stock is down to this many cards
 GIN_BONUS = UNDERCUT_BONUS = 25
 BIG_GIN_BONUS = 31
 
 
-class GinRummy(ConcealedRummy, RummyToTarget):
+class GinRummy(HandMeldRummy, TargetScoreRummy):
     id = "gin_rummy"
     name = "Gin Rummy"
     summary = "Meld ten cards in secret, and knock when your deadwood is low."
@@ -30,9 +30,9 @@ class GinRummy(ConcealedRummy, RummyToTarget):
     default_seats = 2
     ladder = Ladder(seats=2, deals=32, options={"max_deals": 12})
     verbs = (TAKE, PASS, DRAW, DISCARD, KNOCK, BIG_GIN)
-    finishing = KNOCK
+    finishing_verb = KNOCK
     announcements = {
-        **RummyToTarget.announcements,
+        **TargetScoreRummy.announcements,
         "out": "`seat` knocked, or made gin.",
         "blocked": "The deal is void: it reached the wall or `max_turns`.",
         "deadwood": "After a knock and any lay-offs, `seat` was left with `amount`.",
@@ -50,11 +50,11 @@ class GinRummy(ConcealedRummy, RummyToTarget):
     def style(self) -> Style:
         return GIN
 
-    def deadwood_allowed(self) -> int:
+    def max_deadwood(self) -> int:
         return self.knock_limit
 
     def start(self) -> None:
-        self.deal_hands(HAND)
+        self.deal_hands(HAND_SIZE)
         self.turn_upcard()
         self.phase, self.refusals, self.taken = "offer", 0, None
         self.ask(self.eldest)
@@ -69,7 +69,7 @@ class GinRummy(ConcealedRummy, RummyToTarget):
         else:
             self.ask(self.dealer)
 
-    def take_barred(self, seat: int) -> str | None:
+    def why_not_take_discard(self, seat: int) -> str | None:
         if self.refusals == 2 and not self.turns:
             return "both seats passed the upcard, so you must draw"
         return None
@@ -86,7 +86,7 @@ class GinRummy(ConcealedRummy, RummyToTarget):
 
     def end_turn(self, seat: int) -> None:
         if len(self.stock) == WALL:
-            self.block()
+            self.block_deal()
         else:
             super().end_turn(seat)
 
@@ -103,12 +103,15 @@ class GinRummy(ConcealedRummy, RummyToTarget):
         """What the knocker scores; or, below zero, what the defender does."""
         own, theirs = self.count_deadwood(knocker)
         if not own:
-            return theirs + (GIN_BONUS if len(self.hand[knocker]) == HAND else BIG_GIN_BONUS)
+            return theirs + (GIN_BONUS if len(self.hand[knocker]) == HAND_SIZE else BIG_GIN_BONUS)
         undercut = theirs < own or (theirs == own and self.undercut_on_tie)
         return theirs - own - (UNDERCUT_BONUS if undercut else 0)
 
     def count_deadwood(self, knocker: int) -> tuple[int, int]:
-        """Of the knocker's best arrangements, the one that least helps the defender counts."""
+        """Announces and returns the knocker's deadwood and the defender's, after lay-offs.
+
+        Of the knocker's best arrangements, the one that least helps the defender counts.
+        """
         defender, ways = 1 - knocker, best_arrangements(self.hand[knocker], GIN)
         own = ways[0].points
         theirs = max(deadwood(self.hand[defender], GIN, way.melds if own else ()) for way in ways)
@@ -133,5 +136,5 @@ class GinRummy(ConcealedRummy, RummyToTarget):
             return "it needs eleven melded cards" if self.big_gin else "`big_gin` is off"
         return super().why_not(seat, move)
 
-    def why_unfinished(self, kept: tuple[Card, ...]) -> str:
+    def why_not_finish(self, kept: tuple[Card, ...]) -> str:
         return f"it leaves deadwood of {deadwood(kept, GIN)}, and the limit is {self.knock_limit}"

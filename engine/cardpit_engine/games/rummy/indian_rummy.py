@@ -6,7 +6,7 @@ from cardpit_engine.cards import ACE, JOKER, PACK, RANK, RANK_TEXT, Card, text
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, PenaltyRummy, RestockingRummy
 from cardpit_engine.games.rummy.concealed_styles import indian
-from cardpit_engine.games.rummy.hand_melds import ConcealedRummy
+from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
 from cardpit_engine.melds.solver import arrange, deadwood, is_within
 from cardpit_engine.melds.starts import pure_runs
 from cardpit_engine.melds.style import Style
@@ -21,7 +21,7 @@ DROP = Verb("drop", doc="Quit the deal instead of drawing, if `drops` is on.")
 FIRST_DROP, LATER_DROP = 20, 40
 
 
-class IndianRummy(ConcealedRummy, RestockingRummy, PenaltyRummy):
+class IndianRummy(HandMeldRummy, RestockingRummy, PenaltyRummy):
     id = "indian_rummy"
     name = "Indian Rummy"
     summary = "Meld thirteen cards in secret, with wild cards and at least one pure run."
@@ -30,7 +30,7 @@ class IndianRummy(ConcealedRummy, RestockingRummy, PenaltyRummy):
     default_seats = 4
     ladder = Ladder(seats=4, deals=32, options={"deals": 1})
     verbs = (DRAW, TAKE, DROP, DISCARD, DECLARE)
-    finishing = DECLARE
+    finishing_verb = DECLARE
     announcements = {
         **PenaltyRummy.announcements,
         "out": "`seat` declared, or was the last left in.",
@@ -69,7 +69,7 @@ class IndianRummy(ConcealedRummy, RestockingRummy, PenaltyRummy):
         moves = super().draw_moves(seat)
         return [*moves, DROP()] if self.drops else moves
 
-    def take_barred(self, seat: int) -> str | None:
+    def why_not_take_discard(self, seat: int) -> str | None:
         if self.turns and self.discards[-1] in self.style().wild:
             return "a wild card can be taken only as the upcard, on the deal's first turn"
         return None
@@ -95,7 +95,7 @@ class IndianRummy(ConcealedRummy, RestockingRummy, PenaltyRummy):
             return "you have already drawn in this turn" if self.drops else "`drops` is off"
         return super().why_not(seat, move)
 
-    def why_unfinished(self, kept: tuple[Card, ...]) -> str:
+    def why_not_finish(self, kept: tuple[Card, ...]) -> str:
         style = self.style()
         if not any(pure_runs(kept, style)):
             return "the cards that you would keep have no pure run"

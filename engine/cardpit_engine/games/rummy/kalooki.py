@@ -7,7 +7,7 @@ from cardpit_engine.errors import BadSetup
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE
 from cardpit_engine.games.rummy.buying import BUY, PASS
 from cardpit_engine.games.rummy.contract_game import GOING_DOWN, ContractGame
-from cardpit_engine.games.rummy.contracts import JOKERS_TOUCH, Contract, Terms
+from cardpit_engine.games.rummy.contracts import JOKERS_TOUCH, Contract, MeldRules
 from cardpit_engine.games.rummy.meld_shapes import HIGH, LOW, VALUE, Meld, Shape
 from cardpit_engine.games.rummy.table_melds import A_MELD, LAY_OFF
 from cardpit_engine.moves import A_CARD, Move, Verb
@@ -27,7 +27,7 @@ USUAL_DEALS = 6
 JAMAICAN = "jamaican"
 
 
-def clash(one: Shape, other: Shape) -> str | None:
+def why_not_together(one: Shape, other: Shape) -> str | None:
     if one.suit:
         return "a contract's runs must differ in suit" if one.suit == other.suit else None
     return "a contract's sets must differ in rank" if one == other else None
@@ -50,9 +50,11 @@ class Kalooki(ContractGame):
     seat_counts = range(2, 9)
     ladder = Ladder(seats=3, deals=16, options={"deals": 3, "max_turns": 120})
     verbs = (DRAW, TAKE, BUY, PASS, *GOING_DOWN, LAY_OFF, SWAP, DISCARD)
-    terms = Terms(set_naturals=2, jokers_may_touch=False, clash=clash)
-    swap = SWAP
-    values = tuple(map(value, (*PACK, JOKER)))
+    meld_rules = MeldRules(
+        min_set_naturals=2, jokers_may_touch=False, why_not_together=why_not_together
+    )
+    swap_verb = SWAP
+    card_values = tuple(map(value, (*PACK, JOKER)))
 
     deals = option(USUAL_DEALS, "How many deals are played, from the first.", range(1, 7))
     hand_size: int | str = option(
@@ -72,39 +74,39 @@ class Kalooki(ContractGame):
     def contracts(self) -> Sequence[Contract]:
         return CONTRACTS if self.hand_size == JAMAICAN else CONTRACTS[: self.deals]
 
-    def cards_each(self, contract: Contract) -> int:
+    def cards_per_hand(self, contract: Contract) -> int:
         return contract.size if self.hand_size == JAMAICAN else 13
 
-    def take_barred(self, seat: int) -> str | None:
+    def why_not_take_discard(self, seat: int) -> str | None:
         return "a seat that is down must draw from the stock" if self.down[seat] else None
 
     def may_buy(self, seat: int) -> bool:
         return self.seats > 2 and super().may_buy(seat)
 
-    def first_buyer(self, buyers: list[int]) -> int:
+    def winning_buyer(self, buyers: list[int]) -> int:
         return self.race(buyers)[0]
 
-    def misfit(self, meld: Meld, card: Card, end: str) -> str | None:
+    def why_not_fit(self, meld: Meld, card: Card, end: str) -> str | None:
         if not meld.shape.suit:
             return None
         if end != growing_end(meld):
             return "a run grows at the bottom only once it has reached the ace"
         return JOKERS_TOUCH if card == meld.cards[-1 if end == HIGH else 0] == JOKER else None
 
-    def swap_barred(self, meld: Meld, card: Card) -> str | None:
-        if not meld.openings():
+    def why_not_replace_joker(self, meld: Meld, card: Card) -> str | None:
+        if not meld.extensions():
             return "the run is full, so the joker has nowhere to go"
-        return self.misfit(meld.with_joker_replaced(card), JOKER, growing_end(meld))
+        return self.why_not_fit(meld.with_joker_replaced(card), JOKER, growing_end(meld))
 
     def on_swap(self, seat: int, card: Card, index: int) -> None:
         run = self.melds()[index].with_joker_replaced(card)
         self.move(self.hand[seat], self.meld[index], card)
-        self.arrange(index, run.extended(JOKER, growing_end(run)))
-        self.after_tabling(seat)
+        self.store_meld(index, run.extended(JOKER, growing_end(run)))
+        self.after_melding(seat)
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_discards(self, seat: int) -> Sequence[Card]:
         naturals = [card for card in self.hand[seat] if card != JOKER]
-        allowed = [card for card in super().throws(seat) if card != JOKER]
+        allowed = [card for card in super().legal_discards(seat) if card != JOKER]
         return allowed or naturals or self.hand[seat]
 
     def deal_points(self, out: int | None) -> list[int]:

@@ -1,4 +1,4 @@
-"""Melds that lie on the table: what each place in one stands for, and what would extend it."""
+"""A meld's shape: what each place in it stands for, and which cards would extend it."""
 
 from functools import cache
 from typing import NamedTuple
@@ -24,7 +24,7 @@ LOW, HIGH, NO_END = "low", "high", ""  # where a card is laid off; a set has no 
 # By card. Kalooki has values of its own for aces and jokers.
 VALUE = Style(ace_value=15, wild_value=15).values
 
-Opening = tuple[Card, str]  # a card, and the end at which it fits
+Extension = tuple[Card, str]  # a card, and the end at which it fits
 
 
 class Shape(NamedTuple):
@@ -55,7 +55,7 @@ def card_at(run: Shape, place: int) -> Card:
 
 
 @cache
-def openings(shape: Shape, size: int) -> tuple[Opening, ...]:
+def extensions(shape: Shape, size: int) -> tuple[Extension, ...]:
     """The natural cards that would extend a meld of this shape and size."""
     if not shape.suit:
         return tuple((card, NO_END) for card in PACK if RANK[card] == shape.rank)
@@ -73,11 +73,11 @@ class Meld(NamedTuple):
     shape: Shape
     cards: tuple[Card, ...]
 
-    def openings(self) -> tuple[Opening, ...]:
-        return openings(self.shape, len(self.cards))
+    def extensions(self) -> tuple[Extension, ...]:
+        return extensions(self.shape, len(self.cards))
 
     def open_ends(self) -> list[str]:
-        return list(dict.fromkeys([end for _, end in self.openings()]))
+        return list(dict.fromkeys([end for _, end in self.extensions()]))
 
     def jokers(self) -> dict[Card, int]:
         """The card that each joker in a run stands for, and its place."""

@@ -5,9 +5,9 @@ from itertools import combinations
 
 from cardpit_engine.cards import ACE, CARD, PACK, QUEEN, RANK, SUITS, TEXT, Card
 from cardpit_engine.facts import seat_fact
-from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, TAKE, RummyToTarget
+from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, TAKE, TargetScoreRummy
 from cardpit_engine.games.rummy.meld_shapes import LOW, LOW_ACE, VALUE, Meld, Shape, card_at
-from cardpit_engine.games.rummy.table_melds import LAY_OFF, TabledRummy
+from cardpit_engine.games.rummy.table_melds import LAY_OFF, TableMeldRummy
 from cardpit_engine.melds.style import SHORTEST
 from cardpit_engine.moves import SOME_CARDS, Move, Verb, number
 from cardpit_engine.options import option
@@ -21,7 +21,7 @@ TAKE_PILE = Verb(
 )
 MELD = Verb("meld", SOME_CARDS, doc="Table a set or a run of exactly three cards.")
 
-Three = tuple[Card, ...]  # sorted, as a move names them
+ThreeCards = tuple[Card, ...]  # sorted, as a move names them
 
 
 def _melds_of_three() -> Iterator[Meld]:
@@ -32,16 +32,16 @@ def _melds_of_three() -> Iterator[Meld]:
         yield Meld(run, tuple(card_at(run, place) for place in range(SHORTEST)))
 
 
-THREES = {tuple(sorted(meld.cards)): meld for meld in _melds_of_three()}
-THREES_WITH = [[three for three in THREES if card in three] for card in PACK]
+MELDS_OF_THREE = {tuple(sorted(meld.cards)): meld for meld in _melds_of_three()}
+MELDS_BY_CARD = [[three for three in MELDS_OF_THREE if card in three] for card in PACK]
 
 
-def threes_with(card: Card, held: set[Card]) -> list[Three]:
+def melds_with(card: Card, held: set[Card]) -> list[ThreeCards]:
     """The new melds that use this card, which is among those held."""
-    return [three for three in THREES_WITH[card] if held.issuperset(three)]
+    return [three for three in MELDS_BY_CARD[card] if held.issuperset(three)]
 
 
-class Rummy500(TabledRummy, RummyToTarget):
+class Rummy500(TableMeldRummy, TargetScoreRummy):
     id = "rummy_500"
     name = "Rummy 500"
     summary = "Score every card that you table, and dig into the discard pile for more."
@@ -62,7 +62,7 @@ class Rummy500(TabledRummy, RummyToTarget):
     def pack(self) -> Sequence[Card]:
         return PACK if self.seats <= 4 else PACK * 2
 
-    def most_melds(self) -> int:
+    def max_melds(self) -> int:
         return len(self.pack()) // SHORTEST
 
     def start(self) -> None:
@@ -74,16 +74,16 @@ class Rummy500(TabledRummy, RummyToTarget):
     # Drawing
 
     def draw_moves(self, seat: int) -> list[str]:
-        takes = [TAKE(), *TAKE_PILE.each(self.reachable(seat))]
+        takes = [TAKE(), *TAKE_PILE.each(self.takeable_depths(seat))]
         return [DRAW(), *takes] if self.stock else [*takes, STOP()]
 
-    def reachable(self, seat: int) -> Iterator[int]:
+    def takeable_depths(self, seat: int) -> Iterator[int]:
         """The depths of the buried discards that could be tabled at once."""
         fitting = {card for card, _, _ in self.lay_offs(self.discards)}
         held = set(self.hand[seat])
         for depth, card in enumerate(reversed(self.discards), 1):
             held.add(card)
-            if depth > 1 and (card in fitting or threes_with(card, held)):
+            if depth > 1 and (card in fitting or melds_with(card, held)):
                 yield depth
 
     def on_take_pile(self, seat: int, count: int) -> None:
@@ -95,30 +95,30 @@ class Rummy500(TabledRummy, RummyToTarget):
     def meld_moves(self, seat: int) -> list[str]:
         held = set(self.hand[seat])
         cards = [CARD[self.owed]] if self.owed else self.hand[seat]
-        threes = dict.fromkeys([three for card in cards for three in threes_with(card, held)])
-        return MELD.each(threes) + [LAY_OFF(*way) for way in self.lay_offs(cards)]
+        melds = dict.fromkeys([three for card in cards for three in melds_with(card, held)])
+        return MELD.each(melds) + [LAY_OFF(*way) for way in self.lay_offs(cards)]
 
-    def misfit(self, meld: Meld, card: Card, end: str) -> str | None:
+    def why_not_fit(self, meld: Meld, card: Card, end: str) -> str | None:
         if not meld.shape.suit and card in meld.cards:
             return "the suits in a set must differ"
         return None
 
-    def on_meld(self, seat: int, three: Three) -> None:
-        shape, cards = THREES[three]
+    def on_meld(self, seat: int, three: ThreeCards) -> None:
+        shape, cards = MELDS_OF_THREE[three]
         self.move(self.hand[seat], self.meld[len(self.shapes)], *cards)
         self.begin_meld(seat, shape)
         for card in cards:
-            self.credit(seat, card, low=shape.rank == LOW_ACE)
-        self.after_tabling(seat)
+            self.score_card(seat, card, low=shape.rank == LOW_ACE)
+        self.after_melding(seat)
 
     def on_lay_off(self, seat: int, card: Card, index: int, end: str) -> None:
-        self.credit(seat, card, low=end == LOW)
+        self.score_card(seat, card, low=end == LOW)
         super().on_lay_off(seat, card, index, end)
 
     # Scoring
 
-    def credit(self, seat: int, card: Card, *, low: bool) -> None:
-        """`low` says that the card, if it is an ace, lies below a 2."""
+    def score_card(self, seat: int, card: Card, *, low: bool) -> None:
+        """Adds a melded card's value to the seat. `low` means that an ace lies below a 2."""
         self.melded[seat] += 1 if self.low_ace_one and low and RANK[card] == ACE else VALUE[card]
 
     def deal_points(self, out: int | None) -> list[int]:
@@ -131,12 +131,12 @@ class Rummy500(TabledRummy, RummyToTarget):
         if reason := super().why_not(seat, move):
             return reason
         if move.verb is TAKE_PILE:
-            return self.why_not_dig(*move.args)
+            return self.why_not_take_pile(*move.args)
         if move.verb is MELD:
             return self.why_not_meld(seat, *move.args)
         return None
 
-    def why_not_dig(self, count: int) -> str:
+    def why_not_take_pile(self, count: int) -> str:
         if self.phase != "draw":
             return "you have already drawn in this turn"
         if count < 2:

@@ -1,4 +1,4 @@
-"""What games with melds on the table share: where the melds lie, and laying off on them."""
+"""Rummies with melds on the table: where the melds lie, and laying off on them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -26,9 +26,9 @@ LAY_OFF = Verb(
 )
 
 
-class TabledRummy(UpcardRummy):
+class TableMeldRummy(UpcardRummy):
     meld = zones(
-        lambda table: range(table.most_melds()),
+        lambda table: range(table.max_melds()),
         "The melds, numbered in the order in which they were tabled. A run lies lowest card first.",
         seen_by="everybody",
         layout="column",
@@ -38,12 +38,12 @@ class TabledRummy(UpcardRummy):
     owners: tuple[int, ...] = fact((), "The seat that began each meld.")
     owed: str | None = fact(None, "A card that the very next step must put on the table.")
 
-    def most_melds(self) -> int:
-        """How many melds one deal can put on the table."""
+    def max_melds(self) -> int:
+        """The most melds that one deal can put on the table."""
         raise NotImplementedError
 
-    def misfit(self, meld: Meld, card: Card, end: str) -> str | None:
-        """A rule of this game's own against a lay-off that the meld's shape would allow."""
+    def why_not_fit(self, meld: Meld, card: Card, end: str) -> str | None:
+        """Why this game forbids a lay-off that the meld's shape would allow, or None."""
         return None
 
     def deal_hands(self, each: int) -> None:
@@ -61,30 +61,34 @@ class TabledRummy(UpcardRummy):
     def lay_offs(self, cards: Sequence[Card]) -> Iterator[tuple[Card, int, str]]:
         """Each way to lay off one of these cards: the card, a meld's number and an end."""
         for index, meld in enumerate(self.melds()):
-            fitting = [opening for opening in meld.openings() if opening[0] in cards]
+            fitting = [extension for extension in meld.extensions() if extension[0] in cards]
             if JOKER in cards:
                 fitting += [(JOKER, end) for end in meld.open_ends()]
             for card, end in fitting:
-                if not self.misfit(meld, card, end):
+                if not self.why_not_fit(meld, card, end):
                     yield card, index, end
 
-    def throws(self, seat: int) -> Sequence[Card]:
-        return () if self.owed else super().throws(seat)
+    def legal_discards(self, seat: int) -> Sequence[Card]:
+        return () if self.owed else super().legal_discards(seat)
 
     def on_lay_off(self, seat: int, card: Card, index: int, end: str) -> None:
         extended = self.melds()[index].extended(card, end)
         self.move(self.hand[seat], self.meld[index], card)
-        self.arrange(index, extended)
-        self.after_tabling(seat)
+        self.store_meld(index, extended)
+        self.after_melding(seat)
 
-    def arrange(self, index: int, meld: Meld) -> None:
-        """Put a zone's cards in the meld's order, since a new card always arrives on top."""
+    def store_meld(self, index: int, meld: Meld) -> None:
+        """Puts a meld's zone in the meld's order and records its shape.
+
+        A new card always arrives on top of the zone, even when it belongs at the low end.
+        """
         zone = self.meld[index]
         if tuple(zone) != meld.cards:
             self.move(zone, zone, *meld.cards)
         self.shapes = (*self.shapes[:index], meld.shape.text, *self.shapes[index + 1 :])
 
-    def after_tabling(self, seat: int) -> None:
+    def after_melding(self, seat: int) -> None:
+        """Clears `owed`, and goes out if the hand is empty."""
         self.owed = None
         if not self.hand[seat]:
             self.go_out(seat)
@@ -102,9 +106,9 @@ class TabledRummy(UpcardRummy):
             return "a set has no ends" if end else "name the run's end, low or high"
         if end not in meld.open_ends():
             return "the run cannot grow at that end"
-        if card != JOKER and (card, end) not in meld.openings():
+        if card != JOKER and (card, end) not in meld.extensions():
             return f"{TEXT[card]} does not fit there"
-        return self.misfit(meld, card, end)
+        return self.why_not_fit(meld, card, end)
 
     def why_not_add(self, seat: int, card: Card, index: int) -> str | None:
         """Why the seat cannot bring this card to that meld, whether or not it fits."""

@@ -8,7 +8,7 @@ from cardpit_engine.zones import seat_zones
 
 
 def pips(card: Card) -> int:
-    """An ace counts 1, a court card 10, and any other its number."""
+    """A card's pip value: 1 for an ace, 10 for a court card, and otherwise its number."""
     return min(RANK_ACE_LOW[card], 10)
 
 
@@ -18,18 +18,19 @@ class Shedding(Rules):
     hand = seat_zones("A seat's hand.", seen_by="owner", layout="fan")
 
     def deal_hands(self, each: int | None = None) -> None:
-        """Deal `each` cards singly, eldest first, or else the whole stock."""
+        """Deals `each` cards to every seat, eldest first, or by default the whole stock."""
         self.deal_round([self.hand[seat] for seat in self.clockwise(self.eldest)], each)
 
     def next_deal(self) -> None:
         self.dealer = self.eldest
         self.start()
 
-    def holders(self, first: int) -> list[int]:
+    def seats_with_cards(self, first: int) -> list[int]:
         """The seats that still hold cards, in playing order from `first`."""
         return [seat for seat in self.clockwise(first) if self.hand[seat]]
 
-    def charge(self, totals: list[int], amounts: Sequence[int]) -> None:
+    def add_scores(self, totals: list[int], amounts: Sequence[int]) -> None:
+        """Adds each seat's amount to `totals`, and announces it."""
         for seat, amount in enumerate(amounts):
             totals[seat] += amount
             self.announce("score", seat, amount)

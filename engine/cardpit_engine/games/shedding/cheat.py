@@ -13,12 +13,12 @@ CLAIM = Verb("claim", A_RANK, doc="Name the rank that you will play, when you ha
 CHALLENGE = Verb("challenge", doc="Say that the cards just played are not as claimed.")
 PASS = Verb("pass", doc="Let the claim stand.")
 
-MOST_CARDS = 4
+MAX_CARDS_PLAYED = 4
 STEPS = {"up": (1,), "adjacent": (-1, 0, 1)}
 
 
 def rank_above(rank: int, steps: int) -> int:
-    """Ranks go round: the ace follows the king, and the 2 follows the ace."""
+    """The rank `steps` above this one. The ace follows the king, and the 2 follows the ace."""
     return (rank - 2 + steps) % 13 + 2
 
 
@@ -60,10 +60,10 @@ class Cheat(Rules):
     def begin_turn(self, seat: int) -> None:
         self.player, self.phase = seat, "claim"
         self.ask(seat)
-        if len(ranks := self.claimable()) == 1:
+        if len(ranks := self.claimable_ranks()) == 1:
             self.on_claim(seat, ranks[0])
 
-    def claimable(self) -> list[int]:
+    def claimable_ranks(self) -> list[int]:
         if self.claim is None:
             return list(RANK_TEXT)
         return [rank_above(RANK_OF_TEXT[self.claim], step) for step in STEPS[self.claims]]
@@ -72,8 +72,8 @@ class Cheat(Rules):
         if self.phase == "challenge":
             return [PASS(), CHALLENGE()]
         if self.phase == "claim":
-            return CLAIM.each(self.claimable())
-        picks = self.pick_moves(self.hand[seat]) if len(self.picked) < MOST_CARDS else []
+            return CLAIM.each(self.claimable_ranks())
+        picks = self.pick_moves(self.hand[seat]) if len(self.picked) < MAX_CARDS_PLAYED else []
         return [*picks, DONE()] if self.picked else picks
 
     def on_claim(self, seat: int, rank: int) -> None:
@@ -115,7 +115,8 @@ class Cheat(Rules):
         if self.phase == "challenge":
             return f"seat {self.player} has played: challenge or pass"
         if self.phase == "claim":
-            return f"first claim one of {' '.join(RANK_TEXT[rank] for rank in self.claimable())}"
+            ranks = " ".join(RANK_TEXT[rank] for rank in self.claimable_ranks())
+            return f"first claim one of {ranks}"
         if move.verb is DONE:
             return "pick at least one card first"
         if move.verb is not PICK:

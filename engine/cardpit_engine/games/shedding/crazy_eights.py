@@ -3,23 +3,23 @@
 from cardpit_engine.cards import RANK, Card
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.shedding.base import pips
-from cardpit_engine.games.shedding.matching import Matching
+from cardpit_engine.games.shedding.matching import MatchingGame
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 
 
-def cost(card: Card) -> int:
+def penalty_points(card: Card) -> int:
     return 50 if RANK[card] == 8 else pips(card)
 
 
-class CrazyEights(Matching):
+class CrazyEights(MatchingGame):
     id = "crazy_eights"
     name = "Crazy Eights"
     summary = "Match the top card's rank or suit until your hand is empty; eights are wild."
     unit = "points"
     ladder = Ladder(seats=4, deals=64, options={"max_turns": 300})
     announcements = {"score": "With `scored`, `amount` was added to `seat`'s total."}
-    wild = 8
+    wild_rank = 8
 
     scored = option(False, "Play several deals, charging points for the cards left in hand.")
     target = option(100, "With `scored`, the total that ends the table.", range(1, 1001))
@@ -30,16 +30,16 @@ class CrazyEights(Matching):
     def hand_size(self) -> int:
         return 7 if self.seats <= 4 else 5
 
-    def turn_starter(self) -> None:
+    def turn_starting_card(self) -> None:
         self.deal(self.pile)
-        while RANK[self.pile[-1]] == self.wild:
+        while RANK[self.pile[-1]] == self.wild_rank:
             self.shift(self.pile, self.stock)
             self.shuffle(self.stock)
             self.deal(self.pile)
 
     def end_deal(self, *, capped: bool) -> None:
         if self.scored:
-            self.charge(self.totals, [sum(map(cost, hand)) for hand in self.hand])
+            self.add_scores(self.totals, [sum(map(penalty_points, hand)) for hand in self.hand])
         if not self.scored or max(self.totals) >= self.target:
             self.finish(capped=capped)
         elif self.deal_count == self.max_deals:

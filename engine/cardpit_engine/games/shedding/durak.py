@@ -72,7 +72,7 @@ class Durak(Shedding):
         self.begin_bout(self.show_lowest_trump())
 
     def show_lowest_trump(self) -> int:
-        """Return its holder, or eldest if no trump was dealt."""
+        """Shows the lowest trump dealt and returns its holder, or eldest if there is none."""
         dealt = [(card, seat) for seat, hand in enumerate(self.hand) for card in hand]
         if not (trumps := [(card, seat) for card, seat in dealt if SUIT[card] == self.trumps]):
             return self.eldest
@@ -80,8 +80,8 @@ class Durak(Shedding):
         self.show(self.hand[seat], card)
         return seat
 
-    def begin_bout(self, due: int) -> None:
-        self.attacker, self.defender, *_ = self.holders(due)
+    def begin_bout(self, first_seat: int) -> None:
+        self.attacker, self.defender, *_ = self.seats_with_cards(first_seat)
         self.limit = min(FULL_HAND, len(self.hand[self.defender]))
         self.phase, self.taking = "attack", False
         self.ask(self.attacker)
@@ -104,20 +104,21 @@ class Durak(Shedding):
     def on_attack(self, seat: int, card: Card) -> None:
         self.move(self.hand[seat], self.attacks, card)
         if self.taking:
-            self.open_window()
+            self.offer_throw_in()
         else:
             self.phase = "defend"
             self.ask(self.defender)
 
     def on_defend(self, seat: int, card: Card) -> None:
         self.move(self.hand[seat], self.defences, card)
-        self.open_window()
+        self.offer_throw_in()
 
     def on_take(self, seat: int) -> None:
         self.taking = True
-        self.open_window()
+        self.offer_throw_in()
 
-    def open_window(self) -> None:
+    def offer_throw_in(self) -> None:
+        """Asks the seats that may throw in, or ends the bout if no card can be added."""
         if len(self.attacks) < self.limit and (throwers := self.throwers()):
             self.phase = "offer"
             self.ask_together(throwers)
@@ -174,7 +175,7 @@ class Durak(Shedding):
                 self.announce("out", seat)
 
     def scores(self) -> list[int]:
-        """The largest hands lose, which also covers the lone fool, a draw and the cap."""
+        """Ranking points. The largest hands lose, which covers the fool, a draw and the cap."""
         sizes = [len(hand) for hand in self.hand]
         losers = sizes.count(largest := max(sizes))
         winners = self.seats - losers

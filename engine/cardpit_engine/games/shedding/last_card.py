@@ -3,29 +3,29 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import ACE, JACK, PACK, RANK, RED, Card
-from cardpit_engine.games.shedding.action_cards import Powers, missed_call
+from cardpit_engine.games.shedding.action_cards import ActionCardGame, call_penalty_option
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 
 
-class LastCard(Powers):
+class LastCard(ActionCardGame):
     id = "last_card"
     name = "Last Card"
     summary = "Match rank or suit, make the others draw, and remember to call your last card."
     ladder = Ladder(seats=4, deals=64, options={"max_turns": 300})
-    wild = ACE
+    wild_rank = ACE
 
-    call_penalty = missed_call(2)
+    call_penalty = call_penalty_option(2)
     black_jack_reverses = option(False, "A black jack also reverses play, before its penalty.")
 
     def pack(self) -> Sequence[Card]:
         return PACK if self.seats < 5 else PACK * 2
 
-    def answers(self, card: Card) -> bool:
+    def answers_penalty(self, card: Card) -> bool:
         cancels = RED[card] and RANK[card] == RANK[self.pile[-1]] == JACK
-        return cancels or super().answers(card)
+        return cancels or super().answers_penalty(card)
 
-    def take_effect(self, card: Card) -> None:
+    def apply_effect(self, card: Card) -> None:
         if RANK[card] == 2:
             self.penalty += 2
         elif RANK[card] == JACK and not RED[card]:

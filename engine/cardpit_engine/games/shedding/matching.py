@@ -26,20 +26,20 @@ DRAW = Verb("draw", doc="Draw one card.")
 PASS = Verb("pass", doc="End your turn, when you may draw no more.")
 
 
-def drawing(default: str) -> str:
-    """Declare the option `draw`."""
+def draw_option(default: str) -> str:
+    """Declares the option `draw` with this default."""
     doc = "Draw only when stuck, until a card fits; or draw one card, also by choice."
     return option(default, doc, ("until_playable", "one"))
 
 
-class Matching(Shedding):
+class MatchingGame(Shedding):
     unit = "cards"
     seat_counts = range(2, 7)
     default_seats = 4
     verbs: ClassVar[tuple[Verb, ...]] = (PLAY, DRAW, PASS)
-    wild: ClassVar[int]  # a rank
+    wild_rank: ClassVar[int]
 
-    draw = drawing("until_playable")
+    draw = draw_option("until_playable")
     max_turns = option(1000, "A deal ends after this many turns.", range(1, 5001))
 
     # Which card was drawn is a secret, so it needs a zone: no other may be played after it.
@@ -60,60 +60,61 @@ class Matching(Shedding):
     def start(self) -> None:
         self.new_deal()
         self.deal_hands(self.hand_size())
-        self.turn_starter()
+        self.turn_starting_card()
         self.suit, self.passes, self.turns = SUIT[self.pile[-1]], 0, 0
         self.ask(self.eldest)
 
-    def turn_starter(self) -> None:
+    def turn_starting_card(self) -> None:
         self.deal(self.pile)
 
-    def held(self, seat: int) -> int:
+    def cards_held(self, seat: int) -> int:
         return len(self.hand[seat]) + len(self.drawn[seat])
 
-    def source(self, seat: int) -> Zone:
-        """Where the seat's play must come from."""
+    def zone_to_play_from(self, seat: int) -> Zone:
+        """The zone with the card just drawn, if there is one, or else the hand."""
         return self.drawn[seat] or self.hand[seat]
 
     def playable(self, seat: int) -> list[Card]:
-        suit, ranks = self.suit, (RANK[self.pile[-1]], self.wild)
-        return [card for card in self.source(seat) if SUIT[card] == suit or RANK[card] in ranks]
+        suit, ranks = self.suit, (RANK[self.pile[-1]], self.wild_rank)
+        cards = self.zone_to_play_from(seat)
+        return [card for card in cards if SUIT[card] == suit or RANK[card] in ranks]
 
-    def plays(self, seat: int) -> list[str]:
+    def play_moves(self, seat: int) -> list[str]:
         return [
             PLAY(card, suit)
             for card in dict.fromkeys(self.playable(seat))
-            for suit in (SUITS if RANK[card] == self.wild else ("",))
+            for suit in (SUITS if RANK[card] == self.wild_rank else ("",))
         ]
 
     def may_draw(self, seat: int) -> bool:
         return not self.drawn[seat] and len(self.stock) + len(self.pile) > 1
 
     def moves(self, seat: int) -> list[str]:
-        plays = self.plays(seat)
+        plays = self.play_moves(seat)
         if plays and self.draw == "until_playable":
             return plays
         return [*plays, DRAW() if self.may_draw(seat) else PASS()]
 
     def on_play(self, seat: int, card: Card, suit: str) -> None:
-        self.lay(seat, card, suit)
-        self.end_turn(seat, self.after(seat))
+        self.put_on_pile(seat, card, suit)
+        self.end_turn(seat, self.next_seat(seat))
 
     def on_draw(self, seat: int) -> None:
         # The seat is asked again whatever it drew: moving on would tell that the card did not fit.
-        self.take_cards(self.drawn[seat] if self.draw == "one" else self.hand[seat], 1)
+        self.draw_cards(self.drawn[seat] if self.draw == "one" else self.hand[seat], 1)
         self.has_drawn = True
 
     def on_pass(self, seat: int) -> None:
         self.shift(self.drawn[seat], self.hand[seat])
         self.passes = 0 if self.has_drawn else self.passes + 1
-        self.end_turn(seat, self.after(seat))
+        self.end_turn(seat, self.next_seat(seat))
 
-    def lay(self, seat: int, card: Card, suit: str) -> None:
-        self.move(self.source(seat), self.pile, card)
+    def put_on_pile(self, seat: int, card: Card, suit: str) -> None:
+        self.move(self.zone_to_play_from(seat), self.pile, card)
         self.suit, self.passes = suit or SUIT[card], 0
 
-    def take_cards(self, target: Zone, count: int) -> None:
-        """Draw, making a new stock of the pile if need be. What cannot be had is waived."""
+    def draw_cards(self, target: Zone, count: int) -> None:
+        """Draws `count` cards, reshuffling the pile if need be, or as many as there are."""
         short = count - len(self.stock)
         self.deal(target, count)
         if short > 0 and len(self.pile) > 1:
@@ -121,10 +122,10 @@ class Matching(Shedding):
             self.shuffle(self.stock)
             self.deal(target, short)
 
-    def after(self, seat: int) -> int:
+    def next_seat(self, seat: int) -> int:
         return self.left_of(seat)
 
-    def end_turn(self, seat: int, following: int) -> None:
+    def end_turn(self, seat: int, next_player: int) -> None:
         self.turns += 1
         self.has_drawn = False
         if not self.hand[seat] or self.passes == self.seats:
@@ -132,13 +133,13 @@ class Matching(Shedding):
         elif self.turns == self.max_turns:
             self.end_deal(capped=True)
         else:
-            self.ask(following)
+            self.ask(next_player)
 
     def end_deal(self, *, capped: bool) -> None:
         self.finish(capped=capped)
 
     def scores(self) -> list[int]:
-        return [-self.held(seat) for seat in range(self.seats)]
+        return [-self.cards_held(seat) for seat in range(self.seats)]
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if move.args:
@@ -150,19 +151,19 @@ class Matching(Shedding):
         return "you have drawn your one card" if self.drawn[seat] else "there is nothing to draw"
 
     def why_not_play(self, seat: int, card: Card, suit: str) -> str | None:
-        if card not in self.source(seat):
+        if card not in self.zone_to_play_from(seat):
             if self.drawn[seat]:
                 return f"after drawing you may play only the card drawn, {text(self.drawn[seat])}"
             return f"you do not hold {TEXT[card]}"
         if card not in self.playable(seat):
-            return self.why_no_fit(card)
-        if RANK[card] == self.wild and not suit:
+            return self.why_not_matching(card)
+        if RANK[card] == self.wild_rank and not suit:
             return f"{TEXT[card]} is wild, so name a suit, as in `{PLAY(card, SUIT[card])}`"
-        if RANK[card] != self.wild and suit:
+        if RANK[card] != self.wild_rank and suit:
             return f"{TEXT[card]} is not wild, so it names no suit"
         return None
 
-    def why_no_fit(self, card: Card) -> str:
+    def why_not_matching(self, card: Card) -> str:
         rank = RANK[self.pile[-1]]
-        by_rank = "" if rank == self.wild else f" or the rank {RANK_TEXT[rank]}"
+        by_rank = "" if rank == self.wild_rank else f" or the rank {RANK_TEXT[rank]}"
         return f"{TEXT[card]} does not match {SUIT_NAME[self.suit]}{by_rank}"

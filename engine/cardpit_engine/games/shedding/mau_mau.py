@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import JACK, PACK, RANK, Card
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.games.shedding.action_cards import Powers
-from cardpit_engine.games.shedding.matching import drawing
+from cardpit_engine.games.shedding.action_cards import ActionCardGame
+from cardpit_engine.games.shedding.matching import draw_option
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 
 SHORT_PACK = tuple(card for card in PACK if RANK[card] >= 7)
 
 
-class MauMau(Powers):
+class MauMau(ActionCardGame):
     id = "mau_mau"
     name = "Mau Mau"
     summary = "Match rank or suit from a short pack; sevens bite, and jacks are wild."
     ladder = Ladder(seats=4, deals=160, options={"max_turns": 300})
-    wild = JACK
+    wild_rank = JACK
 
-    draw = drawing("one")
+    draw = draw_option("one")
     deck: int | None = option(
         None, "Cards in the pack. With none, 32 for up to four seats and else 52.", (None, 32, 52)
     )
@@ -47,16 +47,16 @@ class MauMau(Powers):
             return [card for card in cards if RANK[card] != JACK]
         return cards
 
-    def call_due(self, left: int) -> bool:
+    def is_call_due(self, left: int) -> bool:
         return left == 1 or (left == 0 and self.final_call)
 
-    def take_effect(self, card: Card) -> None:
+    def apply_effect(self, card: Card) -> None:
         if RANK[card] == 7:
             self.penalty += 2
         elif RANK[card] == 9 and self.nine_reverses:
             self.direction *= -1
 
-    def why_no_fit(self, card: Card) -> str:
+    def why_not_matching(self, card: Card) -> str:
         if RANK[card] == RANK[self.pile[-1]] == JACK:
             return "a jack may not be played on a jack"
-        return super().why_no_fit(card)
+        return super().why_not_matching(card)

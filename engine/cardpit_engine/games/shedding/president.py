@@ -18,6 +18,7 @@ GIVE = Verb("give", SOME_CARDS, doc="Return as many cards as you received.", oth
 
 
 def height(rank: int, two_high: bool) -> int:
+    """A rank's place in the order of play."""
     return ACE + 1 if rank == 2 and two_high else rank
 
 
@@ -55,17 +56,17 @@ class President(Shedding):
         self.deal_hands()
         self.standings, self.finished = self.finished, []
         self.clear_pile()
-        swaps = self.swaps()
-        for upper, (lower, count) in swaps.items():
+        exchanges = self.exchanges()
+        for upper, (lower, count) in exchanges.items():
             best = sorted(self.hand[lower], key=lambda card: -height(RANK[card], self.two_high))
             self.move(self.hand[lower], self.hand[upper], *best[:count])
-        if swaps:
+        if exchanges:
             self.phase = "give"
-            self.ask_together(swaps)
+            self.ask_together(exchanges)
         else:
             self.open_play()
 
-    def swaps(self) -> dict[int, tuple[int, int]]:
+    def exchanges(self) -> dict[int, tuple[int, int]]:
         """For each seat that is paid in this deal: who pays it, and how many cards."""
         if not self.standings:
             return {}
@@ -74,7 +75,7 @@ class President(Shedding):
         return {upper: (lower, count) for upper, lower, count in pairs if count}
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
-        for upper, (lower, _) in self.swaps().items():
+        for upper, (lower, _) in self.exchanges().items():
             self.move(self.hand[upper], self.hand[lower], *answers[upper].args[0])
         self.open_play()
 
@@ -84,11 +85,11 @@ class President(Shedding):
 
     def moves(self, seat: int) -> list[str]:
         if self.phase == "give":
-            return GIVE.each(combinations(self.hand[seat], self.swaps()[seat][1]))
+            return GIVE.each(combinations(self.hand[seat], self.exchanges()[seat][1]))
         held = Counter([RANK[card] for card in self.hand[seat]])
         if not self.pile:
-            return [PLAY(rank, n) for rank, most in held.items() for n in range(1, most + 1)]
-        enough = [rank for rank, most in held.items() if most >= self.count]
+            return [PLAY(rank, n) for rank, size in held.items() for n in range(1, size + 1)]
+        enough = [rank for rank, size in held.items() if size >= self.count]
         return [*(PLAY(rank, self.count) for rank in enough if self.beats(rank)), PASS()]
 
     def beats(self, rank: int) -> bool:
@@ -107,20 +108,20 @@ class President(Shedding):
         if len(self.finished) == self.seats - 1:
             self.end_deal()
         else:
-            self.move_on(seat)
+            self.next_turn(seat)
 
     def on_pass(self, seat: int) -> None:
         self.passed[seat] = True
-        self.move_on(seat)
+        self.next_turn(seat)
 
-    def move_on(self, seat: int) -> None:
-        """Ask the next seat that may still beat the play; if there is none, start a new pile."""
+    def next_turn(self, seat: int) -> None:
+        """Asks the next seat that may still beat the play, or else starts a new pile."""
         assert self.player is not None
-        for other in self.holders(self.left_of(seat)):
+        for other in self.seats_with_cards(self.left_of(seat)):
             if other != self.player and not self.passed[other]:
                 self.ask(other)
                 return
-        self.ask(self.holders(self.player)[0])
+        self.ask(self.seats_with_cards(self.player)[0])
         self.clear_pile()
 
     def clear_pile(self) -> None:
@@ -135,7 +136,7 @@ class President(Shedding):
         self.announce("score", seat, points)
 
     def end_deal(self) -> None:
-        (scum,) = self.holders(0)
+        (scum,) = self.seats_with_cards(0)
         self.go_out(scum)
         if self.deal_count == self.deals:
             self.finish()
@@ -147,7 +148,7 @@ class President(Shedding):
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if self.phase == "give":
-            return f"give back {self.swaps()[seat][1]} of {text(self.hand[seat])}"
+            return f"give back {self.exchanges()[seat][1]} of {text(self.hand[seat])}"
         if move.verb is GIVE:
             return "there is no exchange now"
         if move.verb is PASS:

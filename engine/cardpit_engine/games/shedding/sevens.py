@@ -73,7 +73,7 @@ class Sevens(Shedding):
 
     def score_deal(self) -> None:
         by_pips = self.penalty == "pips"
-        self.charge(self.totals, [sum(map(pips, h)) if by_pips else len(h) for h in self.hand])
+        self.add_scores(self.totals, [sum(map(pips, h)) if by_pips else len(h) for h in self.hand])
         if self.deal_count == self.deals:
             self.finish()
         else:

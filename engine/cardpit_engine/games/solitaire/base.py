@@ -10,53 +10,58 @@ from cardpit_engine.rules import Rules
 RESIGN = Verb("resign", doc="Stop, and keep the score reached.")
 
 
-def move_cap(default: int) -> int:
-    """Declare `max_moves`."""
+def max_moves_option(default: int) -> int:
+    """Declares the option `max_moves` with this default."""
     return option(default, "The table ends after this many moves.", range(1, 10_001))
 
 
 class Solitaire(Rules):
-    """A game writes `lay_out`, `plays`, `cleared` and `scores`. Each move ends with `end_turn`."""
+    """The base of solitaires.
+
+    A game implements `lay_out`, `play_moves`, `is_won` and `scores`. Each of its moves ends by
+    calling `end_turn`.
+    """
 
     family = "solitaire"
     unit = "cards"
     seat_counts = range(1, 2)
     default_seats = 1
 
-    max_moves = move_cap(1000)
+    max_moves = max_moves_option(1000)
 
     turns = fact(0, "Moves made so far, those of the stock included.")
     won = fact(False, "Whether the game has come out.")
 
     def lay_out(self) -> None:
-        """Deal the opening position from the shuffled stock."""
+        """Deals the opening position from the shuffled stock."""
         raise NotImplementedError
 
-    def plays(self) -> Iterator[str]:
-        """Every legal move but `resign`. Lazy, since `carry_on` needs only the first."""
+    def play_moves(self) -> Iterator[str]:
+        """Yields every legal move but `resign`. Lazy, since `ask_or_finish` needs only one."""
         return iter(())
 
-    def cleared(self) -> bool:
+    def is_won(self) -> bool:
         raise NotImplementedError
 
     def start(self) -> None:
         self.new_deal()
         self.lay_out()
-        self.carry_on()
+        self.ask_or_finish()
 
     def moves(self, seat: int) -> list[str]:
-        return [*self.plays(), RESIGN()]
+        return [*self.play_moves(), RESIGN()]
 
     def on_resign(self, seat: int) -> None:
         self.finish()
 
     def end_turn(self) -> None:
         self.turns += 1
-        self.carry_on()
+        self.ask_or_finish()
 
-    def carry_on(self) -> None:
-        self.won = self.cleared()
-        if self.won or not any(self.plays()):
+    def ask_or_finish(self) -> None:
+        """Asks for the next move, unless the deal is won, is stuck or has reached `max_moves`."""
+        self.won = self.is_won()
+        if self.won or not any(self.play_moves()):
             self.end_deal()
         elif self.turns == self.max_moves:
             self.finish(capped=True)
@@ -64,5 +69,5 @@ class Solitaire(Rules):
             self.ask(0)
 
     def end_deal(self) -> None:
-        """Called when the deal has come out or is stuck."""
+        """Finishes the table when the deal is won or stuck. Golf deals the next hole instead."""
         self.finish()

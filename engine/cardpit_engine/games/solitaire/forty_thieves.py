@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import PACK, Card
-from cardpit_engine.games.solitaire.base import RESIGN, move_cap
+from cardpit_engine.games.solitaire.base import RESIGN, max_moves_option
 from cardpit_engine.games.solitaire.building import MOVE
 from cardpit_engine.games.solitaire.foundations import WithFoundations
 from cardpit_engine.games.solitaire.piles import (
@@ -11,7 +11,7 @@ from cardpit_engine.games.solitaire.piles import (
     DOWN_IN_SUIT,
     FOUNDATION,
     WASTE,
-    Pile,
+    PileKind,
     top_card,
 )
 from cardpit_engine.games.solitaire.waste import DRAW, RECYCLE, WithWaste
@@ -19,7 +19,7 @@ from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone
 
-COLUMN = Pile(gives=top_card, starts=ANY_CARD, builds=DOWN_IN_SUIT)
+COLUMN = PileKind(movable=top_card, starts_with=ANY_CARD, builds_with=DOWN_IN_SUIT)
 TWO_PACKS = PACK * 2
 
 
@@ -31,7 +31,7 @@ class FortyThieves(WithFoundations, WithWaste):
     verbs = (MOVE, DRAW, RECYCLE, RESIGN)
     columns = 10
 
-    max_moves = move_cap(2000)
+    max_moves = max_moves_option(2000)
     passes = option(1, "Trips allowed through the stock.", (1, 2))
 
     def pack(self) -> Sequence[Card]:
@@ -40,5 +40,5 @@ class FortyThieves(WithFoundations, WithWaste):
     def lay_out(self) -> None:
         self.deal_rows(self.column, down=[0] * 10, up=[4] * 10)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
         return {WASTE: [self.waste], COLUMN: self.column, FOUNDATION: self.foundation}

@@ -2,13 +2,13 @@
 
 from typing import ClassVar
 
-from cardpit_engine.games.solitaire.building import Building
+from cardpit_engine.games.solitaire.building import BuildingSolitaire
 from cardpit_engine.zones import zones
 
 WHOLE_SUIT = 13
 
 
-class WithFoundations(Building):
+class WithFoundations(BuildingSolitaire):
     columns: ClassVar[int]
 
     column = zones(
@@ -20,7 +20,7 @@ class WithFoundations(Building):
         seen_by="everybody",
     )
 
-    def cleared(self) -> bool:
+    def is_won(self) -> bool:
         return self.scores() == [len(self.pack())]
 
     def scores(self) -> list[int]:

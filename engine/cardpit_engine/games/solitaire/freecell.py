@@ -11,7 +11,7 @@ from cardpit_engine.games.solitaire.piles import (
     ANY_CARD,
     DOWN_IN_COLOURS,
     FOUNDATION,
-    Pile,
+    PileKind,
     run,
     top_card,
 )
@@ -19,9 +19,12 @@ from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone, zones
 
-CELL = Pile(gives=top_card, starts=ANY_CARD)
-COLUMN = Pile(
-    gives=run(DOWN_IN_COLOURS), starts=ANY_CARD, builds=DOWN_IN_COLOURS, takes_groups=True
+CELL = PileKind(movable=top_card, starts_with=ANY_CARD)
+COLUMN = PileKind(
+    movable=run(DOWN_IN_COLOURS),
+    starts_with=ANY_CARD,
+    builds_with=DOWN_IN_COLOURS,
+    takes_groups=True,
 )
 
 
@@ -53,10 +56,10 @@ class FreeCell(WithFoundations):
     def lay_out(self) -> None:
         self.deal_rows(self.column, down=[0] * 8, up=[7] * 4 + [6] * 4)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
         return {COLUMN: self.column, CELL: self.cell, FOUNDATION: self.foundation}
 
-    def room(self, kind: Pile, target: Zone) -> int:
+    def max_group_size(self, kind: PileKind, target: Zone) -> int:
         if kind is not COLUMN or not self.group_moves:
             return 1
         free_cells = [cell for cell in self.cell if not cell]

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import seat_fact
-from cardpit_engine.games.solitaire.chains import Chaining, chain
-from cardpit_engine.games.solitaire.piles import Pile, top_card
+from cardpit_engine.games.solitaire.chains import ChainSolitaire, chain_waste
+from cardpit_engine.games.solitaire.piles import PileKind, top_card
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone, zones
 
-COLUMN = Pile(gives=top_card)
+COLUMN = PileKind(movable=top_card)
 DEALT_TO_COLUMNS, DEALT_TO_STOCK = 35, 16
 
 
-class Golf(Chaining):
+class Golf(ChainSolitaire):
     id = "golf"
     name = "Golf"
     summary = "Clear seven columns by playing cards one rank above or below the waste."
@@ -38,10 +38,10 @@ class Golf(Chaining):
         self.deal_rows(self.column, down=[0] * 7, up=[5] * 7)
         self.deal(self.waste)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
-        return {COLUMN: self.column, chain(self.wrap, self.king_stops): [self.waste]}
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
+        return {COLUMN: self.column, chain_waste(self.wrap, self.king_stops): [self.waste]}
 
-    def cleared(self) -> bool:
+    def is_won(self) -> bool:
         return not any(self.column)
 
     def end_deal(self) -> None:

@@ -11,7 +11,7 @@ from cardpit_engine.games.solitaire.piles import (
     KINGS,
     OPEN_FOUNDATION,
     WASTE,
-    Pile,
+    PileKind,
     face_up,
 )
 from cardpit_engine.games.solitaire.waste import DRAW, RECYCLE, WithWaste
@@ -19,7 +19,9 @@ from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone
 
-COLUMN = Pile(gives=face_up, starts=KINGS, builds=DOWN_IN_COLOURS, takes_groups=True)
+COLUMN = PileKind(
+    movable=face_up, starts_with=KINGS, builds_with=DOWN_IN_COLOURS, takes_groups=True
+)
 
 
 class Klondike(WithFoundations, WithWaste):
@@ -37,6 +39,6 @@ class Klondike(WithFoundations, WithWaste):
     def lay_out(self) -> None:
         self.deal_rows(self.column, down=range(7), up=[1] * 7)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
         foundation = OPEN_FOUNDATION if self.take_back else FOUNDATION
         return {WASTE: [self.waste], COLUMN: self.column, foundation: self.foundation}

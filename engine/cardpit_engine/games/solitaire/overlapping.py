@@ -10,7 +10,7 @@ POSITIONS = 28
 Covers = tuple[tuple[int, ...], ...]  # for each position, those that lie on it
 
 
-class Overlapping(Solitaire):
+class OverlappingSolitaire(Solitaire):
     covers: ClassVar[Covers]
     all_face_up = False  # a constant, unless a game declares the option
 
@@ -25,6 +25,7 @@ class Overlapping(Solitaire):
             self.deal(position, down=bool(covers) and not self.all_face_up)
 
     def is_free(self, number: int) -> bool:
+        """Whether no card covers this position."""
         return not any(map(self.position.__getitem__, self.covers[number]))
 
     def turn_up_free_cards(self) -> None:
@@ -32,7 +33,7 @@ class Overlapping(Solitaire):
             if position.down and self.is_free(number):
                 self.flip(position)
 
-    def cleared(self) -> bool:
+    def is_won(self) -> bool:
         return not any(self.position)
 
     def scores(self) -> list[int]:

@@ -1,6 +1,6 @@
-"""A vocabulary of piles: what one gives up, what starts it, and what builds on it.
+"""Kinds of pile: which cards may leave one, which start it, and which build on it.
 
-A free cell, for example, is `Pile(gives=top_card, starts=ANY_CARD)`: nothing builds on it.
+A free cell is `PileKind(movable=top_card, starts_with=ANY_CARD)`: nothing builds on it.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from cardpit_engine.zones import Zone
 
 Cards = tuple[Card, ...]
 Build = tuple[Cards, ...]  # for each card, those that may go on it
-Gives = Callable[[Zone], int]  # the most cards that may leave a pile together
+MovableCount = Callable[[Zone], int]  # the most cards that may leave a pile together
 
 # What starts an empty pile
 
@@ -35,7 +35,10 @@ def other_colour(card: Card, top: Card) -> bool:
 
 
 def build(*steps: int, suits: Callable[[Card, Card], bool] = any_suit) -> Build:
-    """Building by these steps in rank, aces low. Steps of 12 and -12 join the king to the ace."""
+    """For each card, the cards that are one of `steps` in rank from it and match `suits`.
+
+    Aces are low. Steps of 12 and -12 join the king to the ace.
+    """
     return tuple(
         tuple(
             card
@@ -51,7 +54,7 @@ UP_IN_SUIT = build(1, suits=same_suit)
 DOWN_IN_SUIT = build(-1, suits=same_suit)
 DOWN_IN_COLOURS = build(-1, suits=other_colour)
 
-# What a pile gives up
+# How many cards may leave a pile
 
 
 def nothing(pile: Zone) -> int:
@@ -63,12 +66,12 @@ def top_card(pile: Zone) -> int:
 
 
 def face_up(pile: Zone) -> int:
-    """Any face-up card, with whatever covers it."""
+    """Lets any face-up card move, with whatever covers it."""
     return len(pile) - pile.down
 
 
-def run(order: Build) -> Gives:
-    """The face-up cards at the top that follow one another in this order."""
+def run(order: Build) -> MovableCount:
+    """Lets the top face-up cards move, as far as they follow one another in this order."""
 
     def length(pile: Zone) -> int:
         count, most = 1 if pile else 0, len(pile) - pile.down
@@ -80,19 +83,23 @@ def run(order: Build) -> Gives:
 
 
 @dataclass(frozen=True, eq=False)
-class Pile:
-    """How one kind of pile behaves. By default it neither gives nor takes."""
+class PileKind:
+    """The rules of one kind of pile. By default no card may leave it or go on it."""
 
-    gives: Gives = nothing
-    starts: Cards = ()
-    builds: Build = NO_BUILDING
+    movable: MovableCount = nothing
+    starts_with: Cards = ()
+    builds_with: Build = NO_BUILDING
     takes_groups: bool = False
-    alike: bool = False  # two with the same top card are one destination, as empty ones always are
+    # Two piles with the same top card count as one destination, as empty ones always do.
+    interchangeable: bool = False
 
-    def wants(self, pile: Zone) -> Cards:
-        return self.builds[pile[-1]] if pile else self.starts
+    def accepts(self, pile: Zone) -> Cards:
+        """The cards that may go on this pile now."""
+        return self.builds_with[pile[-1]] if pile else self.starts_with
 
 
-WASTE = Pile(gives=top_card)
-FOUNDATION = Pile(starts=ACES, builds=UP_IN_SUIT, alike=True)
-OPEN_FOUNDATION = Pile(gives=top_card, starts=ACES, builds=UP_IN_SUIT, alike=True)
+WASTE = PileKind(movable=top_card)
+FOUNDATION = PileKind(starts_with=ACES, builds_with=UP_IN_SUIT, interchangeable=True)
+OPEN_FOUNDATION = PileKind(
+    movable=top_card, starts_with=ACES, builds_with=UP_IN_SUIT, interchangeable=True
+)

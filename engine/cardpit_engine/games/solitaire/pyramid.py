@@ -5,7 +5,7 @@ from itertools import combinations
 
 from cardpit_engine.cards import RANK_ACE_LOW, TEXT, Card, text
 from cardpit_engine.games.solitaire.base import RESIGN
-from cardpit_engine.games.solitaire.overlapping import Covers, Overlapping
+from cardpit_engine.games.solitaire.overlapping import Covers, OverlappingSolitaire
 from cardpit_engine.games.solitaire.waste import DRAW, RECYCLE, WithWaste
 from cardpit_engine.moves import SOME_CARDS, Move, Verb
 from cardpit_engine.options import option
@@ -21,7 +21,7 @@ COVERS: Covers = tuple(
 )
 
 
-class Pyramid(Overlapping, WithWaste):
+class Pyramid(OverlappingSolitaire, WithWaste):
     id = "pyramid"
     name = "Pyramid"
     summary = "Take a pyramid apart in pairs that add up to thirteen."
@@ -45,8 +45,8 @@ class Pyramid(Overlapping, WithWaste):
             found[self.waste[-1]] = self.waste
         return found
 
-    def plays(self) -> Iterator[str]:
-        yield from super().plays()
+    def play_moves(self) -> Iterator[str]:
+        yield from super().play_moves()
         available = self.available()
         for card in available:
             if RANK_ACE_LOW[card] == TOTAL:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from cardpit_engine.cards import CLUBS, DIAMONDS, HEARTS, PACK, SPADES, SUIT, Card
-from cardpit_engine.games.solitaire.base import RESIGN, move_cap
+from cardpit_engine.games.solitaire.base import RESIGN, max_moves_option
 from cardpit_engine.games.solitaire.building import MOVE
 from cardpit_engine.games.solitaire.foundations import WHOLE_SUIT, WithFoundations
-from cardpit_engine.games.solitaire.piles import ANY_CARD, DOWN_IN_SUIT, Pile, build, run
+from cardpit_engine.games.solitaire.piles import ANY_CARD, DOWN_IN_SUIT, PileKind, build, run
 from cardpit_engine.moves import Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
@@ -14,7 +14,9 @@ from cardpit_engine.zones import Zone
 
 DEAL = Verb("deal", doc="Put one card from the stock face up on every column.")
 
-COLUMN = Pile(gives=run(DOWN_IN_SUIT), starts=ANY_CARD, builds=build(-1), takes_groups=True)
+COLUMN = PileKind(
+    movable=run(DOWN_IN_SUIT), starts_with=ANY_CARD, builds_with=build(-1), takes_groups=True
+)
 
 SUITS_USED = SPADES, HEARTS, DIAMONDS, CLUBS
 PACKS = {
@@ -31,7 +33,7 @@ class Spider(WithFoundations):
     verbs = (MOVE, DEAL, RESIGN)
     columns = 10
 
-    max_moves = move_cap(2000)
+    max_moves = max_moves_option(2000)
     suits = option(1, "Suits among the 104 cards: spades, then hearts, then all.", tuple(PACKS))
     deal_on_empty = option(False, "`deal` is allowed while a column is empty.")
 
@@ -41,29 +43,29 @@ class Spider(WithFoundations):
     def lay_out(self) -> None:
         self.deal_rows(self.column, down=[5] * 4 + [4] * 6, up=[1] * 10)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
         return {COLUMN: self.column}
 
-    def plays(self) -> Iterator[str]:
+    def play_moves(self) -> Iterator[str]:
         if self.stock and (self.deal_on_empty or not self.must_fill_a_gap()):
             yield DEAL()
-        yield from super().plays()
+        yield from super().play_moves()
 
     def must_fill_a_gap(self) -> bool:
-        """A column is empty, and there are cards enough on the table to leave none so."""
+        """Whether a column is empty although there are enough cards to fill them all."""
         return not all(self.column) and sum(map(len, self.column)) >= self.columns
 
     def on_deal(self, seat: int) -> None:
         for column in self.column:
             self.deal(column)
         for column in self.column:
-            self.landed(column)
+            self.after_cards_arrive(column)
         self.end_turn()
 
-    def landed(self, pile: Zone) -> None:
-        if COLUMN.gives(pile) == WHOLE_SUIT:
+    def after_cards_arrive(self, pile: Zone) -> None:
+        if COLUMN.movable(pile) == WHOLE_SUIT:
             self.shift(pile, next(home for home in self.foundation if not home), WHOLE_SUIT)
-            self.uncovered(pile)
+            self.after_cards_leave(pile)
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if move.verb is DEAL:

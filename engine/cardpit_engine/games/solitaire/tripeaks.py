@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 
-from cardpit_engine.games.solitaire.chains import Chaining, chain
-from cardpit_engine.games.solitaire.overlapping import Covers, Overlapping
-from cardpit_engine.games.solitaire.piles import Pile, face_up
+from cardpit_engine.games.solitaire.chains import ChainSolitaire, chain_waste
+from cardpit_engine.games.solitaire.overlapping import Covers, OverlappingSolitaire
+from cardpit_engine.games.solitaire.piles import PileKind, face_up
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone
 
-POSITION = Pile(gives=face_up)  # a card is face up exactly when it is free
+POSITION = PileKind(movable=face_up)  # a card is face up exactly when it is free
 
 # The left-hand cover of each position above the base. The other is the next position.
 LEFT_COVERS = (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27))
 COVERS: Covers = (*((left, left + 1) for left in LEFT_COVERS), *[()] * 10)
 
 
-class TriPeaks(Overlapping, Chaining):
+class TriPeaks(OverlappingSolitaire, ChainSolitaire):
     id = "tripeaks"
     name = "TriPeaks"
     summary = "Clear three peaks by playing cards one rank above or below the waste."
@@ -29,8 +29,8 @@ class TriPeaks(Overlapping, Chaining):
         super().lay_out()
         self.deal(self.waste)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
-        return {POSITION: self.position, chain(self.wrap): [self.waste]}
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
+        return {POSITION: self.position, chain_waste(self.wrap): [self.waste]}
 
-    def uncovered(self, pile: Zone) -> None:
+    def after_cards_leave(self, pile: Zone) -> None:
         self.turn_up_free_cards()

@@ -23,12 +23,12 @@ class WithWaste(Solitaire):
     def may_draw(self) -> bool:
         return bool(self.stock)
 
-    def plays(self) -> Iterator[str]:
+    def play_moves(self) -> Iterator[str]:
         if self.may_draw():
             yield DRAW()
         elif not self.stock and self.waste and self.pass_count != self.passes:
             yield RECYCLE()
-        yield from super().plays()
+        yield from super().play_moves()
 
     def on_draw(self, seat: int) -> None:
         self.deal(self.waste, self.draw)

@@ -6,7 +6,7 @@ from cardpit_engine.games.solitaire.base import RESIGN
 from cardpit_engine.games.solitaire.building import MOVE
 from cardpit_engine.games.solitaire.foundations import WithFoundations
 from cardpit_engine.games.solitaire.klondike import COLUMN
-from cardpit_engine.games.solitaire.piles import FOUNDATION, OPEN_FOUNDATION, Pile
+from cardpit_engine.games.solitaire.piles import FOUNDATION, OPEN_FOUNDATION, PileKind
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
 from cardpit_engine.zones import Zone
@@ -31,6 +31,6 @@ class Yukon(WithFoundations):
         else:
             self.deal_rows(self.column, down=range(7), up=[1] + [5] * 6)
 
-    def piles(self) -> dict[Pile, Sequence[Zone]]:
+    def piles(self) -> dict[PileKind, Sequence[Zone]]:
         foundation = OPEN_FOUNDATION if self.take_back else FOUNDATION
         return {COLUMN: self.column, foundation: self.foundation}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardpit_engine.cards import JOKER, PACK, SUIT_NAME, TEXT, Card, text
 from cardpit_engine.events import Event
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.tricks.ranking import Ranking, aces_high
+from cardpit_engine.games.tricks.ranking import CardRanking, aces_high
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.rules import CLOCKWISE, Rules
 from cardpit_engine.sampling.tracker import Tracker
@@ -26,6 +26,12 @@ def playing_order(leader: int, seats: int, sitting_out: int | None = None) -> tu
 
 
 class TrickTaking(Rules):
+    """The base of trick-taking games.
+
+    A game implements `start`, `score_deal`, `is_decided` and `scores`, and calls `lead` to begin
+    the play.
+    """
+
     family = "tricks"
     seat_counts = range(4, 5)
     default_seats = 4
@@ -42,41 +48,41 @@ class TrickTaking(Rules):
     sitting_out: int | None = None  # a fact in games where a partner may sit out
     from_dummy = False  # a fact in games where a seat may play from its partner's hand
 
-    # What a game changes
+    # What a game implements or overrides
 
-    def ranking(self) -> Ranking:
-        """How the cards rank now."""
+    def ranking(self) -> CardRanking:
+        """The suit and rank order of the cards under the current trumps."""
         return _NO_TRUMPS
 
-    def choices(self, seat: int) -> list[str]:
-        """The legal moves before the play."""
+    def moves_before_play(self, seat: int) -> list[str]:
+        """The seat's legal moves before the first lead, such as bids or passes of cards."""
         raise NotImplementedError
 
-    def leads(self, seat: int) -> Sequence[Card]:
+    def legal_leads(self, seat: int) -> Sequence[Card]:
         """The cards that may be led."""
         return self.hand[seat]
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_when_void(self, seat: int) -> Sequence[Card]:
         """The cards that may be played by a seat that cannot follow suit."""
         return self.hand[seat]
 
-    def call_on(self, player: int) -> None:
-        """Ask for a card from this seat's hand."""
+    def ask_for_card(self, player: int) -> None:
+        """Asks for a card from this seat's hand. Bridge asks declarer for dummy's."""
         self.asked, self.tick = (player,), False
 
     def after_trick(self, winner: int) -> None:
-        """Called while the finished trick is still on the table."""
+        """A hook that runs while the finished trick is still on the table."""
 
     def score_deal(self) -> None:
-        """Called when the last trick is taken."""
+        """Adds the deal's points to the totals, after the last trick."""
         raise NotImplementedError
 
-    def decided(self) -> bool:
+    def is_decided(self) -> bool:
         """Whether the deal just scored has ended the table."""
         raise NotImplementedError
 
-    def restriction(self, player: int) -> str | None:
-        """The rule that bars a card which is held and does not fail to follow suit."""
+    def why_not_card(self, player: int) -> str | None:
+        """Why a card is illegal, when the seat holds it and is not failing to follow suit."""
         return None
 
     def denies(self, trick: Sequence[Card], past: Sequence[Card]) -> list[Card]:
@@ -90,24 +96,26 @@ class TrickTaking(Rules):
     # Deals
 
     def deal_hands(self, each: int) -> None:
+        """Shuffles, deals `each` cards to every seat, and resets the tricks."""
         self.new_deal()
         self.deal_more(each)
         self.leader, self.tricks = None, [0] * self.seats
 
     def deal_more(self, each: int) -> None:
+        """Deals `each` more cards to every seat, eldest first."""
         self.deal_round([self.hand[seat] for seat in self.clockwise(self.eldest)], each)
 
     def end_deal(self) -> None:
-        """After a deal that was scored or thrown in: end the table, or deal again."""
-        if self.decided():
+        """Ends the table or deals again, after a deal that was scored or thrown in."""
+        if self.is_decided():
             self.finish()
-        elif self.at_cap():
+        elif self.at_max_deals():
             self.finish(capped=True)
         else:
             self.dealer = self.eldest
             self.start()
 
-    def at_cap(self) -> bool:
+    def at_max_deals(self) -> bool:
         return self.deal_count == self.max_deals
 
     # Tricks
@@ -136,25 +144,27 @@ class TrickTaking(Rules):
     def winning_seat(self) -> int:
         return self.players()[self.trick.index(self.ranking().winner(self.trick))]
 
-    def holding(self, seat: int, suit: str) -> list[Card]:
+    def cards_in_suit(self, seat: int, suit: str) -> list[Card]:
         """A seat's cards in one suit."""
         suits = self.ranking().suit
         return [card for card in self.hand[seat] if suits[card] == suit]
 
     def whole_suit(self, suit: str) -> list[Card]:
+        """Every card of the pack that belongs to this suit under the current trumps."""
         suits = self.ranking().suit
         return [card for card in self.pack() if suits[card] == suit]
 
-    def followers(self, seat: int) -> list[Card]:
-        return self.holding(seat, self.suit_of(self.trick[0]))
+    def cards_in_led_suit(self, seat: int) -> list[Card]:
+        return self.cards_in_suit(seat, self.suit_of(self.trick[0]))
 
     def lead(self, seat: int) -> None:
+        """Makes this seat the leader, and asks it for a card."""
         self.leader = seat
-        self.call_on(seat)
+        self.ask_for_card(seat)
 
     def moves(self, seat: int) -> list[str]:
         if self.leader is None:
-            return self.choices(seat)
+            return self.moves_before_play(seat)
         player, trick, moves = partner_of(seat) if self.from_dummy else seat, self.trick, []
         if trick:
             suits = self.ranking().suit
@@ -164,18 +174,18 @@ class TrickTaking(Rules):
                     moves.append(_PLAYS[card])
             if moves:
                 return moves
-        for card in self.throws(player) if trick else self.leads(player):
+        for card in self.legal_when_void(player) if trick else self.legal_leads(player):
             moves.append(_PLAYS[card])
         return moves
 
     def on_play(self, seat: int, card: Card) -> None:
         player = partner_of(seat) if self.from_dummy else seat
         self.move_one(self.hand[player], self.trick, card)
-        following = (player + 1) % self.seats
-        if following == self.sitting_out:
-            following = self.left_of(following)
-        if following != self.leader:
-            self.call_on(following)
+        next_seat = (player + 1) % self.seats
+        if next_seat == self.sitting_out:
+            next_seat = self.left_of(next_seat)
+        if next_seat != self.leader:
+            self.ask_for_card(next_seat)
         else:
             self.take_trick(self.winning_seat())
 
@@ -186,7 +196,7 @@ class TrickTaking(Rules):
         self.shift(self.trick, self.taken[winner])
         if self.hand[winner]:
             self.leader = winner
-            self.call_on(winner)
+            self.ask_for_card(winner)
         else:
             self.score_deal()
             self.end_deal()
@@ -204,8 +214,8 @@ class TrickTaking(Rules):
         (card,), player = move.args, self.player()
         if card not in self.hand[player]:
             return f"{'you do' if player == seat else 'dummy does'} not hold {TEXT[card]}"
-        if self.trick and (followers := self.followers(player)) and card not in followers:
+        if self.trick and (followers := self.cards_in_led_suit(player)) and card not in followers:
             led = SUIT_NAME[self.suit_of(self.trick[0])]
             holder = "you hold" if player == seat else "dummy holds"
             return f"{led} were led and {holder} {text(followers)}"
-        return self.restriction(player)
+        return self.why_not_card(player)

@@ -9,13 +9,13 @@ from cardpit_engine.games.tricks.base import PLAY, partner_of
 from cardpit_engine.games.tricks.belote_cards import (
     SEVEN_TO_ACE,
     belote_ranking,
+    best_scoring_melds,
     best_strength,
     card_points,
-    richest_melds,
 )
-from cardpit_engine.games.tricks.ranking import Ranking
+from cardpit_engine.games.tricks.ranking import CardRanking
 from cardpit_engine.games.tricks.trumps import TEAMS
-from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, TwoCircuits
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, UpcardBidding
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
@@ -28,13 +28,13 @@ TRICKS = 8
 CARD_POINTS, LAST_TRICK, CAPOT, BELOTE_BONUS = 152, 10, 100, 20
 
 
-class Belote(TwoCircuits):
+class Belote(UpcardBidding):
     id = "belote"
     name = "Belote"
     summary = "Take trumps and outscore the defenders in card points and melds."
     ladder = Ladder(seats=4, deals=20)
     verbs = (PASS, BID, PLAY, BELOTE, REBELOTE)
-    announcements = {**TwoCircuits.announcements, "meld": "`seat` showed a meld worth `amount`."}
+    announcements = {**UpcardBidding.announcements, "meld": "`seat` showed a meld worth `amount`."}
 
     target = option(1000, "The total that wins. The usual ones are 1000 and 1500.", range(1, 5001))
     first_lead = option("taker", "Who leads to the first trick.", ("taker", "eldest"))
@@ -51,7 +51,7 @@ class Belote(TwoCircuits):
     def pack(self) -> Sequence[Card]:
         return SEVEN_TO_ACE
 
-    def ranking(self) -> Ranking:
+    def ranking(self) -> CardRanking:
         return belote_ranking(self.trumps)
 
     def start(self) -> None:
@@ -70,18 +70,20 @@ class Belote(TwoCircuits):
     def playable(self) -> Sequence[Card]:
         seat = self.player()
         if not self.trick:
-            return self.leads(seat)
-        if not (followers := self.followers(seat)):
-            return self.throws(seat)
-        return self.heading(followers) if self.suit_of(followers[0]) == self.trumps else followers
+            return self.legal_leads(seat)
+        if not (followers := self.cards_in_led_suit(seat)):
+            return self.legal_when_void(seat)
+        return (
+            self.overtrumps(followers) if self.suit_of(followers[0]) == self.trumps else followers
+        )
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_when_void(self, seat: int) -> Sequence[Card]:
         if self.winning_seat() == partner_of(seat):
             return self.hand[seat]
-        return self.heading(self.holding(seat, self.ranking().trumps)) or self.hand[seat]
+        return self.overtrumps(self.cards_in_suit(seat, self.ranking().trumps)) or self.hand[seat]
 
-    def heading(self, trumps: list[Card]) -> list[Card]:
-        """Those of these trumps that beat the trick so far, or all of them if none does."""
+    def overtrumps(self, trumps: list[Card]) -> list[Card]:
+        """The trumps among these that beat the trick so far, or all of them if none does."""
         beats, best = self.ranking().beats, self.winning_card()
         return [card for card in trumps if beats(card, best)] or trumps
 
@@ -97,7 +99,7 @@ class Belote(TwoCircuits):
             return denied
         return denied + [one for one in trumps if card not in trumps or ranking.beats(one, best)]
 
-    def restriction(self, player: int) -> str:
+    def why_not_card(self, player: int) -> str:
         return f"you must play a trump, and a winning one if you can: {text(self.playable())}"
 
     def after_trick(self, winner: int) -> None:
@@ -108,9 +110,14 @@ class Belote(TwoCircuits):
             self.points[winner] += self.last_trick_bonus(winner)
 
     def show_melds(self) -> None:
-        """Only the team with the best meld shows any. Cards in the first trick still count."""
+        """Shows and scores the melds of the team with the best one.
+
+        Cards played to the first trick still count.
+        """
         played = dict(zip(self.players(), self.trick, strict=True))
-        melds = [richest_melds({*self.hand[seat], played[seat]}, self.trumps) for seat in range(4)]
+        melds = [
+            best_scoring_melds({*self.hand[seat], played[seat]}, self.trumps) for seat in range(4)
+        ]
         best = [best_strength(melds[team] + melds[team + 2]) for team in TEAMS]
         for seat in self.players():
             if best[seat % 2] > best[1 - seat % 2]:
@@ -124,7 +131,7 @@ class Belote(TwoCircuits):
 
     def moves(self, seat: int) -> list[str]:
         if self.phase != "play":
-            return self.choices(seat)
+            return self.moves_before_play(seat)
         pair, playable = (CARD[f"Q{self.trumps}"], CARD[f"K{self.trumps}"]), self.playable()
         moves = PLAY.each(playable)
         if seat == self.belote_by:
@@ -158,27 +165,27 @@ class Belote(TwoCircuits):
     def score_deal(self) -> None:
         assert self.maker is not None
         takers, defenders = self.maker, self.left_of(self.maker)
-        taken, defended = self.earned(takers), self.earned(defenders)
+        taken, defended = self.team_points(takers), self.team_points(defenders)
         margin = taken + self.belote_bonus(takers) - defended - self.belote_bonus(defenders)
         if margin > 0:
             taken, self.held_over = taken + self.held_over, 0
         elif margin < 0:
-            defended = self.winnings_for_defeat(defenders) + self.held_over
+            defended = self.points_for_defeating_takers(defenders) + self.held_over
             taken, self.held_over = 0, 0
         else:
             taken, self.held_over = 0, self.held_over + taken
         self.award(takers, taken + self.belote_bonus(takers))
         self.award(defenders, defended + self.belote_bonus(defenders))
 
-    def earned(self, seat: int) -> int:
+    def team_points(self, seat: int) -> int:
         """A team's points from tricks and melds."""
-        return sum(self.points[member] + self.meld_points[member] for member in self.side(seat))
+        return sum(self.points[member] + self.meld_points[member] for member in self.team_of(seat))
 
-    def winnings_for_defeat(self, defenders: int) -> int:
+    def points_for_defeating_takers(self, defenders: int) -> int:
         return CARD_POINTS + self.last_trick_bonus(defenders) + sum(self.meld_points)
 
     def last_trick_bonus(self, seat: int) -> int:
         return CAPOT if self.won_by(seat) == TRICKS else LAST_TRICK
 
     def belote_bonus(self, seat: int) -> int:
-        return BELOTE_BONUS if self.rebelote and self.belote_by in self.side(seat) else 0
+        return BELOTE_BONUS if self.rebelote and self.belote_by in self.team_of(seat) else 0

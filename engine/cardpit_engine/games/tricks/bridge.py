@@ -15,17 +15,17 @@ from cardpit_engine.games.tricks.bridge_scoring import (
     honours_bonus,
 )
 from cardpit_engine.games.tricks.honours import HonoursGame
-from cardpit_engine.games.tricks.strains import level_of, one_of, strain_of, trumps_of
+from cardpit_engine.games.tricks.strains import bid_argument, level_of, strain_of, trumps_of
 from cardpit_engine.games.tricks.trumps import TEAMS
 from cardpit_engine.moves import Move, Verb
 from cardpit_engine.options import Value, option
 from cardpit_engine.rules import Ladder
 
 PASS = Verb("pass", doc="Make no bid now. You may still bid later.")
-BID = Verb("bid", one_of(BIDS, "1c, 4s or 3nt"), doc="Bid higher: `1c` up to `7nt`.")
+BID = Verb("bid", bid_argument(BIDS, "1c, 4s or 3nt"), doc="Bid higher: `1c` up to `7nt`.")
 DOUBLE = Verb("double", doc="Double the opponents' bid.")
 REDOUBLE = Verb("redouble", doc="Redouble the opponents' double.")
-MOVE_FOR = {bid: BID(bid) for bid in BIDS} | {v.name: v() for v in (PASS, DOUBLE, REDOUBLE)}
+MOVE_FOR_CALL = {bid: BID(bid) for bid in BIDS} | {v.name: v() for v in (PASS, DOUBLE, REDOUBLE)}
 
 VULNERABLE_SEATS = {"none": (), "ns": (0, 2), "ew": (1, 3), "both": (0, 1, 2, 3)}
 CYCLE = tuple(VULNERABLE_SEATS)
@@ -83,8 +83,8 @@ class Bridge(HonoursGame):
 
     # The auction
 
-    def choices(self, seat: int) -> list[str]:
-        return [MOVE_FOR[call] for call in Auction(self.dealer, self.calls).legal_calls()]
+    def moves_before_play(self, seat: int) -> list[str]:
+        return [MOVE_FOR_CALL[call] for call in Auction(self.dealer, self.calls).legal_calls()]
 
     def on_pass(self, seat: int) -> None:
         self.make_call(seat, "pass")
@@ -112,7 +112,7 @@ class Bridge(HonoursGame):
         else:
             self.end_deal()
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         if move.verb is BID:
             return f"a bid must be higher than {self.contract}"
         if move.verb is DOUBLE:
@@ -121,7 +121,7 @@ class Bridge(HonoursGame):
 
     # The play
 
-    def call_on(self, player: int) -> None:
+    def ask_for_card(self, player: int) -> None:
         assert self.declarer is not None
         dummy = partner_of(self.declarer)
         if len(self.trick) == 1 and not any(self.tricks):
@@ -141,38 +141,38 @@ class Bridge(HonoursGame):
         contract = Contract(level_of(bid), strain_of(bid), declarer, self.doubled)
         tricks, vulnerable = self.won_by(declarer), self.vulnerable[declarer]
         if self.scoring == "duplicate":
-            self.settle(declarer, duplicate_score(contract, tricks, vulnerable))
+            self.award_result(declarer, duplicate_score(contract, tricks, vulnerable))
             return
         below = below_the_line(contract, tricks)
-        self.settle(declarer, below + above_the_line(contract, tricks, vulnerable))
+        self.award_result(declarer, below + above_the_line(contract, tricks, vulnerable))
         for seat, held in enumerate(self.honours_played if self.honours else ()):
             self.award(seat, honours_bonus(contract.strain, held))
-        for seat in self.side(declarer):
+        for seat in self.team_of(declarer):
             self.part_scores[seat] += below
         if self.part_scores[declarer] >= GAME:
             self.win_game(declarer)
 
-    def settle(self, declarer: int, points: int) -> None:
-        """What declarer loses is credited to the defenders."""
+    def award_result(self, declarer: int, points: int) -> None:
+        """Awards a positive score to declarer's side, and a negative one to the defenders."""
         self.award(declarer if points > 0 else self.left_of(declarer), abs(points))
 
     def win_game(self, declarer: int) -> None:
         self.announce("game", declarer)
         self.part_scores = [0] * 4
-        for seat in self.side(declarer):
+        for seat in self.team_of(declarer):
             self.games[seat] += 1
             self.vulnerable[seat] = True
         if self.games[declarer] == 2:
             self.award(declarer, 500 if self.games[self.left_of(declarer)] else 700)
 
-    def decided(self) -> bool:
+    def is_decided(self) -> bool:
         return self.deal_count == self.boards if self.scoring == "duplicate" else 2 in self.games
 
-    def at_cap(self) -> bool:
-        return self.scoring == "rubber" and super().at_cap()
+    def at_max_deals(self) -> bool:
+        return self.scoring == "rubber" and super().at_max_deals()
 
     def finish(self, *, capped: bool = False) -> None:
-        """An unfinished rubber pays for the only game, and for the only part-score."""
+        """Ends the table. An unfinished rubber pays for the only game and the only part-score."""
         for us in TEAMS if capped else ():
             for bonus, earned in ((300, self.games), (100, self.part_scores)):
                 if earned[us] and not earned[1 - us]:

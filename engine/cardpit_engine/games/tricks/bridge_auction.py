@@ -20,7 +20,7 @@ _STRAIN = {bid: strain_of(bid) for bid in BIDS}
 
 @dataclass(slots=True)
 class Auction:
-    """Each call is `pass`, `double`, `redouble` or one of BIDS. The dealer made the first."""
+    """The calls so far, the dealer's first: each is `pass`, `double`, `redouble` or in BIDS."""
 
     dealer: int
     calls: Sequence[str]
@@ -30,11 +30,12 @@ class Auction:
         return len(self.calls) >= 4 and self.calls[-3:].count("pass") == 3
 
     def caller(self, position: int) -> int:
+        """The seat that makes the call at this index of `calls`."""
         return (self.dealer + position) % 4
 
     def legal_calls(self) -> list[str]:
         """What the next seat may call."""
-        if (at := self._last_bid()) is None:
+        if (at := self._last_bid_index()) is None:
             return ["pass", *BIDS]
         higher, since = BIDS[HEIGHT[self.calls[at]] + 1 :], self.calls[at:]
         theirs = len(since) % 2 == 1
@@ -46,7 +47,7 @@ class Auction:
 
     def contract(self) -> Contract | None:
         """The contract if everybody passes from here on. None if nobody has bid."""
-        if (at := self._last_bid()) is None:
+        if (at := self._last_bid_index()) is None:
             return None
         bid, since = self.calls[at], self.calls[at:]
         strain, first = _STRAIN[bid], at % 2
@@ -55,7 +56,7 @@ class Auction:
         doubled = ("double" in since) + ("redouble" in since)
         return Contract(_LEVEL[bid], strain, self.caller(first), doubled)
 
-    def _last_bid(self) -> int | None:
+    def _last_bid_index(self) -> int | None:
         at = len(self.calls) - 1
         while at >= 0 and self.calls[at] not in HEIGHT:
             at -= 1

@@ -10,7 +10,6 @@ from cardpit_engine.games.tricks.strains import NO_TRUMP
 
 BOOK = 6
 GAME = 100
-UNDOUBLED, DOUBLED, REDOUBLED = range(3)
 TRICK_VALUE = {"c": 20, "d": 20, "h": 30, "s": 30, NO_TRUMP: 30}
 SLAM_BONUS = {6: (500, 750), 7: (1000, 1500)}  # not vulnerable, vulnerable
 DOUBLED_UNDERTRICKS = ((100, 200, 200, *[300] * 10), (200, *[300] * 12))
@@ -20,20 +19,20 @@ class Contract(NamedTuple):
     level: int
     strain: str
     declarer: int
-    doubled: int = UNDOUBLED
+    doubled: int = 0  # 1 if doubled, 2 if redoubled
 
     def __str__(self) -> str:
-        """As on a score sheet: `3NT`, `4SX`."""
+        """The contract as written on a score sheet: `3NT`, `4SX`."""
         return f"{self.level}{self.strain.upper()}{'X' * self.doubled}"
 
     @property
-    def needs(self) -> int:
+    def tricks_needed(self) -> int:
         return BOOK + self.level
 
 
 def below_the_line(contract: Contract, tricks: int) -> int:
     """Contract points, which alone count towards game. `tricks` are those of declarer's side."""
-    if tricks < contract.needs:
+    if tricks < contract.tricks_needed:
         return 0
     points = contract.level * TRICK_VALUE[contract.strain] + 10 * (contract.strain == NO_TRUMP)
     return points * (1, 2, 4)[contract.doubled]
@@ -41,7 +40,7 @@ def below_the_line(contract: Contract, tricks: int) -> int:
 
 def above_the_line(contract: Contract, tricks: int, vulnerable: bool) -> int:
     """Declarer's premiums, or minus the penalty for undertricks."""
-    over = tricks - contract.needs
+    over = tricks - contract.tricks_needed
     if over < 0:
         return -_penalty(contract, -over, vulnerable)
     slam = SLAM_BONUS.get(contract.level, (0, 0))[vulnerable]
@@ -60,7 +59,7 @@ def duplicate_score(contract: Contract, tricks: int, vulnerable: bool) -> int:
 
 
 def honours_bonus(strain: str, held: int) -> int:
-    """For one hand that held so many of the top five trumps, or of the aces at no-trump."""
+    """The bonus for one hand that held `held` of the top five trumps, or aces at no-trump."""
     return ({4: 150} if strain == NO_TRUMP else {4: 100, 5: 150}).get(held, 0)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from cardpit_engine.cards import PACK, RANK, Card, text
 from cardpit_engine.facts import fact
 from cardpit_engine.games.tricks.base import PLAY, partner_of
-from cardpit_engine.games.tricks.ranking import Ranking, with_bowers
+from cardpit_engine.games.tricks.ranking import CardRanking, with_bowers
 from cardpit_engine.games.tricks.trumps import A_SUIT
-from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, TwoCircuits
+from cardpit_engine.games.tricks.upcard_bidding import BID, PASS, UpcardBidding
 from cardpit_engine.moves import A_CARD, Move, Verb
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
@@ -19,7 +19,7 @@ DISCARD = Verb("discard", A_CARD, doc="As dealer, put one card face down.", othe
 NINE_TO_ACE = tuple(card for card in PACK if RANK[card] >= 9)
 
 
-class Euchre(TwoCircuits):
+class Euchre(UpcardBidding):
     id = "euchre"
     name = "Euchre"
     summary = "Make trumps and take three of the five tricks."
@@ -37,23 +37,23 @@ class Euchre(TwoCircuits):
     def pack(self) -> Sequence[Card]:
         return NINE_TO_ACE
 
-    def ranking(self) -> Ranking:
+    def ranking(self) -> CardRanking:
         return with_bowers(self.trumps)
 
     def start(self) -> None:
         self.sitting_out = None
         super().start()
 
-    def choices(self, seat: int) -> list[str]:
+    def moves_before_play(self, seat: int) -> list[str]:
         if self.phase == "discard":
             return DISCARD.each(self.hand[seat])
-        bids = [*BID.each(self.on_offer()), *ALONE.each(self.on_offer())]
+        bids = [*BID.each(self.suits_on_offer()), *ALONE.each(self.suits_on_offer())]
         stuck = self.stick_the_dealer and self.circuit == 2 and seat == self.dealer
         return bids if stuck else [PASS(), *bids]
 
-    def second_circuit(self) -> None:
+    def begin_second_circuit(self) -> None:
         self.cover(self.upcard)
-        super().second_circuit()
+        super().begin_second_circuit()
 
     def on_alone(self, seat: int, suit: str) -> None:
         self.sitting_out = partner_of(seat)
@@ -84,9 +84,9 @@ class Euchre(TwoCircuits):
         else:
             self.award(self.maker, 2 if self.sitting_out is None else 4)
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         if self.phase == "discard":
             return f"discard one of {text(self.hand[seat])}"
         if move.verb is PASS:
             return "the dealer is stuck, and must make trumps"
-        return super().why_not_chosen(seat, move)
+        return super().why_not_before_play(seat, move)

@@ -15,8 +15,8 @@ from cardpit_engine.games.tricks.five_hundred_bids import (
     contract_score,
     trumps_in,
 )
-from cardpit_engine.games.tricks.ranking import Ranking, with_bowers
-from cardpit_engine.games.tricks.strains import one_of
+from cardpit_engine.games.tricks.ranking import CardRanking, with_bowers
+from cardpit_engine.games.tricks.strains import bid_argument
 from cardpit_engine.games.tricks.trumps import A_SUIT, TrumpGame
 from cardpit_engine.moves import SOME_CARDS, Move, Verb
 from cardpit_engine.options import option
@@ -27,7 +27,7 @@ from cardpit_engine.zones import seat_zones, zone
 PASS = Verb("pass", doc="Leave the auction for good, or give the joker no suit.")
 BID = Verb(
     "bid",
-    one_of(BIDS, "6s, 10nt, misere or open_misere"),
+    bid_argument(BIDS, "6s, 10nt, misere or open_misere"),
     doc="Bid higher: `6s` up to `10nt`, `misere` or `open_misere`.",
 )
 DISCARD = Verb("discard", SOME_CARDS, doc="Put three cards face down.", others_see="verb")
@@ -66,7 +66,7 @@ class FiveHundred(TrumpGame):
     def pack(self) -> Sequence[Card]:
         return FORTY_THREE
 
-    def ranking(self) -> Ranking:
+    def ranking(self) -> CardRanking:
         return with_bowers(self.trumps, self.joker_suit)
 
     def start(self) -> None:
@@ -79,7 +79,7 @@ class FiveHundred(TrumpGame):
 
     # Before the play
 
-    def choices(self, seat: int) -> list[str]:
+    def moves_before_play(self, seat: int) -> list[str]:
         if self.phase == "bid":
             return [PASS(), *BID.each(bids_over(self.contract, self.misere))]
         if self.phase == "discard":
@@ -126,7 +126,7 @@ class FiveHundred(TrumpGame):
         self.joker_suit = suit
         self.open_play(seat)
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         if self.phase == "discard":
             return f"discard three different cards from {text(self.hand[seat])}"
         if self.phase == "nominate":
@@ -144,11 +144,11 @@ class FiveHundred(TrumpGame):
     def has_suitless_joker(self, seat: int) -> bool:
         return not self.suit_of(JOKER) and JOKER in self.hand[seat]
 
-    def leads(self, seat: int) -> Sequence[Card]:
+    def legal_leads(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
         return [card for card in hand if self.suit_of(card)] or hand
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_when_void(self, seat: int) -> Sequence[Card]:
         forced = self.contract in MISERES and self.has_suitless_joker(seat)
         return [JOKER] if forced else self.hand[seat]
 
@@ -173,7 +173,7 @@ class FiveHundred(TrumpGame):
         if event.move and event.move.startswith(NOMINATE.name):
             known.holds(f"hand{event.seat}", JOKER)
 
-    def restriction(self, player: int) -> str:
+    def why_not_card(self, player: int) -> str:
         if self.trick:
             return "in a misère, the joker must be played when you cannot follow suit"
         return "before the last trick, lead the joker as `joker SUIT`, naming a suit not yet led"
@@ -194,16 +194,16 @@ class FiveHundred(TrumpGame):
         self.award(contractors, points)
         if self.contract not in MISERES:
             self.award(defenders, 10 * self.won_by(defenders))
-        crept_home = self.totals[defenders] >= GAME and not self.must_win_on_contract
+        defenders_reached_game = self.totals[defenders] >= GAME and not self.must_win_on_contract
         if points > 0 and self.totals[contractors] >= GAME:
             self.winner = contractors
-        elif crept_home or self.totals[contractors] <= -GAME:
+        elif defenders_reached_game or self.totals[contractors] <= -GAME:
             self.winner = defenders
 
-    def decided(self) -> bool:
+    def is_decided(self) -> bool:
         return self.winner is not None
 
     def scores(self) -> list[int]:
-        """The winners may have the lower total, so a seat gets 2 for each opponent it beats."""
+        """Two points for each opponent beaten, since the winners may have the lower total."""
         even, odd = ((team == self.winner, self.totals[team]) for team in (0, 1))
         return ([2, 2] if even == odd else [4, 0] if even > odd else [0, 4]) * 2

@@ -29,7 +29,7 @@ def trumps_in(bid: str) -> str | None:
 
 
 def contract_score(bid: str, tricks: int) -> int:
-    """For the contracting side, which took so many tricks."""
+    """The score of the contracting side, which took this many tricks."""
     made = tricks == 0 if bid in MISERES else tricks >= level_of(bid)
     if not made:
         return -VALUE[bid]

@@ -14,7 +14,7 @@ PASS = Verb("pass", SOME_CARDS, doc="Pass three cards.", others_see="verb")
 TWO_OF_CLUBS, QUEEN_OF_SPADES = CARD["2c"], CARD["Qs"]
 PENALTY = tuple(13 if card == QUEEN_OF_SPADES else int(SUIT[card] == HEARTS) for card in PACK)
 MOON = sum(PENALTY)
-PASSES = (1, 3, 2, 0)  # left, right, across, hold
+PASS_CYCLE = (1, 3, 2, 0)  # left, right, across, hold
 
 
 class Hearts(TrickTaking):
@@ -45,13 +45,13 @@ class Hearts(TrickTaking):
     def start(self) -> None:
         self.deal_hands(13)
         self.broken, self.points = False, [0] * 4
-        self.pass_to = PASSES[(self.deal_count - 1) % 4] if self.passing else 0
+        self.pass_to = PASS_CYCLE[(self.deal_count - 1) % 4] if self.passing else 0
         if self.pass_to:
             self.ask_together(range(4))
         else:
             self.open_play()
 
-    def choices(self, seat: int) -> list[str]:
+    def moves_before_play(self, seat: int) -> list[str]:
         return PASS.any_of(self.hand[seat], 3)
 
     def resolve(self, answers: Mapping[int, Move]) -> None:
@@ -62,13 +62,13 @@ class Hearts(TrickTaking):
     def open_play(self) -> None:
         self.lead(next(seat for seat in range(4) if TWO_OF_CLUBS in self.hand[seat]))
 
-    def leads(self, seat: int) -> Sequence[Card]:
+    def legal_leads(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
         if TWO_OF_CLUBS in hand:
             return [TWO_OF_CLUBS]
         return hand if self.broken else [card for card in hand if SUIT[card] != HEARTS] or hand
 
-    def throws(self, seat: int) -> Sequence[Card]:
+    def legal_when_void(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
         if self.clean_first_trick and not any(self.tricks):
             return [card for card in hand if not PENALTY[card]] or hand
@@ -92,15 +92,15 @@ class Hearts(TrickTaking):
                 self.broken = self.broken or self.breaks_hearts([card])
 
     def score_deal(self) -> None:
-        charges = self.points
-        if MOON in charges:
-            self.announce("moon", charges.index(MOON))
-            charges = [MOON - taken if self.moon == "add" else -taken for taken in charges]
-        for seat, charge in enumerate(charges):
-            self.totals[seat] += charge
-            self.announce("score", seat, charge)
+        penalties = self.points
+        if MOON in penalties:
+            self.announce("moon", penalties.index(MOON))
+            penalties = [MOON - taken if self.moon == "add" else -taken for taken in penalties]
+        for seat, penalty in enumerate(penalties):
+            self.totals[seat] += penalty
+            self.announce("score", seat, penalty)
 
-    def decided(self) -> bool:
+    def is_decided(self) -> bool:
         return max(self.totals) >= self.target
 
     def scores(self) -> list[int]:
@@ -113,7 +113,7 @@ class Hearts(TrickTaking):
             return "there is no pass now; play a card"
         return super().why_not(seat, move)
 
-    def restriction(self, player: int) -> str:
+    def why_not_card(self, player: int) -> str:
         if self.trick:
             return "penalty cards are barred from the first trick"
         return "hearts are not broken" if any(self.tricks) else "the first lead must be 2c"

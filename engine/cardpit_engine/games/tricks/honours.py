@@ -1,4 +1,4 @@
-"""Honours, counted as they fall, so that no fact depends on a card that is still hidden."""
+"""Games that score honours. They are counted as played, so no fact depends on a hidden card."""
 
 from collections.abc import Collection
 

@@ -51,10 +51,10 @@ class OhHell(TrickBidding):
         barred = self.barred_bid(seat)
         return [bid for bid in super().allowed_bids(seat) if bid != barred]
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         if move.args[0] == self.barred_bid(seat):
             return f"the dealer may not bring the bids to {self.hand_size}, the hand size"
-        return super().why_not_chosen(seat, move)
+        return super().why_not_before_play(seat, move)
 
     def score_deal(self) -> None:
         for seat, tricks in enumerate(self.tricks):
@@ -63,5 +63,5 @@ class OhHell(TrickBidding):
             elif self.miss_scores_tricks:
                 self.award(seat, tricks)
 
-    def decided(self) -> bool:
+    def is_decided(self) -> bool:
         return self.deal_count == len(self.hand_sizes())

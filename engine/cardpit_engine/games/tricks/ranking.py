@@ -7,12 +7,12 @@ from functools import cache
 from cardpit_engine.cards import ACE, CARD, JOKER, RANK, SUIT, Card
 
 SAME_COLOUR = {"c": "s", "s": "c", "d": "h", "h": "d"}
-LEFT_BOWER, RIGHT_BOWER, BEST = ACE + 1, ACE + 2, ACE + 3
+LEFT_BOWER, RIGHT_BOWER, BEST_BOWER = ACE + 1, ACE + 2, ACE + 3
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
-    """`suit` and `power` are indexed by card. Powers compare only within a suit.
+class CardRanking:
+    """Each card's suit and power, indexed by card. Powers compare only within a suit.
 
     A joker that belongs to no suit has the suit "". That is also `trumps` when there are none,
     so such a joker wins its trick as the only trump.
@@ -31,7 +31,7 @@ class Ranking:
     def winner(self, trick: Sequence[Card]) -> Card:
         """The card that is winning a trick, given lead first."""
         suit, power, best = self.suit, self.power, trick[0]
-        for card in trick[1:]:  # `beats` is spelt out, since this runs for every trick
+        for card in trick[1:]:  # `beats` is inlined, since this runs for every trick
             if suit[card] != suit[best]:
                 if suit[card] == self.trumps:
                     best = card
@@ -41,18 +41,18 @@ class Ranking:
 
 
 @cache
-def aces_high(trumps: str | None = None, joker: str | None = None) -> Ranking:
-    """Every card in its printed suit. The joker tops the suit that it has been given, if any."""
-    return Ranking(trumps or "", (*SUIT[:JOKER], joker or ""), (*RANK[:JOKER], BEST))
+def aces_high(trumps: str | None = None, joker: str | None = None) -> CardRanking:
+    """The ranking with every card in its printed suit. The joker tops the suit `joker`, if any."""
+    return CardRanking(trumps or "", (*SUIT[:JOKER], joker or ""), (*RANK[:JOKER], BEST_BOWER))
 
 
 @cache
-def with_bowers(trumps: str | None, joker: str | None = None) -> Ranking:
-    """Trumps, if any, are headed by the joker, their jack, and the other jack of that colour."""
+def with_bowers(trumps: str | None, joker: str | None = None) -> CardRanking:
+    """The ranking in which the joker, the right bower and the left bower head the trumps."""
     if not trumps:
         return aces_high(joker=joker)
     plain = aces_high(trumps, joker=trumps)
     suit, power = list(plain.suit), list(plain.power)
     right, left = CARD[f"J{trumps}"], CARD[f"J{SAME_COLOUR[trumps]}"]
     suit[left], power[left], power[right] = trumps, LEFT_BOWER, RIGHT_BOWER
-    return Ranking(trumps, tuple(suit), tuple(power))
+    return CardRanking(trumps, tuple(suit), tuple(power))

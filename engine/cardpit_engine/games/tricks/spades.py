@@ -35,7 +35,7 @@ class Spades(TrickBidding):
         self.trumps, self.broken = SPADES, False
         self.open_bidding(self.eldest)
 
-    def leads(self, seat: int) -> Sequence[Card]:
+    def legal_leads(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
         return hand if self.broken else [card for card in hand if SUIT[card] != SPADES] or hand
 
@@ -44,7 +44,7 @@ class Spades(TrickBidding):
             return [card for card in PACK if SUIT[card] != SPADES]
         return super().denies(trick, past)
 
-    def restriction(self, player: int) -> str:
+    def why_not_card(self, player: int) -> str:
         return "spades are not broken"
 
     def after_trick(self, winner: int) -> None:
@@ -52,22 +52,22 @@ class Spades(TrickBidding):
 
     def score_deal(self) -> None:
         for team in TEAMS:
-            points, bags = self.outcome(team)
+            points, bags = self.points_and_bags(team)
             penalties, carried = divmod(self.bags[team] + bags, BAG_LIMIT)
-            for seat in self.side(team):
+            for seat in self.team_of(team):
                 self.bags[seat] = carried
             self.award(team, points + bags * self.bag_points - penalties * BAG_PENALTY)
 
-    def outcome(self, team: int) -> tuple[int, int]:
+    def points_and_bags(self, team: int) -> tuple[int, int]:
         """A team's points for its contract and nils, and its new bags."""
-        contract = sum(self.bids[seat] or 0 for seat in self.side(team))
-        nils = [self.tricks[seat] for seat in self.side(team) if self.bids[seat] == NIL]
+        contract = sum(self.bids[seat] or 0 for seat in self.team_of(team))
+        nils = [self.tricks[seat] for seat in self.team_of(team) if self.bids[seat] == NIL]
         wasted = 0 if self.nil_tricks_help else sum(nils)
         over = self.won_by(team) - wasted - contract
         points = 10 * contract if over >= 0 else -10 * contract
         points += sum(-NIL_BONUS if tricks else NIL_BONUS for tricks in nils)
         return points, max(over, 0) + wasted
 
-    def decided(self) -> bool:
-        sunk = self.losing_score is not None and min(self.totals) <= self.losing_score
-        return super().decided() or (sunk and self.totals[0] != self.totals[1])
+    def is_decided(self) -> bool:
+        at_losing_score = self.losing_score is not None and min(self.totals) <= self.losing_score
+        return super().is_decided() or (at_losing_score and self.totals[0] != self.totals[1])

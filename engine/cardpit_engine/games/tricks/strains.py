@@ -20,7 +20,7 @@ def trumps_of(strain: str) -> str | None:
     return None if strain == NO_TRUMP else strain
 
 
-def one_of(bids: Sequence[str], examples: str) -> Argument:
+def bid_argument(bids: Sequence[str], examples: str) -> Argument:
     """A verb's argument that is one of these bids. It reads `3 nt` and `3n` as `3nt`."""
 
     def read(typed: str) -> str:

@@ -22,7 +22,7 @@ class TrickBidding(TrumpGame):
     def allowed_bids(self, seat: int) -> Iterable[int]:
         return range(len(self.hand[seat]) + 1)
 
-    def choices(self, seat: int) -> list[str]:
+    def moves_before_play(self, seat: int) -> list[str]:
         return BID.each(self.allowed_bids(seat))
 
     def on_bid(self, seat: int, tricks: int) -> None:
@@ -32,5 +32,5 @@ class TrickBidding(TrumpGame):
         else:
             self.ask(self.left_of(seat))
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         return f"bids go from 0 to {len(self.hand[seat])}"

@@ -3,11 +3,11 @@
 from cardpit_engine.cards import SUIT_NAME, SUITS
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.tricks.base import TrickTaking, partner_of
-from cardpit_engine.games.tricks.ranking import Ranking, aces_high
+from cardpit_engine.games.tricks.ranking import CardRanking, aces_high
 from cardpit_engine.moves import Argument, Move
 from cardpit_engine.options import option
 
-TEAMS = (0, 1)  # each is known by its first seat
+TEAMS = (0, 1)  # a team's number is its first seat
 
 _ACES_HIGH = {trumps: aces_high(trumps) for trumps in (*SUITS, None)}
 _SUIT_WORDS = {word: suit for suit, name in SUIT_NAME.items() for word in (suit, name)}
@@ -23,6 +23,8 @@ A_SUIT = Argument("SUIT", _read_suit)
 
 
 class TrumpGame(TrickTaking):
+    """The base of trick-taking games that have trumps and score points."""
+
     unit = "points"
     announcements = {
         **TrickTaking.announcements,
@@ -37,11 +39,11 @@ class TrumpGame(TrickTaking):
 
     target: int  # an option of games that are a race to a total
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         """The rule that a move breaks before the play."""
         return None
 
-    def ranking(self) -> Ranking:
+    def ranking(self) -> CardRanking:
         return _ACES_HIGH[self.trumps]
 
     def open_bidding(self, first: int) -> None:
@@ -52,22 +54,22 @@ class TrumpGame(TrickTaking):
         self.phase = "play"
         self.lead(leader)
 
-    def side(self, seat: int) -> tuple[int, ...]:
+    def team_of(self, seat: int) -> tuple[int, ...]:
         """A seat, and its partner if it has one."""
         return (seat, partner_of(seat)) if self.teams else (seat,)
 
     def won_by(self, seat: int) -> int:
         """The tricks that a seat's side has taken."""
-        return sum(self.tricks[member] for member in self.side(seat))
+        return sum(self.tricks[member] for member in self.team_of(seat))
 
     def award(self, seat: int, points: int) -> None:
-        """Add to the total of a seat's side."""
-        for member in sorted(self.side(seat)) if points else ():
+        """Adds points to the totals of a seat and its partner."""
+        for member in sorted(self.team_of(seat)) if points else ():
             self.totals[member] += points
             self.announce("score", member, points)
 
-    def decided(self) -> bool:
-        """A team has reached the target. Level teams deal again."""
+    def is_decided(self) -> bool:
+        """Whether a team has reached the target. Teams that are level deal again."""
         return max(self.totals) >= self.target and self.totals[0] != self.totals[1]
 
     def scores(self) -> list[int]:
@@ -76,4 +78,4 @@ class TrumpGame(TrickTaking):
     def why_not(self, seat: int, move: Move) -> str | None:
         if self.phase == "play":
             return super().why_not(seat, move)
-        return super().why_not(seat, move) or self.why_not_chosen(seat, move)
+        return super().why_not(seat, move) or self.why_not_before_play(seat, move)

@@ -1,4 +1,4 @@
-"""Trumps chosen in two circuits: first the suit of a turned card, then any other."""
+"""Bidding for trumps in two circuits: first for the upcard's suit, then for any other."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,7 @@ PASS = Verb("pass", doc="Decline to make trumps.")
 BID = Verb("bid", A_SUIT, doc="Make this suit trumps: `c`, `d`, `h` or `s`.")
 
 
-class TwoCircuits(TrumpGame):
+class UpcardBidding(TrumpGame):
     teams = True
 
     upcard = zone("The turned card, until somebody takes it.", seen_by="everybody")
@@ -22,7 +22,7 @@ class TwoCircuits(TrumpGame):
     maker: int | None = fact(None, "The seat that made trumps.")
 
     def after_bid(self, maker: int) -> None:
-        """Finish the deal, or the exchange, and go on to the play."""
+        """Completes the deal or the exchange once trumps are made, and begins the play."""
         raise NotImplementedError
 
     def start(self) -> None:
@@ -32,22 +32,22 @@ class TwoCircuits(TrumpGame):
         self.trumps, self.maker = None, None
         self.open_bidding(self.eldest)
 
-    def on_offer(self) -> Sequence[str]:
+    def suits_on_offer(self) -> Sequence[str]:
         turned = self.turned[1]
         return [turned] if self.circuit == 1 else [suit for suit in SUITS if suit != turned]
 
-    def choices(self, seat: int) -> list[str]:
-        return [PASS(), *BID.each(self.on_offer())]
+    def moves_before_play(self, seat: int) -> list[str]:
+        return [PASS(), *BID.each(self.suits_on_offer())]
 
     def on_pass(self, seat: int) -> None:
         if seat != self.dealer:
             self.ask(self.left_of(seat))
         elif self.circuit == 1:
-            self.second_circuit()
+            self.begin_second_circuit()
         else:
             self.end_deal()
 
-    def second_circuit(self) -> None:
+    def begin_second_circuit(self) -> None:
         self.circuit = 2
         self.ask(self.eldest)
 
@@ -55,7 +55,7 @@ class TwoCircuits(TrumpGame):
         self.maker, self.trumps = seat, suit
         self.after_bid(seat)
 
-    def why_not_chosen(self, seat: int, move: Move) -> str | None:
+    def why_not_before_play(self, seat: int, move: Move) -> str | None:
         if move.verb.arguments != (A_SUIT,):
             return None
         turned = SUIT_NAME[self.turned[1]]

@@ -42,7 +42,7 @@ class Whist(HonoursGame):
         may_count_honours = [team for team in TEAMS if self.totals[team] != self.target - 1]
         winners = max(TEAMS, key=self.won_by)
         self.award(winners, self.won_by(winners) - BOOK)
-        if self.honours and not self.decided():
+        if self.honours and not self.is_decided():
             for team in may_count_honours:
-                held = sum(self.honours_played[seat] for seat in self.side(team))
+                held = sum(self.honours_played[seat] for seat in self.team_of(team))
                 self.award(team, HONOURS_BONUS.get(held, 0))

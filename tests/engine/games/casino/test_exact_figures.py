@@ -40,7 +40,7 @@ def endings(table, order, kinds, moves):
 
 
 def chance(order, shoe):
-    """Of these cards coming first from a shoe that holds so many of each."""
+    """The probability that these cards come first from a shoe that holds so many of each."""
     ways = prod(perm(shoe[card], count) for card, count in Counter(order).items())
     return Fraction(ways, perm(sum(shoe.values()), len(order)))
 
@@ -49,7 +49,7 @@ def edge(chances, seat):
     return -sum(share * nets[seat] for nets, share in chances.items()) / STAKE
 
 
-def rounds_to_tell(chances, seat, rivals):
+def rounds_to_significance(chances, seat, rivals):
     """The rounds after which a seat's lead over a random one of `rivals` equals its 95% margin."""
     leads = [(share, nets[seat] - nets[r]) for nets, share in chances.items() for r in rivals]
     mean, square = (sum(share * lead**n for share, lead in leads) / len(rivals) for n in (1, 2))
@@ -85,8 +85,8 @@ def test_baccarat_has_the_published_outcomes_and_edges(baccarat):
 
 @pytest.mark.slow
 def test_skill_at_baccarat_takes_as_long_to_show_as_its_page_says(baccarat):
-    assert round(rounds_to_tell(baccarat, 1, rivals=[0, 1, 2]), -3) == 7_000
-    assert round(rounds_to_tell(baccarat, 1, rivals=[0]), -6) == 4_000_000
+    assert round(rounds_to_significance(baccarat, 1, rivals=[0, 1, 2]), -3) == 7_000
+    assert round(rounds_to_significance(baccarat, 1, rivals=[0]), -6) == 4_000_000
 
 
 @cache
@@ -122,7 +122,7 @@ def test_surrender_and_the_tie_bet_have_the_published_edges():
 
 
 def test_skill_at_casino_war_takes_as_long_to_show_as_its_page_says():
-    assert round(rounds_to_tell(casino_war(4), 0, rivals=[0, 1]), -2) == 3_400
+    assert round(rounds_to_significance(casino_war(4), 0, rivals=[0, 1]), -2) == 3_400
 
 
 @pytest.mark.parametrize(

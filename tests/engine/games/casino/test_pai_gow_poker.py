@@ -6,7 +6,7 @@ import pytest
 from cardpit_engine.cards import ACE, JOKER, KING, PACK, RANK, cards
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.games.casino.house_way import house_way
-from cardpit_engine.games.casino.pai_gow_hands import FIVE_ACES, splits, worth
+from cardpit_engine.games.casino.pai_gow_hands import FIVE_ACES, hand_value, splits
 from cardpit_engine.hands.high import Category, strength
 from tests.engine.driving import dealt, play
 from tests.engine.games.casino.rounds import basics_move, cards_in, one_round, result
@@ -15,7 +15,7 @@ DEALERS = "9c 9d Kc Qd 7c 4d 2c"  # set as a pair of nines, with K-Q low
 
 
 def value(hand, wheel_second=True):
-    return worth(cards(hand), wheel_second)
+    return hand_value(cards(hand), wheel_second)
 
 
 def staked(hand, dealers=DEALERS, **options):
@@ -57,8 +57,10 @@ def test_without_joker_and_second_wheel_hands_rank_as_in_poker(thorough):
         (rng.sample(PACK, 5) for _ in range(200_000 if thorough else 5000)), key=strength
     )
     for lower, higher in pairwise(hands):
-        assert worth(lower, False) <= worth(higher, False)
-        assert (worth(lower, False) < worth(higher, False)) == (strength(lower) < strength(higher))
+        assert hand_value(lower, False) <= hand_value(higher, False)
+        assert (hand_value(lower, False) < hand_value(higher, False)) == (
+            strength(lower) < strength(higher)
+        )
 
 
 @pytest.mark.parametrize(
@@ -138,7 +140,7 @@ def test_a_low_hand_is_private_until_the_showdown():
     ],
 )
 def test_the_house_way(seven, low):
-    assert worth(house_way(cards(seven), True), True) == value(low)
+    assert hand_value(house_way(cards(seven), True), True) == value(low)
 
 
 def test_the_house_keeps_the_joker_high_where_it_makes_a_straight():
@@ -163,7 +165,7 @@ def test_the_dealer_and_basic_both_set_the_house_way():
 @pytest.mark.slow
 def test_the_best_seven_card_hands_give_the_published_counts():
     def kind(five):
-        category, ranks = worth(five, True)
+        category, ranks = hand_value(five, True)
         royal = category == Category.STRAIGHT_FLUSH and ranks[:2] == (ACE, KING)
         return Category.ROYAL_FLUSH if royal else category
 

@@ -16,7 +16,7 @@ def arranged(game, seats, options=None, *, seed=1, **zones):
     return Game(table)
 
 
-def lying(game, name):
+def zone_cards(game, name):
     """What is really in a zone, bottom first."""
     (zone,) = [zone for zone in game._table.zones if zone.name == name]
     return list(zone)

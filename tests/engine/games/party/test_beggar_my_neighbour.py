@@ -5,7 +5,7 @@ import pytest
 from cardpit_engine.cards import TEXT, cards
 from cardpit_engine.game import new_game
 from tests.engine.driving import dealt, play
-from tests.engine.games.party.positions import announced, arranged, facts, lying, sizes
+from tests.engine.games.party.positions import announced, arranged, facts, sizes, zone_cards
 
 GAME = "beggar_my_neighbour"
 LONGEST = "---AJ--Q---------QAKQJJ-QK", "-----A----KJ-K--------A---"
@@ -42,7 +42,7 @@ def test_a_court_card_in_payment_turns_the_debt_round():
 
 def test_the_earliest_card_of_a_won_pile_comes_up_first():
     game = first_pile("2c Jc 9c", "3c 4c 5c")
-    assert lying(game, "pile0")[::-1] == cards("9c 2c 3c Jc 4c")
+    assert zone_cards(game, "pile0")[::-1] == cards("9c 2c 3c Jc 4c")
 
 
 @pytest.mark.parametrize("theirs", ["2c", "2c 3c"], ids=["partway", "paid in full"])

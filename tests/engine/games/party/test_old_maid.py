@@ -3,7 +3,7 @@ import pytest
 from cardpit_engine.cards import CARD, RANK
 from cardpit_engine.game import new_game
 from tests.engine.driving import dealt, house_game, play
-from tests.engine.games.party.positions import announced, arranged, faces_seen, lying, sizes
+from tests.engine.games.party.positions import announced, arranged, faces_seen, sizes, zone_cards
 
 
 def position(*hands, seed=1, **options):
@@ -58,8 +58,8 @@ def test_empty_hands_are_safe_and_take_no_more_turns():
 def test_the_seat_left_with_a_queen_loses_and_the_rest_share_the_win(seats):
     game = house_game("old_maid", ["basic"] * seats, "queen")
     assert sorted(game.scores) == [0] + [seats] * (seats - 1)
-    (card,) = lying(game, f"hand{game.scores.index(0)}")
-    assert (RANK[card], len(lying(game, "discards"))) == (RANK[CARD["Qs"]], 50)
+    (card,) = zone_cards(game, f"hand{game.scores.index(0)}")
+    assert (RANK[card], len(zone_cards(game, "discards"))) == (RANK[CARD["Qs"]], 50)
 
 
 def test_at_max_draws_every_seat_with_cards_shares_the_loss():

@@ -1,7 +1,7 @@
 from cardpit_engine.cards import cards
 from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
-from tests.engine.games.party.positions import announced, arranged, facts, lying, sizes
+from tests.engine.games.party.positions import announced, arranged, facts, sizes, zone_cards
 
 
 def position(centre, *piles, buried="", seed=1, **options):
@@ -24,9 +24,9 @@ def test_the_moves_do_not_tell_whether_the_cards_match():
 
 def test_the_winner_puts_the_centre_under_its_pile_and_flips_next():
     game = play(position("7c 7d", "2c 3c", "4c", buried="9c"), "snap", "wait")
-    *under, top = lying(game, "pile0")
+    *under, top = zone_cards(game, "pile0")
     assert (sorted(under), [top]) == (cards("7c 7d 9c"), cards("2c"))
-    assert (lying(game, "centre"), facts(game)["flipper"]) == (cards("3c"), 0)
+    assert (zone_cards(game, "centre"), facts(game)["flipper"]) == (cards("3c"), 0)
 
 
 def test_a_race_picks_among_the_callers():
@@ -47,14 +47,20 @@ def test_a_call_on_a_single_card_is_false():
 def test_a_false_caller_pays_leftwards_while_its_cards_last():
     game = position("7c 8d", "2c", "3c 4c", "5c 6c", "9c")
     play(game, "wait", "wait", "snap", "wait")
-    assert (lying(game, "pile3"), lying(game, "pile0")) == (cards("6c 9c"), cards("5c 2c"))
+    assert (zone_cards(game, "pile3"), zone_cards(game, "pile0")) == (
+        cards("6c 9c"),
+        cards("5c 2c"),
+    )
     assert (sizes(game, "pile"), game.to_act) == ([2, 1, 0, 2], [0, 1, 2, 3])
 
 
 def test_false_snap_cards_are_paid_a_round_at_a_time():
     game = position("7c 8d", "2c 3c 4c", "5c", "6c", false_snap_cards=2)
     play(game, "snap", "wait", "wait")
-    assert (lying(game, "pile1"), lying(game, "pile2")) == (cards("2c 4c"), cards("3c 6c"))
+    assert (zone_cards(game, "pile1"), zone_cards(game, "pile2")) == (
+        cards("2c 4c"),
+        cards("3c 6c"),
+    )
 
 
 def test_a_card_just_received_pays_for_a_false_call():

@@ -4,7 +4,14 @@ from cardpit_engine.cards import cards
 from cardpit_engine.errors import BadSetup, IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
-from tests.engine.games.party.positions import announced, arranged, faces_seen, facts, lying, sizes
+from tests.engine.games.party.positions import (
+    announced,
+    arranged,
+    faces_seen,
+    facts,
+    sizes,
+    zone_cards,
+)
 
 LOW, MIDDLE, FOUR, DEALER = "2c 3c 4c 5c", "6c 7c 8c 9c", "Qc Qd Qh Qs", "2d 3d 4d 5d 6d"
 
@@ -25,12 +32,15 @@ def pass_lowest(game):
 def test_nine_seats_use_two_packs(seats, pack):
     game = new_game("spoons", seats, seed=1, dealer=0)
     assert sizes(game, "hand") == [5] + [4] * (seats - 1)
-    assert (len(lying(game, "stock")), facts(game)["spoons"]) == (pack - 4 * seats - 1, seats - 1)
+    assert (len(zone_cards(game, "stock")), facts(game)["spoons"]) == (
+        pack - 4 * seats - 1,
+        seats - 1,
+    )
 
 
 def test_cards_move_left_together_and_the_dealers_right_discards():
     game = play(position(LOW, MIDDLE, DEALER), "pass 2c", "pass 6c", "pass 6d")
-    assert [lying(game, name) for name in ("hand0", "hand1", "hand2", "discards")] == [
+    assert [zone_cards(game, name) for name in ("hand0", "hand1", "hand2", "discards")] == [
         cards("3c 4c 5c 6d"),
         cards("2c 7c 8c 9c"),
         cards("2d 3d 4d 5d Kd"),
@@ -46,7 +56,7 @@ def test_a_seat_sees_only_what_comes_through_its_hand():
 
 def test_the_discards_replace_an_empty_stock():
     game = pass_lowest(position(LOW, MIDDLE, DEALER, stock="", discards="Kc Kd"))
-    assert (len(lying(game, "stock")), lying(game, "discards")) == (2, [])
+    assert (len(zone_cards(game, "stock")), zone_cards(game, "discards")) == (2, [])
     assert sizes(game, "hand") == [4, 4, 5]
 
 
@@ -59,14 +69,14 @@ def test_only_four_of_a_rank_may_grab_first_and_a_fifth_card_is_no_bar(fifth):
             game.play(0, move)
 
 
-def test_twin_cards_are_one_move_and_count_towards_four():
+def test_duplicate_cards_are_one_move_and_count_towards_four():
     assert position("Qc Qc Qd Qd", MIDDLE, DEALER).moves(0) == ["grab", "pass Qc", "pass Qd"]
 
 
 def test_a_grab_cancels_the_passes_and_asks_the_others():
     game = play(position(FOUR, LOW, DEALER), "grab", "pass 2c", "pass 2d")
     assert (game.to_act, game.moves(1)) == ([1, 2], ["grab", "wait"])
-    assert (lying(game, "hand1"), facts(game)["spoons"]) == (cards(LOW), 1)
+    assert (zone_cards(game, "hand1"), facts(game)["spoons"]) == (cards(LOW), 1)
 
 
 @pytest.mark.parametrize(

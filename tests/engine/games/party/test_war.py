@@ -2,7 +2,14 @@ import pytest
 
 from cardpit_engine.cards import cards
 from tests.engine.driving import house_game, play
-from tests.engine.games.party.positions import announced, arranged, faces_seen, facts, lying, sizes
+from tests.engine.games.party.positions import (
+    announced,
+    arranged,
+    faces_seen,
+    facts,
+    sizes,
+    zone_cards,
+)
 
 
 def battle(ours, theirs, seed=1, **options):
@@ -12,7 +19,7 @@ def battle(ours, theirs, seed=1, **options):
 
 
 def test_aces_are_high_and_captures_go_underneath_shuffled():
-    piles = {tuple(lying(battle("Ac 2c", "Kc 3c", seed), "pile0")) for seed in range(12)}
+    piles = {tuple(zone_cards(battle("Ac 2c", "Kc 3c", seed), "pile0")) for seed in range(12)}
     assert piles == {tuple(cards("Ac Kc 2c")), tuple(cards("Kc Ac 2c"))}
 
 

@@ -20,7 +20,7 @@ class Lockstep:
     def __init__(self, game, stacks, options, rng):
         self.ours = one_hand(game, stacks, seed=str(rng.random()), **options)
         self.theirs = their_hand(game, stacks, options)
-        self.rng, self.notes = rng, Counter()
+        self.rng, self.counts = rng, Counter()
         self.due, self.read = defaultdict(deque), 0
         self.street = self.round = None
         # Timid tables reach the late streets with many seats, and wild ones go all-in.
@@ -33,12 +33,12 @@ class Lockstep:
                 self.draw()
             else:
                 self.bet()
-            self.notes["decisions"] += 1
+            self.counts["decisions"] += 1
         assert self.ours.over
         assert not self.theirs.status
         assert fact(self.ours, "stacks") == self.their_final_stacks()
-        self.notes["deals"] += 1
-        return self.notes
+        self.counts["deals"] += 1
+        return self.counts
 
     def catch_up(self):
         """Deal PokerKit the cards that we dealt. False once its hand is over."""
@@ -52,7 +52,7 @@ class Lockstep:
             if theirs.actor_index is None:
                 self.deal()
             elif self.only_a_lone_seat_is_left():
-                self.notes["it asks a lone seat to check"] += 1
+                self.counts["it asks a lone seat to check"] += 1
                 theirs.check_or_call()
             else:
                 break
@@ -121,7 +121,7 @@ class Lockstep:
             live, key=lambda seat: kind([*theirs.get_up_cards(seat), *theirs.board_cards[0]])
         )
         order = sorted(theirs.actor_indices, key=lambda seat: (seat - best) % theirs.player_count)
-        self.notes["it ignores the shared card in choosing the opener"] += (
+        self.counts["it ignores the shared card in choosing the opener"] += (
             order[0] != theirs.actor_index
         )
         theirs.actor_indices = deque(order)
@@ -132,22 +132,25 @@ class Lockstep:
         if ours != theirs:
             reason = self.round.explain(ours, theirs)
             assert reason, f"we allow raises of {ours}, and PokerKit of {theirs}"
-            self.notes[reason] += 1
+            self.counts[reason] += 1
         if not ours or not theirs:
             return ()
         return range(max(ours[0], theirs[0]), min(ours[1], theirs[1]) + 1, CHIP)
 
     def their_final_stacks(self):
-        """Mends one thing: PokerKit halves a side pot for a low that only a shorter stack has."""
+        """PokerKit's final stacks, with one correction.
+
+        It halves a side pot for a low that only a shorter stack has.
+        """
         theirs, stacks = self.theirs, list(self.theirs.stacks)
         pushes = [step for step in theirs.operations if isinstance(step, ChipsPushing)]
-        self.notes["deals with side pots"] += any(push.pot_index for push in pushes)
+        self.counts["deals with side pots"] += any(push.pot_index for push in pushes)
         for high, low in pairwise(pushes):
             contenders = list(theirs.pots)[low.pot_index].player_indices
             if not low.hand_type_index or high.amounts == low.amounts:
                 continue
             if not any(theirs.get_hand(seat, 0, 1) for seat in contenders):
-                self.notes["it halves a side pot in which nobody has a low"] += 1
+                self.counts["it halves a side pot in which nobody has a low"] += 1
                 for seat in contenders:
                     stacks[seat] += high.amounts[seat] - low.amounts[seat]
         return stacks

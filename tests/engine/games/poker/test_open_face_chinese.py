@@ -15,8 +15,8 @@ QUEENS = "Qh Qs 2h / Kh Ks 3h 5h 6s / Ah As 8h 9s Jh"
 FOUL = "Ac Ad 2d / 3d 3s 5c 6c 8d / Qc Qd 9c 7h 2s"
 
 
-def judge(board):
-    return Board.judge(*map(cards, board.split("/")))
+def evaluate(board):
+    return Board.evaluate(*map(cards, board.split("/")))
 
 
 def chinese(*boards, **options):
@@ -74,7 +74,7 @@ def test_a_bad_placement_is_explained(move, reason):
 
 
 @pytest.mark.parametrize(
-    ("board", "sound"),
+    ("board", "valid"),
     [
         pytest.param("Qc Qd 9c / Qh Qs 9d 3c 2c / Ac Ad 4h 5h 7s", True, id="front runs out level"),
         pytest.param("Qc Qd Tc / Qh Qs 9d 8c 7c / Ac Ad 4h 5h 7s", False, id="front's kicker"),
@@ -87,8 +87,8 @@ def test_a_bad_placement_is_explained(move, reason):
         pytest.param("2c 3c 4c / 5h 5s 7d 8c Tc / 5c 5d 7h 8h 9s", False, id="middle beats back"),
     ],
 )
-def test_a_board_is_foul_unless_each_row_holds_the_one_in_front(board, sound):
-    assert (judge(board) is not None) == sound
+def test_a_board_is_foul_unless_each_row_holds_the_one_in_front(board, valid):
+    assert (evaluate(board) is not None) == valid
 
 
 @pytest.mark.parametrize(
@@ -105,14 +105,14 @@ def test_a_board_is_foul_unless_each_row_holds_the_one_in_front(board, sound):
     ],
 )
 def test_royalties(board, royalties):
-    assert judge(board).royalties() == royalties
+    assert evaluate(board).royalties() == royalties
 
 
 def test_winning_all_three_rows_earns_three_more():
     assert chinese(PLAIN, BETTER).scores == [-6, 6]
 
 
-def test_a_tied_row_pays_nothing_and_spoils_the_scoop():
+def test_a_tied_row_pays_nothing_and_prevents_the_scoop():
     assert chinese(PLAIN, BETTER.replace("6s", "5s")).scores == [-2, 2]
 
 
@@ -122,7 +122,7 @@ def test_royalties_are_paid_whoever_wins_the_rows(royalties, points):
     assert chinese(QUEENS, rival, royalties=royalties).scores == [points, -points]
 
 
-def test_a_foul_board_loses_its_royalties_and_pays_each_sound_one_six_and_theirs():
+def test_a_foul_board_loses_its_royalties_and_pays_each_valid_one_six_and_theirs():
     game = chinese(FOUL, PLAIN, QUEENS)
     assert (told(game, "foul"), told(game, "royalties")) == ([(0, None)], [(2, 7)])
     assert game.scores == [-6 - 13, 6 - 8, 13 + 8]
@@ -134,10 +134,10 @@ def test_two_foul_boards_exchange_nothing():
 
 def test_fantasyland_gets_all_its_cards_privately_and_sets_them_first_and_unseen():
     game = chinese(QUEENS, PLAIN, deals=2, fantasyland=True)
-    told_before, hand = len(game.events(1)), set(game.view(0).hand)
+    events_before, hand = len(game.events(1)), set(game.view(0).hand)
     assert (fact(game, "in_fantasyland"), len(hand), len(game.moves(0))) == ([True, False], 13, 39)
     assert first_moves(game, 25) == [0] * 13 + [1] * 12
-    seen = str(game.events(1, told_before)) + str(game.view(1))
+    seen = str(game.events(1, events_before)) + str(game.view(1))
     assert [card for card in hand if card in seen] == []
     first_moves(game, 1)
     assert game.over
@@ -164,4 +164,4 @@ def test_nobody_else_enters_fantasyland(board, fantasyland):
     ],
 )
 def test_staying_in_fantasyland_takes_more_than_entering(board, stays):
-    assert earns_fantasyland(judge(board), is_there=True) == stays
+    assert earns_fantasyland(evaluate(board), already_in=True) == stays

@@ -53,11 +53,11 @@ def random_stacks(seats, options, rng):
 @pytest.mark.filterwarnings("ignore:(Returning reserved|A card being dealt)")
 @pytest.mark.parametrize("game", GAMES)
 def test_random_hands_go_as_in_pokerkit(game, thorough):
-    rules, notes = rules_for(game), Counter()
+    rules, counts = rules_for(game), Counter()
     deals = 2000 if thorough else 60
     for deal in range(deals):
         rng = Random(f"{game}/{deal}")
         seats, options = rng.choice(rules.seat_counts), random_options(rules, rng)
-        notes += Lockstep(game, random_stacks(seats, options, rng), options, rng).run()
-    print(f"\n{game}", *(f"{count:>7} {note}" for note, count in notes.most_common()), sep="\n")
-    assert notes["deals with side pots"] > deals / 10
+        counts += Lockstep(game, random_stacks(seats, options, rng), options, rng).run()
+    print(f"\n{game}", *(f"{count:>7} {note}" for note, count in counts.most_common()), sep="\n")
+    assert counts["deals with side pots"] > deals / 10

@@ -1,4 +1,4 @@
-"""A second reading of a Canasta turn, which shares no code with the engine.
+"""An independent model of a Canasta turn, which shares no code with the engine.
 
 It tries every sequence of steps, and judges a turn only once it has ended. Cards are letters:
 a rank, `*` for a joker, and `3` for a black three.
@@ -86,7 +86,7 @@ def moves_after_drawing(turn, faces):
 
 
 def takes(turn, pile):
-    """The same for each way to take the pile."""
+    """The legal ways to take the pile, and the turn that each leads to."""
     top = letter(pile[-1])
     if top in "*23" or len(pile) == len(turn.hand) == 1:
         return {}

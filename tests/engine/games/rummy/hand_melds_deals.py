@@ -1,4 +1,4 @@
-"""Deals chosen hands in the concealed rummies. Seat 0 is eldest."""
+"""Deals chosen hands in the rummies whose melds stay in the hand. Seat 0 is eldest."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""A second reading of a turn in Rummy 500, Contract Rummy and Kalooki, sharing no engine code.
+"""A model of a turn in Rummy 500, Contract Rummy and Kalooki that shares no engine code.
 
 It tries every step that can be written, judges each meld whole, and keeps a step only if some
 sequence of further steps ends the turn. Cards are text.
@@ -9,14 +9,14 @@ from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-LADDER = "A23456789TJQKA"
-RANKS, SUITS = LADDER[1:], "cdhs"
+RANK_ORDER = "A23456789TJQKA"
+RANKS, SUITS = RANK_ORDER[1:], "cdhs"
 
 
 class Meld(NamedTuple):
     rank: str  # a set's; empty for a run
     suit: str = ""
-    bottom: int = 0  # a run's first place on the ladder
+    bottom: int = 0  # a run's first place in RANK_ORDER
     cards: tuple = ()
 
 
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     taken: str = ""
 
 
-def less(hand, *cards):
+def without(hand, *cards):
     rest = list(hand)
     for card in cards:
         rest.remove(card)
@@ -44,7 +44,7 @@ def is_valid(game, meld):
         fewest = {"rummy_500": len(meld.cards), "contract_rummy": 1, "kalooki": 2}[game]
         counted = set(naturals) if game == "rummy_500" else naturals
         return len(counted) >= fewest and all(card[0] == meld.rank for card in naturals)
-    ranks = LADDER[meld.bottom : meld.bottom + len(meld.cards)]
+    ranks = RANK_ORDER[meld.bottom : meld.bottom + len(meld.cards)]
     return (
         meld.bottom >= 0
         and len(ranks) == len(meld.cards) <= 13
@@ -69,14 +69,14 @@ def grown(game, meld, card):
     if meld.suit:
         before = meld._replace(bottom=meld.bottom - 1, cards=(card, *meld.cards))
         ways = {" high": after, " low": before}
-        if game == "kalooki" and meld.bottom + len(meld.cards) < len(LADDER):
+        if game == "kalooki" and meld.bottom + len(meld.cards) < len(RANK_ORDER):
             del ways[" low"]
     return {end: longer for end, longer in ways.items() if is_valid(game, longer)}
 
 
 def changed(turn, index, meld, card):
     melds = (*turn.melds[:index], meld, *turn.melds[index + 1 :])
-    return turn._replace(hand=less(turn.hand, card), melds=melds, owed="")
+    return turn._replace(hand=without(turn.hand, card), melds=melds, owed="")
 
 
 def lay_offs(turn):
@@ -89,15 +89,15 @@ def lay_offs(turn):
 def swaps(turn):
     for index, run in enumerate(turn.melds):
         for place, lying in enumerate(run.cards if run.suit and not turn.owed else ()):
-            card = LADDER[run.bottom + place] + run.suit
+            card = RANK_ORDER[run.bottom + place] + run.suit
             if lying != "Jk" or card not in turn.hand:
                 continue
-            mended = run._replace(cards=(*run.cards[:place], card, *run.cards[place + 1 :]))
+            replaced = run._replace(cards=(*run.cards[:place], card, *run.cards[place + 1 :]))
             if turn.game == "kalooki":
-                for longer in grown(turn.game, mended, "Jk").values():
+                for longer in grown(turn.game, replaced, "Jk").values():
                     yield f"swap {card} {index}", changed(turn, index, longer, card)
             else:
-                after = changed(turn, index, mended, card)
+                after = changed(turn, index, replaced, card)
                 yield f"swap {card} {index}", after._replace(hand=(*after.hand, "Jk"), owed="Jk")
 
 
@@ -109,12 +109,12 @@ def new_melds(turn):
         first, ace_first = three[0], (three[2], *three[:2])
         readings = (
             Meld(first[0], cards=three),
-            Meld("", first[1], LADDER.index(first[0]), three),
+            Meld("", first[1], RANK_ORDER.index(first[0]), three),
             Meld("", first[1], 0, ace_first),
         )
         for meld in readings:
             if is_valid(turn.game, meld):
-                hand, melds = less(turn.hand, *three), (*turn.melds, meld)
+                hand, melds = without(turn.hand, *three), (*turn.melds, meld)
                 yield f"meld {' '.join(three)}", turn._replace(hand=hand, melds=melds, owed="")
 
 
@@ -129,14 +129,16 @@ def building_steps(turn):
         if turn.contract[len(own)][0] == "set":
             shapes = {f"set {rank}": Meld(rank) for rank in RANKS}
         else:
-            shapes = {f"run {LADDER[at]}{s}": Meld("", s, at) for at in range(11) for s in SUITS}
+            shapes = {
+                f"run {RANK_ORDER[at]}{s}": Meld("", s, at) for at in range(11) for s in SUITS
+            }
         yield from ((move, turn._replace(own=(*own, meld))) for move, meld in shapes.items())
         return
     *earlier, last = own
-    wanted = last.rank or LADDER[last.bottom + len(last.cards)] + last.suit
+    wanted = last.rank or RANK_ORDER[last.bottom + len(last.cards)] + last.suit
     for card in sorted({card for card in turn.hand if card == "Jk" or card.startswith(wanted)}):
         meld = last._replace(cards=(*last.cards, card))
-        after = turn._replace(hand=less(turn.hand, card), own=(*earlier, meld))
+        after = turn._replace(hand=without(turn.hand, card), own=(*earlier, meld))
         if len(meld.cards) == turn.contract[len(earlier)][1]:
             apart = all(go_together(turn.game, meld, other) for other in earlier)
             if not (apart and is_valid(turn.game, meld)):
@@ -178,7 +180,9 @@ def every_meld(game, hand, kind, size):
         alike = [card for card in hand if card == "Jk" or card[0] == rank]
         melds += [Meld(rank, cards=cards) for cards in set(combinations(alike, size))]
     for suit, bottom in product(SUITS, range(11)) if kind == "run" else ():
-        places = [{rank + suit, "Jk"}.intersection(hand) for rank in LADDER[bottom : bottom + size]]
+        places = [
+            {rank + suit, "Jk"}.intersection(hand) for rank in RANK_ORDER[bottom : bottom + size]
+        ]
         melds += [Meld("", suit, bottom, cards) for cards in product(*places)]
     held = Counter(hand)
     return [meld for meld in melds if is_valid(game, meld) and Counter(meld.cards) <= held]
@@ -188,13 +192,13 @@ def every_meld(game, hand, kind, size):
 def holds(game, hand, due, earlier):
     """Whether some choice of whole melds provides those still due, beside the `earlier` shapes."""
     return not due or any(
-        holds(game, less(hand, *meld.cards), due[1:], earlier | {meld._replace(cards=())})
+        holds(game, without(hand, *meld.cards), due[1:], earlier | {meld._replace(cards=())})
         for meld in every_meld(game, hand, *due[0])
         if all(go_together(game, meld, other) for other in earlier)
     )
 
 
-def forget():
+def clear_caches():
     for search in (every_meld, holds, finishes):
         search.cache_clear()
 
@@ -214,7 +218,7 @@ def moves_after_drawing(turn):
 
 
 def takes(turn, pile):
-    """The same for each way to take from the pile, for a seat that may."""
+    """The legal ways to take from the pile, and the turn that each leads to."""
     tried = {"take": turn._replace(hand=(*turn.hand, pile[-1]), taken=pile[-1])}
     for count in range(2, len(pile) + 1) if turn.game == "rummy_500" else ():
         hand = (*turn.hand, *pile[-count:])

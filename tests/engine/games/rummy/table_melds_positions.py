@@ -32,7 +32,7 @@ def position(game, hand, melds=(), *, pile="2c", stock="Kd Kd Kd", deal=1, facts
 
 
 def drawn(game, hand, melds=(), **details):
-    """The same just after the draw, so that `hand` is all that seat 0 holds."""
+    """A `position` just after the draw, so that `hand` is all that seat 0 holds."""
     made = position(game, hand, melds, **details)
     made._table.phase = "discard"
     return made
@@ -64,7 +64,7 @@ def fact(game, name):
     return game.view(None).facts[name]
 
 
-def kinds(game):
+def event_kinds(game):
     return [event.kind for event in game.events(None)]
 
 
@@ -80,5 +80,5 @@ def table_melds(game, *melds):
 def share_gone_out(game, seats, tables, options=None):
     """The share of deals between `basic` bots in which somebody goes out."""
     played = [house_game(game, ["basic"] * seats, seed, options) for seed in range(tables)]
-    seen = [kind for table in played for kind in kinds(table)]
+    seen = [kind for table in played for kind in event_kinds(table)]
     return seen.count("out") / seen.count("deal")

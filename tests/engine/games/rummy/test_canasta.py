@@ -24,7 +24,7 @@ def zone(game, name):
     return " ".join(game.view(0).zones[name])
 
 
-def kinds(game):
+def event_kinds(game):
     return [event.kind for event in game.events(None)]
 
 
@@ -134,14 +134,14 @@ def test_going_out_with_or_without_a_discard_on_a_canasta_just_made(last, points
     game = position("Ks", melds=["Kc Kc Kd Kd Kh Kh"], stock="Ks")
     play(game, "draw", "add K natural", last)
     assert game.scores == [points + 500 + 100 - 5, -10] * 2
-    assert (kinds(game).count("canasta"), zone(game, "hand1")) == (1, "4d")
+    assert (event_kinds(game).count("canasta"), zone(game, "hand1")) == (1, "4d")
 
 
 def test_two_canastas_may_be_needed_to_go_out():
     game = position("Ks", melds=[SEVEN_KINGS], canastas_to_go_out=2)
     refused(play(game, "draw"), "add K natural", "two canastas")
     game = position("Ks", melds=[SEVEN_KINGS, SEVEN_FIVES], canastas_to_go_out=2)
-    assert "out" in kinds(play(game, "draw", "add K natural", "discard 9c"))
+    assert "out" in event_kinds(play(game, "draw", "add K natural", "discard 9c"))
 
 
 def test_black_threes_are_melded_only_in_going_out_and_without_wilds():
@@ -226,7 +226,7 @@ def test_red_threes_count_against_a_team_that_never_melded(threes, worth):
 
 def test_too_many_turns_block_the_deal_which_scores_without_a_bonus():
     game = play(position("5c", melds=[KINGS], max_turns=1), "draw", "discard 9c")
-    assert ("blocked" in kinds(game), game.scores[0], game.capped) == (True, 20, True)
+    assert ("blocked" in event_kinds(game), game.scores[0], game.capped) == (True, 20, True)
 
 
 @pytest.mark.parametrize(("theirs", "over"), [("Qc Qd Qh", False), ("6c 6d 6h", True)])
@@ -237,7 +237,11 @@ def test_the_target_ends_the_table_unless_the_teams_are_level(theirs, over):
 
 
 def test_basic_goes_out_in_most_deals():
-    seen = [kind for seed in range(5) for kind in kinds(house_game("canasta", ["basic"] * 4, seed))]
+    seen = [
+        kind
+        for seed in range(5)
+        for kind in event_kinds(house_game("canasta", ["basic"] * 4, seed))
+    ]
     assert seen.count("out") > 0.8 * seen.count("deal")
 
 

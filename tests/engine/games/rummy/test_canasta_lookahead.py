@@ -14,7 +14,7 @@ def faces(letters, rng):
 
 
 def crowded_cards(rng):
-    """Melds, a hand, a pile and a stock card from only a few ranks, where the rules bite."""
+    """Melds, a hand, a pile and a stock card from a few ranks, so that hard cases are common."""
     ranks = rng.sample(NATURALS, rng.randint(1, 5))
     pool = [*ranks, *"32*", rng.choice(NATURALS)]
     weights = [rng.choice([1, 2, 6]) for _ in ranks] + [rng.choice([0, 0.5, 2]) for _ in range(4)]
@@ -47,7 +47,7 @@ def generated(rng):
     return game, brute.Turn("".join(sorted(hand)), tabled, 0 if melds else minimum, needed)
 
 
-def compare_one_turn(game, turn, rng, met):
+def compare_one_turn(game, turn, rng, cases_seen):
     takes = brute.takes(turn, game.view(0).zones["discards"])
     assert set(game.moves(0)) == {"draw", *takes}, turn
     move = rng.choice([*takes, *takes, "draw"])
@@ -58,7 +58,7 @@ def compare_one_turn(game, turn, rng, met):
         assert brute.letters(hand) == turn.hand
         moves = brute.moves_after_drawing(turn, hand)
         assert set(game.moves(0)) == set(moves), turn
-        met.update(hard_cases(turn, moves))
+        cases_seen.update(hard_cases(turn, moves))
         steps = [move for move, after in moves.items() if after]
         move = rng.choice(steps if steps and rng.random() < 0.9 else list(moves))
         game.play(0, move)
@@ -81,9 +81,9 @@ def hard_cases(turn, moves):
 
 
 def test_no_dead_end_is_offered_and_no_legal_line_is_withheld(thorough):
-    met = Counter()
+    cases_seen = Counter()
     for seed in range(40_000 if thorough else 2000):
         rng = Random(seed)
-        compare_one_turn(*generated(rng), rng, met)
+        compare_one_turn(*generated(rng), rng, cases_seen)
         brute.finishes.cache_clear()
-    assert len(met) == 7, f"the positions missed some hard cases: {met}"
+    assert len(cases_seen) == 7, f"the positions missed some hard cases: {cases_seen}"

@@ -7,8 +7,8 @@ import pytest
 from tests.engine.driving import house_game, play
 from tests.engine.games.rummy import table_melds_positions
 from tests.engine.games.rummy.table_melds_positions import (
+    event_kinds,
     fact,
-    kinds,
     offered,
     refused,
     share_gone_out,
@@ -94,7 +94,7 @@ def test_the_pile_but_for_its_top_card_becomes_the_stock(position):
 @pytest.mark.parametrize(("pile", "restocked"), [("8d 2c", 2), ("2c", 0)])
 def test_a_third_restock_or_an_empty_one_blocks_the_deal(position, pile, restocked):
     game = position("5c", pile=pile, stock="", max_buys=0, facts={"restocked": restocked})
-    assert (play(game, "draw").scores, "blocked" in kinds(game)) == ([-5, -4, -4, -4], True)
+    assert (play(game, "draw").scores, "blocked" in event_kinds(game)) == ([-5, -4, -4, -4], True)
 
 
 @pytest.mark.parametrize(("stock", "buyer"), [("", -6), ("9d", -15)])

@@ -6,8 +6,8 @@ from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
 from tests.engine.games.rummy import table_melds_positions
 from tests.engine.games.rummy.table_melds_positions import (
+    event_kinds,
     fact,
-    kinds,
     offered,
     refused,
     table_melds,
@@ -28,7 +28,7 @@ def test_seven_deals_of_ten_cards_and_then_twelve():
     game = house_game("contract_rummy", ["random"] * 4, 1, {"max_turns": 1})
     dealt = [len(event.cards) for event in game.events(0) if event.target == "hand0"]
     assert [count for count in dealt if count > 1] == [10] * 3 + [12] * 4
-    assert (kinds(game).count("deal"), game.capped) == (7, True)
+    assert (event_kinds(game).count("deal"), game.capped) == (7, True)
 
 
 @pytest.mark.parametrize(

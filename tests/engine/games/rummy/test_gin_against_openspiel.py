@@ -67,7 +67,8 @@ def compare_a_deal(game, seed):
     order = " ".join([dealt(" ".join(pack[:10]), " ".join(pack[10:20])), *pack[20:]])
     ours = RecordedGame(new_table(game, 2, 0, {"max_deals": 1}, cards=order, dealer=1))
     state = pyspiel.load_game("gin_rummy", {"oklahoma": game != "gin_rummy"}).new_initial_state()
-    basic, care = new_bot(house_bot("basic", game), str(seed)), rng.choice([0.3, 0.7, 0.9, 1])
+    basic = new_bot(house_bot("basic", game), str(seed))
+    basic_share = rng.choice([0.3, 0.7, 0.9, 1])
     stock = map(FACES.index, pack)
     while not ours.over:
         while state.is_chance_node():
@@ -76,7 +77,7 @@ def compare_a_deal(game, seed):
         turn = ours.turn(seat, 1.0)
         assert (seat, turn.facts["knock_limit"]) == (state.current_player(), state.knock_card())
         assert set(turn.moves) == their_moves(state, turn.facts["taken"]), seed
-        move = basic.act(turn) if rng.random() < care else rng.choice(turn.moves)
+        move = basic.act(turn) if rng.random() < basic_share else rng.choice(turn.moves)
         ours.play(seat, move)
         verb, _, card = move.partition(" ")
         if verb == "knock":

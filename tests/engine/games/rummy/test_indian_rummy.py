@@ -36,7 +36,7 @@ def test_the_cut_card_is_set_aside_and_names_the_wild_rank(cut, wild):
         pytest.param(f"5h 6h 7h 8h {SETS}", id="a wild card in its own place is pure"),
         pytest.param(f"Qh Kh Ah Jk {SETS}", id="the ace is high"),
         pytest.param("2h 3h 4h 9c 9d 9h 9s Jc Jd Js Jh Jk 7s", id="spare wild cards need no meld"),
-        pytest.param("2h 3h 4h 2h 3h 4h 9c Jk 7s Jc Jd Js Jh", id="twins make two runs"),
+        pytest.param("2h 3h 4h 2h 3h 4h 9c Jk 7s Jc Jd Js Jh", id="duplicates make two runs"),
     ],
 )
 def test_a_hand_that_may_declare(hand):
@@ -49,7 +49,7 @@ def test_a_hand_that_may_declare(hand):
         pytest.param(f"5h 6h 7s 8h {SETS}", "no pure run", id="a wild card of another suit"),
         pytest.param(f"Kh Ah 2h Jk {SETS}", "no pure run", id="round the corner"),
         pytest.param(
-            "2h 3h 4h 5h 9c 9c 9h Jc Jd Js Kc Kh Ks", "9c 9c 9h unmelded", id="twins in a set"
+            "2h 3h 4h 5h 9c 9c 9h Jc Jd Js Kc Kh Ks", "9c 9c 9h unmelded", id="duplicates in a set"
         ),
         pytest.param("2h 3h 4h 5h 6h 9c 9d 9h 9s 9s Jc Jd Js", "9s unmelded", id="a set of five"),
     ],
@@ -91,7 +91,7 @@ def test_a_wild_card_is_taken_only_as_the_upcard_on_the_first_turn():
         game.play(1, "take")
 
 
-def test_the_twin_of_a_taken_card_is_not_thrown_even_to_declare():
+def test_the_duplicate_of_a_taken_card_is_not_thrown_even_to_declare():
     game = play(table(WINNER, JUNK, upcard="3h"), "take")
     assert "3h" not in listed(game, "discard") + listed(game, "declare")
 

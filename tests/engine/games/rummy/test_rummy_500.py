@@ -6,8 +6,8 @@ from cardpit_engine.game import new_game
 from tests.engine.driving import house_game, play
 from tests.engine.games.rummy import table_melds_positions
 from tests.engine.games.rummy.table_melds_positions import (
+    event_kinds,
     fact,
-    kinds,
     offered,
     refused,
     share_gone_out,
@@ -55,7 +55,7 @@ def test_the_top_discard_carries_no_duty_but_cannot_be_thrown_back():
 
 def test_the_taken_card_may_be_thrown_when_nothing_else_is_left():
     game = play(position("7c 7d 7h"), "take", "meld 7c 7d 7h", "discard 2c")
-    assert (game.scores[0], "out" in kinds(game)) == (21, True)
+    assert (game.scores[0], "out" in event_kinds(game)) == (21, True)
 
 
 def test_a_set_never_repeats_a_suit():
@@ -111,7 +111,7 @@ def test_an_empty_stock_is_not_renewed_and_the_seat_may_stop():
 
 def test_too_many_turns_block_the_deal():
     game = play(position("5c", max_turns=1), "draw", "discard Kd")
-    assert ("blocked" in kinds(game), game.scores[0]) == (True, -5)
+    assert ("blocked" in event_kinds(game), game.scores[0]) == (True, -5)
 
 
 @pytest.mark.parametrize(("rival", "over"), [(503, True), (504, False)])

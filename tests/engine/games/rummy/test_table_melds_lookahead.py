@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.engine.games.rummy import table_melds_brute_force as brute
-from tests.engine.games.rummy.table_melds_brute_force import LADDER, RANKS, SUITS, Meld, Turn
+from tests.engine.games.rummy.table_melds_brute_force import RANK_ORDER, RANKS, SUITS, Meld, Turn
 from tests.engine.games.rummy.table_melds_positions import position
 
 RUN, SET, FOUR = ("run", 4), ("set", 3), ("set", 4)
@@ -35,13 +35,13 @@ HARD_CASES = {
 
 
 def some_meld(rng, kind, size, bottom):
-    """Natural cards from around one place on the ladder, so that melds compete for them."""
+    """Natural cards from around one place in RANK_ORDER, so that melds compete for them."""
     near = bottom + rng.randint(0, 4)
     if kind == "set":
-        rank = LADDER[min(near, 13)]
+        rank = RANK_ORDER[min(near, 13)]
         return Meld(rank, cards=tuple(rank + rng.choice(SUITS) for _ in range(size)))
     suit, near = rng.choice("hhhscd"), min(near, 14 - size)
-    return Meld("", suit, near, tuple(rank + suit for rank in LADDER[near : near + size]))
+    return Meld("", suit, near, tuple(rank + suit for rank in RANK_ORDER[near : near + size]))
 
 
 def tabled_meld(game, rng, bottom):
@@ -66,7 +66,7 @@ def generated(game, rng):
     """One position, as the engine holds it and as the brute-force search does, and its pile."""
     bottom = rng.randint(0, 10)
     melds = tuple(tabled_meld(game, rng, bottom) for _ in range(rng.randint(1, 3)))
-    pool = [rank + suit for rank in LADDER[bottom : bottom + 6] + "AK2" for suit in "hhhscd"]
+    pool = [rank + suit for rank in RANK_ORDER[bottom : bottom + 6] + "AK2" for suit in "hhhscd"]
     pool += [] if game == "rummy_500" else ["Jk"] * 6
     hand, pile = rng.choices(pool, k=rng.randint(1, 6)), rng.choices(pool, k=rng.randint(1, 6))
     contract, details = (), {}
@@ -82,14 +82,16 @@ def generated(game, rng):
     return made, Turn(game, tuple(hand), melds, contract), pile, stock
 
 
-def compare_one_turn(game, turn, pile, stock, rng, met):
+def compare_one_turn(game, turn, pile, stock, rng, cases_seen):
     must_draw = turn.game == "kalooki" and not turn.contract
     moves = {} if must_draw else brute.takes(turn, pile)
     moves["draw"] = turn._replace(hand=(*turn.hand, stock))
-    met["take_pile withheld"] += len(moves) <= len(pile)
+    cases_seen["take_pile withheld"] += len(moves) <= len(pile)
     while True:
         assert set(game.moves(0)) == set(moves), turn
-        met.update({f"{move.split()[0]} {'owed' if turn.owed else 'offered'}" for move in moves})
+        cases_seen.update(
+            {f"{move.split()[0]} {'owed' if turn.owed else 'offered'}" for move in moves}
+        )
         steps = sorted(move for move, after in moves.items() if after)
         move = rng.choice(steps if steps and rng.random() < 0.97 else sorted(moves))
         game.play(0, move)
@@ -98,22 +100,22 @@ def compare_one_turn(game, turn, pile, stock, rng, met):
         compare_cards(game.view(0), turn)
         moves = brute.moves_after_drawing(turn)
         withheld = {step for step, _ in brute.steps(turn)} - set(moves)
-        met.update({f"{step.split()[0]} withheld" for step in withheld})
-        met["the ban lifted"] += f"discard {turn.taken}" in moves
+        cases_seen.update({f"{step.split()[0]} withheld" for step in withheld})
+        cases_seen["the ban lifted"] += f"discard {turn.taken}" in moves
 
 
 def compare_cards(view, turn):
     assert sorted(view.hand) == sorted(turn.hand)
     for index, meld in enumerate((*turn.melds, *(turn.own or ()))):
         assert tuple(view.zones[f"meld{index}"]) == meld.cards
-        assert view.facts["shapes"][index] == (meld.rank or LADDER[meld.bottom] + meld.suit)
+        assert view.facts["shapes"][index] == (meld.rank or RANK_ORDER[meld.bottom] + meld.suit)
 
 
 @pytest.mark.parametrize("game", HARD_CASES)
 def test_no_dead_end_is_offered_and_no_legal_line_is_withheld(game, thorough):
-    met = Counter()
+    cases_seen = Counter()
     for seed in range(4000 if thorough else 300):
         rng = Random(seed)
-        compare_one_turn(*generated(game, rng), rng, met)
-        brute.forget()
-    assert set(+met) >= HARD_CASES[game], "the positions missed some hard cases"
+        compare_one_turn(*generated(game, rng), rng, cases_seen)
+        brute.clear_caches()
+    assert set(+cases_seen) >= HARD_CASES[game], "the positions missed some hard cases"

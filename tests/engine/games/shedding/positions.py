@@ -19,12 +19,15 @@ def laid_out(game, hands, options):
     return table
 
 
-def matching(game, pile, *hands, stock="", dry=False, **options):
-    """`stock` is drawn first. If `dry` it is all there is, and the last seat holds the rest."""
+def matching(game, pile, *hands, stock="", short_stock=False, **options):
+    """A position of a matching game, whose stock begins with `stock`.
+
+    With `short_stock` that is the whole stock, and the last seat holds all the other cards.
+    """
     table = laid_out(game, hands, options)
     table.move(table.stock, table.pile, *cards(pile))
     table.move(table.stock, table.stock, *reversed(cards(stock)))
-    if dry:
+    if short_stock:
         table.move(table.stock, table.hand[-1], *table.stock[: -len(cards(stock)) or None])
     table.suit = SUIT[table.pile[-1]]
     return Game(table)

@@ -87,7 +87,7 @@ def test_a_missed_call_is_paid_before_the_card_takes_effect():
 
 
 def test_a_penalty_that_cannot_be_drawn_is_waived():
-    game = play(last_card("Js 3d 4d", "6d", "7d", stock="9c", dry=True), "play Js", "draw")
+    game = play(last_card("Js 3d 4d", "6d", "7d", stock="9c", short_stock=True), "play Js", "draw")
     assert (game.view(1).hand, facts(game)["penalty"]) == (["5s", "6d", "9c"], 0)
 
 
@@ -96,5 +96,5 @@ def test_the_winning_cards_effect_is_dropped():
     assert (game.over, game.scores, facts(game)["penalty"]) == (True, [0, -2], 0)
 
 
-def test_twin_cards_give_one_move():
+def test_duplicate_cards_give_one_move():
     assert last_card("6s 6s 3d", "2c", "3c", "4c", "5c").moves(0) == ["play 6s"]

@@ -72,7 +72,7 @@ def test_nobody_learns_whether_a_kept_card_fitted():
 
 
 def test_the_pile_but_for_its_top_card_becomes_the_stock_when_a_card_is_needed():
-    game = play(eights("2d 3d 5h", "9s Ks", "2c", stock="4s", dry=True), "draw")
+    game = play(eights("2d 3d 5h", "9s Ks", "2c", stock="4s", short_stock=True), "draw")
     assert zones(game)["pile"] == ["2d", "3d", "5h"]
     play(game, "draw", "draw")
     assert (zones(game)["pile"], game.view(0).hand) == (["5h"], ["2d", "3d", "4s", "9s", "Ks"])
@@ -81,14 +81,14 @@ def test_the_pile_but_for_its_top_card_becomes_the_stock_when_a_card_is_needed()
 
 
 def test_a_round_of_passes_without_drawing_blocks_the_deal():
-    game = play(eights("5h", "9h Ks", "2c", "3c", dry=True, draw="one"), "pass", "pass")
+    game = play(eights("5h", "9h Ks", "2c", "3c", short_stock=True, draw="one"), "pass", "pass")
     refuses(game, "draw", "nothing to draw")
     play(game, "pass")
     assert (game.over, game.capped, game.scores) == (True, False, [-2, -1, -48])
 
 
-def test_a_play_starts_the_count_of_passes_afresh():
-    game = play(eights("5h", "9s Ks", "2h", dry=True, draw="one"), "pass", "play 2h")
+def test_a_play_resets_the_count_of_passes():
+    game = play(eights("5h", "9s Ks", "2h", short_stock=True, draw="one"), "pass", "play 2h")
     assert facts(game)["passes"] == 0
 
 

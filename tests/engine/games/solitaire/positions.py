@@ -9,8 +9,8 @@ def suit(letter, ranks="A23456789TJQK"):
     return " ".join(rank + letter for rank in ranks)
 
 
-def setting(game):
-    """A way to arrange this game that takes piles and options alike as keywords."""
+def position_factory(game):
+    """Returns a function that sets up this game, taking piles and options as keywords."""
 
     def set_out(**given):
         declared = rules_for(game).declared.options

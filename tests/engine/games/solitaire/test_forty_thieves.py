@@ -4,9 +4,9 @@ from cardpit_engine.cards import PACK, text
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import setting, transfers
+from tests.engine.games.solitaire.positions import position_factory, transfers
 
-forty_thieves = setting("forty_thieves")
+forty_thieves = position_factory("forty_thieves")
 
 
 def test_forty_cards_are_dealt_face_up_in_rows():
@@ -24,7 +24,7 @@ def test_any_card_fills_a_gap_but_only_the_top_of_the_waste():
     assert transfers(forty_thieves(waste="Ac 5d")) == {"waste 1 column0"}
 
 
-def test_twin_foundations_are_offered_once_and_give_nothing_back():
+def test_identical_foundations_are_offered_once_and_give_nothing_back():
     game = forty_thieves(foundation0="Ac 2c", foundation3="Ac 2c", column0="3c")
     assert transfers(game) == {"column0 1 foundation0"}
     with pytest.raises(IllegalMove, match="use foundation0"):
@@ -43,7 +43,7 @@ def test_a_second_pass_recycles_once_in_the_same_order():
         play(game, "recycle")
 
 
-def test_a_card_shuttling_between_twins_is_stopped_after_2000_moves():
+def test_a_card_shuttling_between_duplicates_is_stopped_after_2000_moves():
     game = forty_thieves(column0="8s 7s", column1="8s")
     play(game, *["move column0 1 column1", "move column1 1 column0"] * 1000)
     assert (game.over, game.capped) == (True, True)

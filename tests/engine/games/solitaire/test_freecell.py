@@ -4,9 +4,9 @@ from cardpit_engine.cards import PACK, text
 from cardpit_engine.errors import BadSetup, IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import every_column, setting, transfers
+from tests.engine.games.solitaire.positions import every_column, position_factory, transfers
 
-freecell = setting("freecell")
+freecell = position_factory("freecell")
 
 
 RUN = "2d Ts 9h 8s 7h 6s 5h 4s"

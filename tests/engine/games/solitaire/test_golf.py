@@ -4,9 +4,9 @@ from cardpit_engine.cards import PACK, text
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import setting, transfers
+from tests.engine.games.solitaire.positions import position_factory, transfers
 
-golf = setting("golf")
+golf = position_factory("golf")
 
 
 def test_35_cards_are_dealt_in_rows_and_the_next_starts_the_waste():

@@ -4,9 +4,9 @@ from cardpit_engine.cards import PACK, text
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import setting
+from tests.engine.games.solitaire.positions import position_factory
 
-pyramid = setting("pyramid")
+pyramid = position_factory("pyramid")
 
 
 def removals(game):

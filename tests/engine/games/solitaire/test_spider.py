@@ -6,9 +6,9 @@ from cardpit_engine.cards import text
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game, new_table
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import every_column, setting, suit, transfers
+from tests.engine.games.solitaire.positions import every_column, position_factory, suit, transfers
 
-spider = setting("spider")
+spider = position_factory("spider")
 
 
 KING_TO_TWO = suit("s", "KQJT98765432")

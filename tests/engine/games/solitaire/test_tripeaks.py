@@ -4,9 +4,9 @@ from cardpit_engine.cards import PACK, text
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import setting, transfers
+from tests.engine.games.solitaire.positions import position_factory, transfers
 
-tripeaks = setting("tripeaks")
+tripeaks = position_factory("tripeaks")
 
 
 def test_the_base_shows_and_the_next_card_starts_the_waste():

@@ -2,9 +2,9 @@ import pytest
 
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.solitaire.positions import setting, transfers
+from tests.engine.games.solitaire.positions import position_factory, transfers
 
-yukon = setting("yukon")
+yukon = position_factory("yukon")
 
 
 @pytest.mark.parametrize(("all_face_up", "hidden"), [(False, list(range(7))), (True, [0] * 7)])

@@ -2,7 +2,7 @@ import pytest
 
 from cardpit_engine.cards import cards, text
 from cardpit_engine.game import new_game
-from cardpit_engine.games.tricks.belote_cards import best_strength, richest_melds
+from cardpit_engine.games.tricks.belote_cards import best_scoring_melds, best_strength
 from tests.engine.driving import dealt, play
 from tests.engine.games.tricks.tables import (
     deal,
@@ -82,11 +82,11 @@ def test_the_ten_beats_the_king_and_the_trump_nine_the_ace():
         ("9c Tc Jc Qc Kc Ac 7d 7s", ["9c Tc Jc Qc Kc Ac"]),
         (SUITED[1], ["7c 8c 9c", "Tc Jc Qc Kc Ac"]),
         ("Jc Jd Jh Js 8c 9c Tc Qc", ["8c 9c Tc", "Jc Jd Jh Js"]),
-        ("Qc Qd Qh Qs Tc Jc Kc Ac", ["Qc Qd Qh Qs"]),  # as rich as the five, and better
+        ("Qc Qd Qh Qs Tc Jc Kc Ac", ["Qc Qd Qh Qs"]),  # ties with the five, and outranks it
     ],
 )
-def test_the_richest_melds_use_no_card_twice(hand, melds):
-    assert sorted(text(meld.cards) for meld in richest_melds(cards(hand), "h")) == melds
+def test_the_best_scoring_melds_use_no_card_twice(hand, melds):
+    assert sorted(text(meld.cards) for meld in best_scoring_melds(cards(hand), "h")) == melds
 
 
 def test_how_melds_rank():
@@ -99,7 +99,7 @@ def test_how_melds_rank():
         "7c 8c 9c Tc Jc Qc",
         "9c Tc Jc Qc Kc",
     ]
-    melds = [richest_melds(cards(hand), "h") for hand in runs + fours]
+    melds = [best_scoring_melds(cards(hand), "h") for hand in runs + fours]
     strengths = [best_strength(each) for each in melds]
     assert strengths == sorted(set(strengths))
     assert [meld.points for (meld,) in melds] == [20, 20, 20, 50, *[100] * 6, 150, 200]

@@ -68,6 +68,6 @@ def test_every_possible_result_scores_as_endplay_does():
     for bid, doubled, tricks, vulnerable in results:
         ours = contract(bid + doubled)
         theirs = endplay.Contract(f"{bid.upper()}N{doubled}=")
-        theirs.result = tricks - ours.needs
+        theirs.result = tricks - ours.tricks_needed
         expected = theirs.score(endplay.Vul.both if vulnerable else endplay.Vul.none)
         assert duplicate_score(ours, tricks, vulnerable) == expected, (ours, tricks, vulnerable)

@@ -6,7 +6,7 @@ from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, Card
 from cardpit_engine.games.casino.basic.flat_betting import FlatBettor
 from cardpit_engine.games.casino.blackjack import DOUBLE, HIT, PASS, SPLIT, STAND, SURRENDER
-from cardpit_engine.games.casino.blackjack_hands import POINTS, count
+from cardpit_engine.games.casino.blackjack_hands import POINTS, total_and_soft
 
 # A chart gives the dealer's up-cards against which a play is right. Aces are worth 1 in its keys.
 UP_CARDS = "A23456789T"
@@ -40,23 +40,23 @@ class Basic(FlatBettor):
 
 
 def good_plays(hand: list[Card], up: str, h17: bool, doubles_after_split: bool) -> Iterator[str]:
-    """The best play, and then the best ones for when that is not allowed."""
-    points, soft = count(hand)
+    """Yields the best play, and then the next best for when that is not allowed."""
+    points, soft = total_and_soft(hand)
     values = [POINTS[card] for card in hand]
 
-    def says(chart: Chart, key: int = points) -> bool:
+    def chart_applies(chart: Chart, key: int = points) -> bool:
         return up in chart.get(key, "")
 
     if values == [8, 8] and up == "A" and h17:
         yield SURRENDER()
-    if says(SPLITS_WITH_DOUBLING if doubles_after_split else SPLITS, values[0]):
+    if chart_applies(SPLITS_WITH_DOUBLING if doubles_after_split else SPLITS, values[0]):
         yield SPLIT()
     if soft:
         doubles = SOFT_DOUBLES_H17 if h17 else SOFT_DOUBLES
     else:
         doubles = HARD_DOUBLES_H17 if h17 else HARD_DOUBLES
-        if says(SURRENDERS_H17 if h17 else SURRENDERS):
+        if chart_applies(SURRENDERS_H17 if h17 else SURRENDERS):
             yield SURRENDER()
-    if says(doubles):
+    if chart_applies(doubles):
         yield DOUBLE()
-    yield STAND() if says(SOFT_STANDS if soft else HARD_STANDS) else HIT()
+    yield STAND() if chart_applies(SOFT_STANDS if soft else HARD_STANDS) else HIT()

@@ -1,4 +1,4 @@
-"""Words for unfinished poker hands."""
+"""Tests for draws: unfinished poker hands."""
 
 from collections.abc import Sequence
 

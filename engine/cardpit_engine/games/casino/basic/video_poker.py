@@ -53,7 +53,7 @@ class Basic(Bot):
 
 
 def best_hold(hand: Sequence[Card]) -> tuple[Card, ...]:
-    """The first line that fits, and the lowest cards that fit it."""
+    """The lowest cards that fit the first line of HOLDS that any cards fit."""
     for size, fits in HOLDS:
         for held in filter(fits, combinations(sorted(hand), size)):
             return held

@@ -14,13 +14,13 @@ class Basic(Bot):
 
     def act(self, turn: Turn) -> str:
         for event in turn.events:
-            self.note(event)
-        return max(turn.moves, key=lambda move: (self.promise(turn, move), self.rng.random()))
+            self.read_event(event)
+        return max(turn.moves, key=lambda move: (self.request_value(turn, move), self.rng.random()))
 
-    def note(self, event: Event) -> None:
+    def read_event(self, event: Event) -> None:
         if event.move and event.seat is not None:
             # Whatever the answer, the asker now has the rank and the other seat has not.
-            other, rank = request(event.move)
+            other, rank = parse_request(event.move)
             self.holds.add((event.seat, rank))
             self.holds.discard((other, rank))
             self.drawn_since[other][rank] = 0
@@ -29,14 +29,14 @@ class Basic(Bot):
             for rank in lacked:
                 lacked[rank] += 1
 
-    def promise(self, turn: Turn, move: str) -> tuple[bool, int, int]:
-        other, rank = request(move)
+    def request_value(self, turn: Turn, move: str) -> tuple[bool, int, int]:
+        other, rank = parse_request(move)
         size = len(turn.zones[f"hand{other}"])
         candidates = min(size, self.drawn_since[other].get(rank, size))
         ours = sum(face[0] == rank for face in turn.hand)
         return (other, rank) in self.holds, candidates * ours, ours
 
 
-def request(move: str) -> tuple[int, str]:
+def parse_request(move: str) -> tuple[int, str]:
     _, seat, rank = move.split()
     return int(seat), rank

@@ -2,7 +2,7 @@
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import CARD
-from cardpit_engine.games.party.memory import FLIP, likeness
+from cardpit_engine.games.party.memory import FLIP, match_key
 
 
 class Basic(Bot):
@@ -13,7 +13,7 @@ class Basic(Bot):
         for event in turn.events:
             if event.kind == "flip" and event.source:
                 move = FLIP(int(event.source.removeprefix("position")))
-                self.seen[move] = likeness(CARD[event.cards[0]], turn.options["match"])
+                self.seen[move] = match_key(CARD[event.cards[0]], turn.options["match"])
         known = {move: self.seen[move] for move in turn.moves if move in self.seen}
         if (first := turn.facts["flipped"]) is None:
             kinds = list(known.values())

@@ -8,7 +8,7 @@ from cardpit_engine.games.party.spit import PILES, adjoins
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
         if plays := [move for move in turn.moves if move.startswith("play")]:
-            return max(plays, key=lambda play: worth(turn, play))
+            return max(plays, key=lambda play: play_value(turn, play))
         shifts = [move for move in turn.moves if move.startswith("shift")]
         return max(shifts, key=lambda shift: len(source(turn, shift)), default="wait")
 
@@ -17,12 +17,12 @@ def source(turn: Turn, move: str) -> list[str]:
     return turn.zones[f"pile{turn.seat}_{move.split()[1]}"]
 
 
-def worth(turn: Turn, play: str) -> tuple[int, int]:
+def play_value(turn: Turn, play: str) -> tuple[int, int]:
     pile = source(turn, play)
     card, covered = CARD[pile[-1]], CARD[turn.zones[f"centre{play[-1]}"][-1]]
     ours, theirs = tops(turn, turn.seat) - {card}, tops(turn, 1 - turn.seat)
-    spoilt = longest_run(covered, theirs) - longest_run(card, theirs)
-    return longest_run(card, ours) + spoilt, len(pile)
+    opponent_loss = longest_run(covered, theirs) - longest_run(card, theirs)
+    return longest_run(card, ours) + opponent_loss, len(pile)
 
 
 def tops(turn: Turn, seat: int) -> set[Card]:

@@ -2,7 +2,7 @@
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import RANK_ACE_LOW, Card
-from cardpit_engine.games.poker.basic.betting import held, wager
+from cardpit_engine.games.poker.basic.betting import choose_bet, hand_cards
 from cardpit_engine.games.poker.draw import DISCARD
 from cardpit_engine.hands.badugi import playing
 
@@ -13,15 +13,15 @@ CHANCES = {1: (0.1, 0.0), 2: (0.15, 0.025), 3: (0.35, 0.045), 4: (0.8, 0.02)}
 
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
-        hand, phase = held(turn), turn.facts["phase"]
+        hand, phase = hand_cards(turn), turn.facts["phase"]
         best = playing(hand)
         if phase not in HIGHEST_KEPT:
-            return wager(turn, chance(best))
+            return choose_bet(turn, win_chance(best))
         if len(best) < len(hand):
             best = tuple(card for card in best if RANK_ACE_LOW[card] <= HIGHEST_KEPT[phase])
         return DISCARD(tuple(card for card in hand if card not in best))
 
 
-def chance(cards: tuple[Card, ...]) -> float:
+def win_chance(cards: tuple[Card, ...]) -> float:
     least, step = CHANCES[len(cards)]
     return least + step * (13 - max(RANK_ACE_LOW[card] for card in cards))

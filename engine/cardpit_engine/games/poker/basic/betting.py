@@ -1,4 +1,4 @@
-"""How a `basic` poker bot reads the table, and bets once it has judged its cards."""
+"""What the `basic` poker bots share: reading cards from a turn, and choosing a bet."""
 
 from bisect import bisect_left
 
@@ -8,12 +8,12 @@ from cardpit_engine.games.poker.betting import CALL, CHECK, FOLD, RAISE
 from cardpit_engine.games.poker.stud import BRING_IN
 
 
-def seen(turn: Turn, *zones: str) -> list[Card]:
-    """The cards in zones that this seat can see."""
+def zone_cards(turn: Turn, *zones: str) -> list[Card]:
+    """The cards in these zones, all of which must be visible to the seat."""
     return [CARD[face] for zone in zones for face in turn.zones[zone]]
 
 
-def held(turn: Turn) -> list[Card]:
+def hand_cards(turn: Turn) -> list[Card]:
     return [CARD[face] for face in turn.hand]
 
 
@@ -21,10 +21,10 @@ def opponents(turn: Turn) -> list[int]:
     return [seat for seat, live in enumerate(turn.facts["live"]) if live and seat != turn.seat]
 
 
-def wager(turn: Turn, chance: float) -> str:
-    """Raise when well ahead, and call when the pot pays for it.
+def choose_bet(turn: Turn, chance: float) -> str:
+    """Raises when well ahead, and calls when the pot odds are good enough.
 
-    `chance` is a rough one of beating a single unknown hand.
+    `chance` is a rough probability of beating one unknown hand.
     """
     facts = turn.facts
     to_call = min(facts["current_bet"] - facts["bets"][turn.seat], facts["stacks"][turn.seat])

@@ -1,21 +1,22 @@
-"""Keeps what it has made, or draws to four of a suit, or else to its highest cards."""
+"""Keeps a made hand, or draws to four of a suit, or else to its highest cards."""
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import RANK, SUIT, SUITS, Card
-from cardpit_engine.games.poker.basic.betting import held, wager
+from cardpit_engine.games.poker.basic.betting import choose_bet, hand_cards
 from cardpit_engine.games.poker.draw import DISCARD
 from cardpit_engine.hands.high import Category, category, strength
 
 
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
-        hand = held(turn)
+        hand = hand_cards(turn)
         if turn.facts["phase"] == "draw":
-            return DISCARD(tuple(spare_cards(hand)))
-        return wager(turn, chance(hand) ** (1.3 if turn.facts["phase"] == "after_draw" else 1))
+            return DISCARD(tuple(cards_to_discard(hand)))
+        exponent = 1.3 if turn.facts["phase"] == "after_draw" else 1
+        return choose_bet(turn, win_chance(hand) ** exponent)
 
 
-def chance(hand: list[Card]) -> float:
+def win_chance(hand: list[Card]) -> float:
     made = strength(hand)
     if category(made) >= Category.TWO_PAIR:
         return 0.94
@@ -23,7 +24,7 @@ def chance(hand: list[Card]) -> float:
     return 0.55 + (made - 1278) / 8000 if category(made) else 0.2 + made / 5000
 
 
-def spare_cards(hand: list[Card]) -> list[Card]:
+def cards_to_discard(hand: list[Card]) -> list[Card]:
     made = category(strength(hand))
     if made >= Category.STRAIGHT:
         return []

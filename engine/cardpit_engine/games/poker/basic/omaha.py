@@ -1,13 +1,13 @@
-"""Wants more than a pair, and less so on a board that pairs everybody."""
+"""Bets on the category of its best hand, counting it one lower on a paired board."""
 
 from itertools import combinations
 from statistics import fmean
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import RANK, Card
-from cardpit_engine.games.poker.basic.betting import held, seen, wager
-from cardpit_engine.games.poker.basic.texas_holdem import before_flop
-from cardpit_engine.games.poker.omaha import two_and_three
+from cardpit_engine.games.poker.basic.betting import choose_bet, hand_cards, zone_cards
+from cardpit_engine.games.poker.basic.texas_holdem import preflop_chance
+from cardpit_engine.games.poker.omaha import five_card_hands
 from cardpit_engine.hands import high, low
 
 # By category, from a high card up.
@@ -16,14 +16,14 @@ CHANCES = (0.15, 0.42, 0.68, 0.8, 0.85, 0.9, 0.95, 0.99, 0.99, 1.0)
 
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
-        hand, board = held(turn), seen(turn, "board")
+        hand, board = hand_cards(turn), zone_cards(turn, "board")
         if not board:
-            return wager(turn, fmean([before_flop(*two) for two in combinations(hand, 2)]))
-        fives = two_and_three(hand, board)
+            return choose_bet(turn, fmean([preflop_chance(*two) for two in combinations(hand, 2)]))
+        fives = five_card_hands(hand, board)
         chance = high_chance(fives, board)
         if turn.options["hi_lo"] and max(map(low.strength, fives)) >= low.EIGHT_OR_BETTER:
             chance = 0.4 + 0.6 * chance
-        return wager(turn, chance)
+        return choose_bet(turn, chance)
 
 
 def high_chance(fives: list[tuple[Card, ...]], board: list[Card]) -> float:

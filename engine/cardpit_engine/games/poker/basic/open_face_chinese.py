@@ -1,4 +1,4 @@
-"""Puts each card where its rows promise most, and fears a foul above all."""
+"""Puts each card in the row that gives the best expected board, and avoids fouls first."""
 
 from functools import lru_cache
 from itertools import combinations
@@ -6,7 +6,7 @@ from math import tanh
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import RANK, SUIT, Card
-from cardpit_engine.games.poker.basic.betting import held, seen
+from cardpit_engine.games.poker.basic.betting import hand_cards, zone_cards
 from cardpit_engine.games.poker.open_face_chinese import PLACE, ROW_SIZES, SET
 from cardpit_engine.hands import high
 from cardpit_engine.hands.groups import ranking
@@ -16,34 +16,40 @@ Rows = dict[str, tuple[Card, ...]]
 
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
-        hand = held(turn)
-        rows = {name: tuple(seen(turn, f"{name}{turn.seat}")) for name in ROW_SIZES}
-        roomy = [name for name, size in ROW_SIZES.items() if len(rows[name]) < size]
+        hand = hand_cards(turn)
+        rows = {name: tuple(zone_cards(turn, f"{name}{turn.seat}")) for name in ROW_SIZES}
+        open_rows = [name for name, size in ROW_SIZES.items() if len(rows[name]) < size]
         if turn.facts["in_fantasyland"][turn.seat]:
-            return SET(next_from_the_back(hand, rows[roomy[-1]], roomy[-1]), roomy[-1])
+            return SET(fantasyland_card(hand, rows[open_rows[-1]], open_rows[-1]), open_rows[-1])
         ranks = [RANK[card] for card in hand]
         card = max(hand, key=lambda card: (ranks.count(RANK[card]), card))
-        row = max(roomy, key=lambda name: promise({**rows, name: (*rows[name], card)}))
+        row = max(open_rows, key=lambda name: board_value({**rows, name: (*rows[name], card)}))
         return PLACE(card, row)
 
 
-def next_from_the_back(hand: list[Card], row: tuple[Card, ...], name: str) -> Card:
-    """With every card known, the best five and then the next best five cannot foul."""
+def fantasyland_card(hand: list[Card], row: tuple[Card, ...], name: str) -> Card:
+    """The next card of the best row that the hand can still make.
+
+    With every card known, the best five and then the next best five cannot foul.
+    """
     if name == "front":
         return hand[0]
     return max(combinations(hand, 5 - len(row)), key=lambda rest: high.strength(row + rest))[0]
 
 
-def promise(rows: Rows) -> float:
-    front, middle, back = (outlook(rows[name], size) for name, size in ROW_SIZES.items())
-    to_come = sum(ROW_SIZES.values()) - sum(map(len, rows.values()))
-    doubt = 0.02 + 0.08 * to_come
-    sound = (1 + tanh((middle - front) / doubt)) * (1 + tanh((back - middle) / doubt)) / 4
-    return sound * (4 + front + middle + back)
+def board_value(rows: Rows) -> float:
+    """The rows' expected strength, weighted by the chance that the board does not foul."""
+    front, middle, back = (expected_strength(rows[name], size) for name, size in ROW_SIZES.items())
+    cards_left = sum(ROW_SIZES.values()) - sum(map(len, rows.values()))
+    uncertainty = 0.02 + 0.08 * cards_left
+    no_foul_chance = (
+        (1 + tanh((middle - front) / uncertainty)) * (1 + tanh((back - middle) / uncertainty)) / 4
+    )
+    return no_foul_chance * (4 + front + middle + back)
 
 
 @lru_cache(maxsize=1024)
-def outlook(row: tuple[Card, ...], size: int) -> float:
+def expected_strength(row: tuple[Card, ...], size: int) -> float:
     """The category that a row may expect to reach, plus a fraction for its ranks."""
     room = size - len(row)
     if not row:

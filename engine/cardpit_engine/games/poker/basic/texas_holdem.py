@@ -2,28 +2,28 @@
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import RANK, SUIT, Card
-from cardpit_engine.games.poker.basic.betting import held, seen, wager
+from cardpit_engine.games.poker.basic.betting import choose_bet, hand_cards, zone_cards
 from cardpit_engine.hands.high import Category, category, strength
 
 
 class Basic(Bot):
     def act(self, turn: Turn) -> str:
-        return wager(turn, chance(held(turn), seen(turn, "board")))
+        return choose_bet(turn, win_chance(hand_cards(turn), zone_cards(turn, "board")))
 
 
-def chance(hand: list[Card], board: list[Card]) -> float:
-    """Of two private cards, lower first."""
-    return with_board(hand, board) if board else before_flop(*hand)
+def win_chance(hand: list[Card], board: list[Card]) -> float:
+    """A rough probability that two private cards, lower first, beat one unknown hand."""
+    return postflop_chance(hand, board) if board else preflop_chance(*hand)
 
 
-def before_flop(low: Card, high: Card) -> float:
-    """From about 0.33 for 3-2 to 0.85 for aces."""
+def preflop_chance(low: Card, high: Card) -> float:
+    """The win chance of two private cards: from about 0.33 for 3-2 to 0.85 for aces."""
     if RANK[low] == RANK[high]:
         return 0.45 + 0.029 * RANK[high]
     return 0.25 + 0.02 * RANK[high] + 0.009 * RANK[low] + 0.03 * (SUIT[low] == SUIT[high])
 
 
-def with_board(hand: list[Card], board: list[Card]) -> float:
+def postflop_chance(hand: list[Card], board: list[Card]) -> float:
     made = strength(hand + board)
     if len(board) == 5 and made == strength(board):
         return 0.3

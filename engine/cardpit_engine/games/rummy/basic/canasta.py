@@ -4,8 +4,8 @@ from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import CARD, RANK, RANK_OF_TEXT, RANK_TEXT
 from cardpit_engine.games.rummy.canasta_cards import (
     CANASTA,
+    MAX_WILDS,
     MELD_RANKS,
-    MOST_WILDS,
     NATURAL,
     THREES,
     VALUE,
@@ -24,27 +24,27 @@ class Basic(Bot):
         if naturals := [step for step in steps if step.endswith(NATURAL)]:
             return naturals[-1]
         if steps:
-            best = max(steps, key=lambda step: promise(turn, step))
+            best = max(steps, key=lambda step: wild_priority(turn, step))
             if not discards or is_worth_a_wild(turn, best):
                 return best
-        return min(discards, key=lambda move: reluctance(turn, RANK[CARD[move[-2:]]]))
+        return min(discards, key=lambda move: keep_value(turn, RANK[CARD[move[-2:]]]))
 
 
 def meld(turn: Turn, seat: int, rank: int) -> list[str]:
     return turn.zones[f"meld{seat % 2}_{RANK_TEXT[rank]}"]
 
 
-def promise(turn: Turn, step: str) -> tuple[bool, bool, int, int]:
-    """Ranks the uses of a wild card: finishing a canasta, then tabling a pair, then the rest."""
+def wild_priority(turn: Turn, step: str) -> tuple[bool, bool, int, int]:
+    """A sort key for uses of a wild card: finishing a canasta, melding a pair, the rest."""
     verb, letter, _ = step.split()
     rank = RANK_OF_TEXT[letter]
     cards = [CARD[face] for face in meld(turn, turn.seat, rank)]
-    usable = min(MOST_WILDS - wilds_in(cards), wilds_in(CARD[face] for face in turn.hand))
+    usable = min(MAX_WILDS - wilds_in(cards), wilds_in(CARD[face] for face in turn.hand))
     return 0 < CANASTA - len(cards) <= usable, verb == "open", len(cards) % CANASTA, rank
 
 
 def is_worth_a_wild(turn: Turn, step: str) -> bool:
-    makes_canasta, *_ = promise(turn, step)
+    makes_canasta, *_ = wild_priority(turn, step)
     if makes_canasta or turn.facts["minimums"][turn.seat % 2]:
         return True
     canastas = sum(len(meld(turn, turn.seat, rank)) >= CANASTA for rank in MELD_RANKS)
@@ -53,8 +53,11 @@ def is_worth_a_wild(turn: Turn, step: str) -> bool:
     return may_go_out and (step.startswith("open") or naturals <= 1)
 
 
-def reluctance(turn: Turn, rank: int) -> int:
-    """Black threes go first, then lone cards that the opponents have not melded."""
+def keep_value(turn: Turn, rank: int) -> int:
+    """How much a card is worth keeping.
+
+    Black threes are worth least, and then lone cards that the opponents have not melded.
+    """
     if rank in WILD:
         return 1000 + VALUE[rank]
     if rank == THREES:

@@ -1,8 +1,8 @@
-"""The contract games' bot, on Contract Rummy's terms."""
+"""The contract games' bot, with Contract Rummy's meld rules."""
 
 from cardpit_engine.games.rummy.basic.contract_game import ContractBot
 from cardpit_engine.games.rummy.contract_rummy import ContractRummy
 
 
 class Basic(ContractBot):
-    terms = ContractRummy.terms
+    meld_rules = ContractRummy.meld_rules

@@ -3,26 +3,28 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import CARD, Card
-from cardpit_engine.games.rummy.basic.hand_melds import Melder, promise
+from cardpit_engine.games.rummy.basic.hand_melds import HandMeldBot, meld_outs
 from cardpit_engine.games.rummy.gin_rummy import BIG_GIN
 from cardpit_engine.melds.search import without
 from cardpit_engine.melds.solver import arrange, deadwood
 from cardpit_engine.melds.style import Style
 
 
-class Basic(Melder):
-    def loose(self, hand: list[Card], style: Style) -> Sequence[Card]:
+class Basic(HandMeldBot):
+    def deadwood_cards(self, hand: list[Card], style: Style) -> Sequence[Card]:
         return arrange(hand, style).deadwood
 
-    def wants(self, card: Card, hand: list[Card], style: Style) -> bool:
+    def wants_card(self, card: Card, hand: list[Card], style: Style) -> bool:
         return deadwood([*hand, card], style) <= deadwood(hand, style)
 
-    def worth(self, card: Card, loose: Sequence[Card], hand: list[Card], style: Style) -> float:
-        # With few loose cards left, no new meld is needed: only low cards.
-        hope = 2 * promise(card, loose, style) if len(loose) > 3 else 0
-        return hope - style.values[card]
+    def keep_value(
+        self, card: Card, unmelded: Sequence[Card], hand: list[Card], style: Style
+    ) -> float:
+        # With few unmelded cards left, no new meld is needed: only low cards.
+        drawing_value = 2 * meld_outs(card, unmelded, style) if len(unmelded) > 3 else 0
+        return drawing_value - style.values[card]
 
-    def ending(self, endings: list[str], hand: list[Card], style: Style) -> str:
+    def choose_ending(self, endings: list[str], hand: list[Card], style: Style) -> str:
         if BIG_GIN() in endings:
             return BIG_GIN()
         return min(endings, key=lambda move: deadwood(without(hand, [CARD[move[-2:]]]), style))

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import Card
-from cardpit_engine.games.rummy.basic.hand_melds import Melder, run_promise
+from cardpit_engine.games.rummy.basic.hand_melds import HandMeldBot, run_outs
 from cardpit_engine.melds.starts import pure_runs
 from cardpit_engine.melds.style import Style
 
 
-class Basic(Melder):
-    def wants(self, card: Card, hand: list[Card], style: Style) -> bool:
-        return card in style.wild or super().wants(card, hand, style)
+class Basic(HandMeldBot):
+    def wants_card(self, card: Card, hand: list[Card], style: Style) -> bool:
+        return card in style.wild or super().wants_card(card, hand, style)
 
-    def worth(self, card: Card, loose: Sequence[Card], hand: list[Card], style: Style) -> float:
+    def keep_value(
+        self, card: Card, unmelded: Sequence[Card], hand: list[Card], style: Style
+    ) -> float:
         urgency = 0 if any(pure_runs(hand, style)) else 2
-        return super().worth(card, loose, hand, style) + urgency * run_promise(card, hand, style)
+        usual = super().keep_value(card, unmelded, hand, style)
+        return usual + urgency * run_outs(card, hand, style)

@@ -1,8 +1,8 @@
-"""The contract games' bot, on Kalooki's terms."""
+"""The contract games' bot, with Kalooki's meld rules."""
 
 from cardpit_engine.games.rummy.basic.contract_game import ContractBot
 from cardpit_engine.games.rummy.kalooki import Kalooki
 
 
 class Basic(ContractBot):
-    terms = Kalooki.terms
+    meld_rules = Kalooki.meld_rules

@@ -1,18 +1,18 @@
-"""Digs into the pile when that is cheap, tables all that it can, and throws its loneliest card."""
+"""Takes a shallow pile, melds all that it can, and discards its least useful card."""
 
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import Card
 from cardpit_engine.games.rummy.basic.table_melds import (
     fitting_cards,
     named_card,
-    read,
+    parse_cards,
     run_mates,
     set_mates,
 )
 from cardpit_engine.games.rummy.meld_shapes import VALUE
-from cardpit_engine.games.rummy.rummy_500 import threes_with
+from cardpit_engine.games.rummy.rummy_500 import melds_with
 
-DEEPEST = 4
+MAX_PILE_DEPTH = 4
 
 
 class Basic(Bot):
@@ -21,19 +21,20 @@ class Basic(Bot):
             return draw(turn)
         if not turn.moves[0].startswith("discard"):
             return turn.moves[0]  # melds are listed first, then lay-offs
-        hand = read(turn.hand)
-        return min(turn.moves, key=lambda move: promise(named_card(move), hand))
+        hand = parse_cards(turn.hand)
+        return min(turn.moves, key=lambda move: keep_value(named_card(move), hand))
 
 
 def draw(turn: Turn) -> str:
-    (top,) = read(turn.zones["discards"][-1:])
-    if threes_with(top, {top, *read(turn.hand)}) or top in fitting_cards(turn, twins=False):
+    (top,) = parse_cards(turn.zones["discards"][-1:])
+    with_top = {top, *parse_cards(turn.hand)}
+    if melds_with(top, with_top) or top in fitting_cards(turn, repeat_suits=False):
         return "take"
-    digs = [move for move in turn.moves if move.startswith("take_pile")]
-    if digs and int(digs[0].split()[1]) <= DEEPEST:
-        return digs[0]
+    pile_takes = [move for move in turn.moves if move.startswith("take_pile")]
+    if pile_takes and int(pile_takes[0].split()[1]) <= MAX_PILE_DEPTH:
+        return pile_takes[0]
     return "draw" if turn.zones["stock"] else "stop"
 
 
-def promise(card: Card, hand: tuple[Card, ...]) -> tuple[int, int]:
+def keep_value(card: Card, hand: tuple[Card, ...]) -> tuple[int, int]:
     return set_mates(card, hand) + run_mates(card, hand), -VALUE[card]

@@ -1,10 +1,10 @@
-"""What the `basic` bots of games with melds on the table look at."""
+"""What the `basic` bots of rummies with melds on the table share."""
 
 from collections.abc import Iterable
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import CARD, JOKER, PACK, RANK, RANK_ACE_LOW, SUIT, Card
-from cardpit_engine.games.rummy.meld_shapes import openings, read_shape
+from cardpit_engine.games.rummy.meld_shapes import extensions, read_shape
 
 
 def _gap(card: Card, other: Card) -> int:
@@ -18,7 +18,7 @@ RUN_MATES = [
 ]
 
 
-def read(faces: Iterable[str]) -> tuple[Card, ...]:
+def parse_cards(faces: Iterable[str]) -> tuple[Card, ...]:
     return tuple([CARD[face] for face in faces])
 
 
@@ -26,13 +26,13 @@ def named_card(move: str) -> Card:
     return CARD[move.split()[1]]
 
 
-def fitting_cards(turn: Turn, *, twins: bool = True) -> set[Card]:
-    """The natural cards that would extend some meld. `twins` lets a set repeat a suit."""
+def fitting_cards(turn: Turn, *, repeat_suits: bool = True) -> set[Card]:
+    """The natural cards that would extend some meld. `repeat_suits` lets a set repeat a suit."""
     fitting: set[Card] = set()
     for index, shape in enumerate(turn.facts["shapes"]):
         faces = turn.zones[f"meld{index}"]
-        cards = [card for card, _ in openings(read_shape(shape), len(faces))]
-        fitting.update(cards if twins else set(cards).difference(read(faces)))
+        cards = [card for card, _ in extensions(read_shape(shape), len(faces))]
+        fitting.update(cards if repeat_suits else set(cards).difference(parse_cards(faces)))
     return fitting
 
 
@@ -42,4 +42,5 @@ def set_mates(card: Card, hand: Iterable[Card]) -> int:
 
 
 def run_mates(card: Card, hand: Iterable[Card]) -> int:
+    """How many cards in the hand make two thirds of a run with this one."""
     return 0 if card == JOKER else len(RUN_MATES[card].intersection(hand))

@@ -10,34 +10,36 @@ from cardpit_engine.moves import DONE, PICK
 
 class Basic(Bot):
     def __init__(self) -> None:
-        self.buried: list[str] = []  # our own cards in the pile
+        self.own_cards_in_pile: list[str] = []
 
     def act(self, turn: Turn) -> str:
-        self.watch(turn)
+        self.read_events(turn)
         if turn.facts["phase"] == "challenge":
-            return CHALLENGE() if self.doubts(turn) else PASS()
+            return CHALLENGE() if self.should_challenge(turn) else PASS()
         if turn.facts["phase"] == "claim":
             held = Counter(face[0] for face in turn.hand)
             return max(turn.moves, key=lambda move: held[move[-1]])
         wanted, picked = cards_to_play(turn), len(turn.zones["picked"])
         return PICK(wanted[picked]) if picked < len(wanted) else DONE()
 
-    def watch(self, turn: Turn) -> None:
+    def read_events(self, turn: Turn) -> None:
         for event in turn.events:
             if event.target == "played" and event.source == f"hand{turn.seat}":
-                self.buried += event.cards
+                self.own_cards_in_pile += event.cards
             elif event.kind == "pickup":
-                self.buried.clear()
+                self.own_cards_in_pile.clear()
 
-    def doubts(self, turn: Turn) -> bool:
+    def should_challenge(self, turn: Turn) -> bool:
         if not turn.zones[f"hand{turn.facts['player']}"]:
             return True
-        elsewhere = sum(face[0] == turn.facts["claim"] for face in turn.hand + self.buried)
+        elsewhere = sum(
+            face[0] == turn.facts["claim"] for face in turn.hand + self.own_cards_in_pile
+        )
         return elsewhere + len(turn.zones["played"]) > 4
 
 
 def cards_to_play(turn: Turn) -> list[Card]:
-    """All the cards of the claimed rank, or else the one whose rank comes round to us last."""
+    """All our cards of the claimed rank, or else the one whose rank we must claim last."""
     hand, claim = [CARD[face] for face in turn.hand], RANK_OF_TEXT[turn.facts["claim"]]
     if true := [card for card in hand if RANK[card] == claim]:
         return true

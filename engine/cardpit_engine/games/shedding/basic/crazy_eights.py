@@ -1,5 +1,5 @@
-"""The matching bot as it is: no card here can hurt the next seat."""
+"""The matching games' bot, unchanged: no card here can hurt the next seat."""
 
-from cardpit_engine.games.shedding.basic.matching import Matcher as Basic
+from cardpit_engine.games.shedding.basic.matching import MatchingBot as Basic
 
 __all__ = ["Basic"]

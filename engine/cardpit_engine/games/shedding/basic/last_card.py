@@ -1,7 +1,7 @@
-"""The matching bot, which turns twos, eights and black jacks on a seat that is nearly out."""
+"""The matching games' bot. It plays twos, eights and black jacks at a seat that is nearly out."""
 
-from cardpit_engine.games.shedding.basic.matching import Matcher
+from cardpit_engine.games.shedding.basic.matching import MatchingBot
 
 
-class Basic(Matcher):
-    weapons = ("2", "8", "Jc", "Js")
+class Basic(MatchingBot):
+    attack_cards = ("2", "8", "Jc", "Js")

@@ -1,7 +1,7 @@
-"""The matching bot, which turns sevens and eights on a seat that is nearly out."""
+"""The matching games' bot. It plays sevens and eights at a seat that is nearly out."""
 
-from cardpit_engine.games.shedding.basic.matching import Matcher
+from cardpit_engine.games.shedding.basic.matching import MatchingBot
 
 
-class Basic(Matcher):
-    weapons = ("7", "8")
+class Basic(MatchingBot):
+    attack_cards = ("7", "8")

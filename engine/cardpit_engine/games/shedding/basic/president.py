@@ -15,7 +15,7 @@ class Basic(Bot):
         }
 
         def loss(gift: str) -> int:
-            """Low cards are the cheapest to give away, and lone ones above all."""
+            """The cost of giving these cards away. Low, lone cards are the cheapest."""
             return sum(heights[face[0]] + 3 * held[face[0]] for face in gift.split()[1:])
 
         if turn.facts["phase"] == "give":

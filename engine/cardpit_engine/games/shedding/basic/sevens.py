@@ -8,10 +8,10 @@ class Basic(Bot):
     def act(self, turn: Turn) -> str:
         if len(turn.moves) == 1:
             return turn.moves[0]
-        return max(turn.moves, key=lambda move: worth(turn, move[-2:]))
+        return max(turn.moves, key=lambda move: play_value(turn, move[-2:]))
 
 
-def worth(turn: Turn, face: str) -> int:
+def play_value(turn: Turn, face: str) -> int:
     """How far our own cards lie beyond this one, less the others' cards that it lets through."""
     heights = RANK if turn.options["ace_high"] else RANK_ACE_LOW
     lowest, played = min(heights[:-1]), heights[CARD[face]]

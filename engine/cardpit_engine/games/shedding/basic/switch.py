@@ -1,4 +1,4 @@
-"""Last Card's bot, since the cards have the same powers."""
+"""Last Card's bot, since the cards have the same effects."""
 
 from cardpit_engine.games.shedding.basic.last_card import Basic
 

@@ -5,15 +5,15 @@ from functools import cache
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import CARD, HIDDEN, Card
 from cardpit_engine.games.solitaire.building import MOVE
-from cardpit_engine.games.solitaire.chains import chain
+from cardpit_engine.games.solitaire.chains import chain_waste
 from cardpit_engine.games.solitaire.waste import DRAW
 
 
-class Chainer(Bot):
-    """Plays whenever it can, so every move uses up a card."""
+class ChainBot(Bot):
+    """Plays a card whenever it can, and otherwise draws."""
 
-    def worth(self, turn: Turn, pile: str, height: int) -> int:
-        """What it gains to play the card that is so many from the bottom of a pile. Above 0."""
+    def play_value(self, turn: Turn, pile: str, height: int) -> int:
+        """The value, above 0, of playing the card at this height in a pile."""
         raise NotImplementedError
 
     def act(self, turn: Turn) -> str:
@@ -24,7 +24,7 @@ class Chainer(Bot):
 
     def best_start(self, turn: Turn) -> str:
         """The pile from which the most valuable chain begins."""
-        fits = chain(turn.options["wrap"], turn.options.get("king_stops", False)).builds
+        fits = chain_waste(turn.options["wrap"], turn.options.get("king_stops", False)).builds_with
         piles = {
             name: [CARD[face] for face in faces]
             for name, faces in turn.zones.items()
@@ -37,7 +37,7 @@ class Chainer(Bot):
             for number, (name, pile) in enumerate(piles.items()):
                 if (height := heights[number]) and (card := pile[height - 1]) in fits[top]:
                     rest, _ = best(card, (*heights[:number], height - 1, *heights[number + 1 :]))
-                    chains.append((self.worth(turn, name, height) + rest, name))
+                    chains.append((self.play_value(turn, name, height) + rest, name))
             return max(chains)
 
         return best(CARD[turn.zones["waste"][-1]], tuple(map(len, piles.values())))[1]

@@ -1,4 +1,4 @@
-"""Ways to say how untidy a column is."""
+"""Heuristics that measure how far a column is from being in order."""
 
 from itertools import pairwise
 
@@ -7,27 +7,30 @@ from cardpit_engine.games.solitaire.basic.lookahead import UNSEEN
 from cardpit_engine.games.solitaire.piles import Build, Cards
 
 
-def in_sight(column: Cards) -> Cards:
+def face_up_cards(column: Cards) -> Cards:
     return column[column.count(UNSEEN) :]
 
 
 def covers_unseen(column: Cards) -> bool:
-    """False once the face-up cards have left, and a face-down one is about to turn."""
+    """Whether face-up cards still lie on a face-down one."""
     return UNSEEN in column and column[-1] != UNSEEN
 
 
 def breaks(column: Cards, order: Build) -> int:
-    """The face-up cards that lie on a face-up card which they do not follow."""
-    return sum(card not in order[under] for under, card in pairwise(in_sight(column)))
+    """How many face-up cards lie on a face-up card that they do not follow in `order`."""
+    return sum(card not in order[under] for under, card in pairwise(face_up_cards(column)))
 
 
 def blockers(column: Cards) -> int:
-    """The face-up cards that lie somewhere above a lower one."""
-    ranks = [RANK_ACE_LOW[card] for card in in_sight(column)]
+    """How many face-up cards lie somewhere above a lower one."""
+    ranks = [RANK_ACE_LOW[card] for card in face_up_cards(column)]
     return sum(rank > min(ranks[:height]) for height, rank in enumerate(ranks) if height)
 
 
 def blockers_in_suit(column: Cards) -> int:
-    """Those above a lower card of their own suit, which cannot go home without moving first."""
+    """How many face-up cards lie above a lower one of their own suit.
+
+    Such a card has to move to another column before it can go to a foundation.
+    """
     suits = {SUIT[card] for card in column}
     return sum(blockers(tuple(card for card in column if SUIT[card] == suit)) for suit in suits)

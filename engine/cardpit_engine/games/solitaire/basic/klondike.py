@@ -1,6 +1,6 @@
 """Digs for face-down cards, makes only moves that gain something, and resigns when none is left.
 
-Every move it likes turns a card up, shortens the waste, empties a column, or sends a card home at
+Each `move` turns a card up, shortens the waste, empties a column, or sends a card home at
 once or on the next move. None can be repeated for ever, so it cannot loop.
 """
 
@@ -14,22 +14,22 @@ USELESS, FREES_A_CARD, EMPTIES_A_COLUMN, FROM_THE_WASTE, GOES_HOME, TURNS_A_CARD
 
 
 class Basic(Bot):
-    gained = False  # in this trip through the stock
+    made_progress = False  # in this trip through the stock
 
     def act(self, turn: Turn) -> str:
-        worths = {move: worth(turn, move) for move in turn.moves if move.startswith("move")}
-        if any(worths.values()):
-            self.gained = True
-            return max(worths, key=worths.__getitem__)
+        values = {move: move_value(turn, move) for move in turn.moves if move.startswith("move")}
+        if any(values.values()):
+            self.made_progress = True
+            return max(values, key=values.__getitem__)
         if DRAW() in turn.moves:
             return DRAW()
-        if RECYCLE() in turn.moves and self.gained:
-            self.gained = False
+        if RECYCLE() in turn.moves and self.made_progress:
+            self.made_progress = False
             return RECYCLE()
         return RESIGN()
 
 
-def worth(turn: Turn, move: str) -> int:
+def move_value(turn: Turn, move: str) -> int:
     _, source, count, target = move.split()
     if source.startswith("foundation"):
         return USELESS

@@ -1,4 +1,4 @@
-"""What it gains to take a card from an overlapping layout."""
+"""What the Pyramid and TriPeaks bots share: the value of taking a card from the layout."""
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.games.solitaire.overlapping import Covers
@@ -6,8 +6,8 @@ from cardpit_engine.games.solitaire.overlapping import Covers
 FREES_A_CARD, HALF_FREES_A_CARD = 3, 1
 
 
-def uncovering(turn: Turn, layout: Covers, position: str) -> int:
-    """The worth of emptying a position, to the cards that it lies on."""
+def uncover_value(turn: Turn, layout: Covers, position: str) -> int:
+    """The value of emptying a position, by how far it frees the cards that it covers."""
     number = int(position.removeprefix("position"))
     return sum(
         HALF_FREES_A_CARD

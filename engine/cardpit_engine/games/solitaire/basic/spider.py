@@ -3,7 +3,7 @@
 from cardpit_engine.bots import Turn
 from cardpit_engine.games.solitaire.base import RESIGN
 from cardpit_engine.games.solitaire.basic.heuristics import breaks, covers_unseen
-from cardpit_engine.games.solitaire.basic.lookahead import Board, Planner, remembered
+from cardpit_engine.games.solitaire.basic.lookahead import LookaheadBot, ScratchTable, cache_cost
 from cardpit_engine.games.solitaire.foundations import WHOLE_SUIT
 from cardpit_engine.games.solitaire.piles import DOWN_IN_SUIT, KINGS, Cards
 from cardpit_engine.games.solitaire.spider import COLUMN, DEAL, Spider
@@ -14,37 +14,37 @@ def ends_in_a_whole_suit(column: Cards) -> bool:
     return len(top) == WHOLE_SUIT and top[0] in KINGS and not breaks(top, DOWN_IN_SUIT)
 
 
-@remembered
+@cache_cost
 def column_cost(column: Cards) -> int:
     if ends_in_a_whole_suit(column):
         return column_cost(column[:-WHOLE_SUIT])
-    untidiness = 4 * breaks(column, COLUMN.builds) + 2 * breaks(column, DOWN_IN_SUIT)
-    return untidiness + 12 * covers_unseen(column) + bool(column)
+    disorder = 4 * breaks(column, COLUMN.builds_with) + 2 * breaks(column, DOWN_IN_SUIT)
+    return disorder + 12 * covers_unseen(column) + bool(column)
 
 
-class Basic(Planner):
+class Basic(LookaheadBot):
     rules = Spider
     costs = {"column": column_cost}
-    patience = 20
+    max_stale_positions = 20
 
-    filling = False  # the gaps, in order to deal; planning now would only open them again
+    filling_gaps = False  # in order to deal; a plan would only open them again
 
     def act(self, turn: Turn) -> str:
-        return self.when_stuck(turn) if self.filling else super().act(turn)
+        return self.fallback_move(turn) if self.filling_gaps else super().act(turn)
 
-    def when_stuck(self, turn: Turn) -> str:
+    def fallback_move(self, turn: Turn) -> str:
         if not turn.zones["stock"]:
             return RESIGN()
-        self.filling = DEAL() not in turn.moves
-        if not self.filling:
+        self.filling_gaps = DEAL() not in turn.moves
+        if not self.filling_gaps:
             return DEAL()
-        board = Board(self, turn)
+        scratch = ScratchTable(self, turn)
         fills = [
-            line
-            for line in board.continuations(board.start)
-            if line.piles.count(()) < board.start.piles.count(())
+            plan
+            for plan in scratch.continuations(scratch.start)
+            if plan.piles.count(()) < scratch.start.piles.count(())
         ]
         return min(fills).moves[0]
 
-    def sets_off(self, pile: Cards) -> bool:
-        return super().sets_off(pile) or ends_in_a_whole_suit(pile)
+    def triggers_table(self, pile: Cards) -> bool:
+        return super().triggers_table(pile) or ends_in_a_whole_suit(pile)

@@ -6,55 +6,55 @@ from functools import cached_property
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import ACE, CARD, PACK, Card
 from cardpit_engine.games.tricks.base import PLAY, partner_of, playing_order
-from cardpit_engine.games.tricks.ranking import Ranking, aces_high
+from cardpit_engine.games.tricks.ranking import CardRanking, aces_high
 
-ENDGAME = 6  # cards in hand
-CARD_PLAYED = {PLAY(card): card for card in CARD.values()}
+ENDGAME_HAND_SIZE = 6
+CARD_FOR_MOVE = {PLAY(card): card for card in CARD.values()}
 
 
-def read(faces: Iterable[str]) -> list[Card]:
-    """The cards that can be seen."""
+def parse_cards(faces: Iterable[str]) -> list[Card]:
+    """Converts card text to cards, leaving out hidden ones."""
     return [CARD[face] for face in faces if face in CARD]
 
 
-def holding(cards: Iterable[Card], suit: str, ranking: Ranking) -> list[Card]:
+def cards_in_suit(cards: Iterable[Card], suit: str, ranking: CardRanking) -> list[Card]:
     """The cards of one suit, the highest first."""
     held = [card for card in cards if ranking.suit[card] == suit]
     return sorted(held, key=ranking.power.__getitem__, reverse=True)
 
 
-def spare_cards(hand: Sequence[Card], count: int, ranking: Ranking) -> list[Card]:
+def cards_to_discard(hand: Sequence[Card], count: int, ranking: CardRanking) -> list[Card]:
     """The cards to discard: low ones from short plain suits, so as to ruff those suits."""
     suits = [ranking.suit[card] for card in hand]
 
-    def use(card: Card) -> tuple[bool, bool, int, int]:
+    def keep_priority(card: Card) -> tuple[bool, bool, int, int]:
         suit, power = ranking.suit[card], ranking.power[card]
         return suit == ranking.trumps, power >= ACE, power + 2 * suits.count(suit), card
 
-    return sorted(hand, key=use)[:count]
+    return sorted(hand, key=keep_priority)[:count]
 
 
-class Position:
-    """A trick as it looks to the seat that must choose a card."""
+class TrickView:
+    """The current trick as seen by the seat that must play, and ways to choose its card."""
 
-    def __init__(self, turn: Turn, ranking: Ranking, pack: Sequence[Card], teams: bool) -> None:
+    def __init__(self, turn: Turn, ranking: CardRanking, pack: Sequence[Card], teams: bool) -> None:
         self.turn, self.ranking, self.pack = turn, ranking, pack
-        self.playable = [CARD_PLAYED[move] for move in turn.moves if move in CARD_PLAYED]
-        self.trick = read(turn.zones["trick"])
+        self.playable = [CARD_FOR_MOVE[move] for move in turn.moves if move in CARD_FOR_MOVE]
+        self.trick = parse_cards(turn.zones["trick"])
         self.order = playing_order(turn.facts["leader"], turn.seats, turn.facts.get("sitting_out"))
         self.player = self.order[len(self.trick)]
         self.partner = partner_of(self.player) if teams else None
-        self.to_come = self.order[len(self.trick) + 1 :]
+        self.seats_after = self.order[len(self.trick) + 1 :]
 
     # What is known
 
     @cached_property
     def partners_cards(self) -> list[Card]:
         """Partner's hand, where it can be seen."""
-        return read(self.turn.zones.get(f"hand{self.partner}", ()))
+        return parse_cards(self.turn.zones.get(f"hand{self.partner}", ()))
 
     @cached_property
-    def out(self) -> set[Card]:
+    def outstanding(self) -> set[Card]:
         """The cards that an opponent may still play."""
         zones = self.turn.zones
         places = [f"hand{self.player}", *(f"taken{seat}" for seat in range(self.turn.seats))]
@@ -62,108 +62,116 @@ class Position:
         return set(self.pack).difference(seen, self.trick, self.partners_cards)
 
     @cached_property
-    def tops(self) -> dict[str, int]:
+    def top_outstanding(self) -> dict[str, int]:
         """The power of the best card out in each suit."""
         suit, power = self.ranking.suit, self.ranking.power
-        return {suit[card]: power[card] for card in sorted(self.out, key=power.__getitem__)}
+        return {suit[card]: power[card] for card in sorted(self.outstanding, key=power.__getitem__)}
 
     @cached_property
-    def best(self) -> Card:
+    def winning_card(self) -> Card:
         return self.ranking.winner(self.trick)
 
     @property
-    def winning(self) -> int:
-        return self.order[self.trick.index(self.best)]
+    def winning_seat(self) -> int:
+        return self.order[self.trick.index(self.winning_card)]
 
     @property
-    def winners(self) -> list[Card]:
-        return [card for card in self.playable if self.ranking.beats(card, self.best)]
+    def winning_plays(self) -> list[Card]:
+        return [card for card in self.playable if self.ranking.beats(card, self.winning_card)]
 
     def is_trump(self, card: Card) -> bool:
         return self.ranking.suit[card] == self.ranking.trumps
 
     def is_master(self, card: Card) -> bool:
-        return self.ranking.power[card] > self.tops.get(self.ranking.suit[card], -1)
+        """Whether no opponent can hold a higher card of its suit."""
+        return self.ranking.power[card] > self.top_outstanding.get(self.ranking.suit[card], -1)
 
-    def holds_up(self, card: Card) -> bool:
+    def likely_wins(self, card: Card) -> bool:
         """Whether a card that is winning will probably take the trick."""
         is_ruff = self.ranking.suit[card] != self.ranking.suit[self.trick[0]]
-        return not self.to_come or is_ruff or self.is_master(card)
+        return not self.seats_after or is_ruff or self.is_master(card)
 
-    def partner_has_it(self) -> bool:
-        if self.winning == self.partner:
-            return self.holds_up(self.best)
+    def partner_will_win(self) -> bool:
+        if self.winning_seat == self.partner:
+            return self.likely_wins(self.winning_card)
         led = self.ranking.suit[self.trick[0]]
         waiting = (
-            holding(self.partners_cards, led, self.ranking) if self.partner in self.to_come else []
+            cards_in_suit(self.partners_cards, led, self.ranking)
+            if self.partner in self.seats_after
+            else []
         )
-        return any(self.ranking.beats(card, self.best) and self.is_master(card) for card in waiting)
+        return any(
+            self.ranking.beats(card, self.winning_card) and self.is_master(card) for card in waiting
+        )
 
-    def worth(self, card: Card) -> tuple[bool, int]:
+    def sort_key(self, card: Card) -> tuple[bool, int]:
         return self.is_trump(card), self.ranking.power[card]
 
     def lowest(self, cards: Iterable[Card]) -> Card:
-        return min(cards, key=self.worth)
+        return min(cards, key=self.sort_key)
 
     def highest(self, cards: Iterable[Card]) -> Card:
-        return max(cards, key=self.worth)
+        return max(cards, key=self.sort_key)
 
     # What to play
 
-    def win(self, *, draw_trumps: bool = False) -> Card:
-        """Play for tricks, as cheaply as possible."""
+    def play_to_win(self, *, draw_trumps: bool = False) -> Card:
+        """The cheapest card likely to take the trick, or a low one if it is lost or partner's."""
         if not self.trick:
-            return self.attack(draw_trumps)
-        if self.partner_has_it() or not (winners := self.winners):
+            return self.choose_lead(draw_trumps)
+        if self.partner_will_win() or not (winners := self.winning_plays):
             return self.lowest(self.playable)
-        if sure := [card for card in winners if self.holds_up(card)]:
+        if sure := [card for card in winners if self.likely_wins(card)]:
             return self.lowest(sure)
         # Second hand plays low, and third hand high.
-        if self.partner in self.to_come:
+        if self.partner in self.seats_after:
             return self.lowest(self.playable)
         top = self.highest(winners)
-        if self.winning == self.partner and self.are_equals(self.best, top):
+        if self.winning_seat == self.partner and self.are_equals(self.winning_card, top):
             return self.lowest(self.playable)
         return top
 
     def are_equals(self, low: Card, high: Card) -> bool:
         """Whether no opponent can have a card between these two."""
         beats = self.ranking.beats
-        return not any(beats(card, low) and beats(high, card) for card in self.out)
+        return not any(beats(card, low) and beats(high, card) for card in self.outstanding)
 
-    def attack(self, draw_trumps: bool) -> Card:
-        """Draw trumps, cash winners, lead towards partner's, or set up the longest suit."""
+    def choose_lead(self, draw_trumps: bool) -> Card:
+        """A lead that draws trumps, cashes a winner, reaches partner, or sets up a long suit."""
         ranking = self.ranking
-        if not ranking.trumps and len(self.playable) > ENDGAME:
-            return self.from_length(self.playable)  # while there are winners to get back in with
-        trumps = holding(self.playable, ranking.trumps, ranking)
+        if not ranking.trumps and len(self.playable) > ENDGAME_HAND_SIZE:
+            # Set up the long suit while there are still winners to get back in with.
+            return self.lead_longest_suit(self.playable)
+        trumps = cards_in_suit(self.playable, ranking.trumps, ranking)
         plain = [card for card in self.playable if not self.is_trump(card)]
-        if not plain or (draw_trumps and trumps and ranking.trumps in self.tops):
+        if not plain or (draw_trumps and trumps and ranking.trumps in self.top_outstanding):
             return trumps[0] if self.is_master(trumps[0]) else trumps[-1]
         if masters := list(filter(self.is_master, plain)):
             return self.lowest(masters)
         entries = {ranking.suit[card] for card in self.partners_cards if self.is_master(card)}
-        return self.from_length([card for card in plain if ranking.suit[card] in entries] or plain)
+        return self.lead_longest_suit(
+            [card for card in plain if ranking.suit[card] in entries] or plain
+        )
 
-    def from_length(self, cards: list[Card]) -> Card:
-        """From the side's longest suit: a winner, the top of a sequence, or else the lowest."""
+    def lead_longest_suit(self, cards: list[Card]) -> Card:
+        """A lead from the side's longest suit: a winner, the top of a sequence, or the lowest."""
         suit = self.ranking.suit
         ours = [suit[card] for card in cards + self.partners_cards]
-        top, *rest = holding(cards, max(ours[: len(cards)], key=ours.count), self.ranking)
+        top, *rest = cards_in_suit(cards, max(ours[: len(cards)], key=ours.count), self.ranking)
         return top if not rest or self.is_master(top) or self.are_equals(rest[0], top) else rest[-1]
 
     def duck(self) -> Card:
-        """Avoid this trick, and get rid of the card most likely to take a later one."""
+        """The highest card that loses this trick, or the least harmful one if all would win."""
         if not self.trick:
             return self.lowest(self.playable)
-        winners = self.winners
+        winners = self.winning_plays
         if losers := [card for card in self.playable if card not in winners]:
             return self.highest(losers)
-        return self.lowest(winners) if self.to_come else self.highest(winners)
+        return self.lowest(winners) if self.seats_after else self.highest(winners)
 
 
 class TrickBot(Bot):
-    """A game's bot says how it bids, and whether it wants this trick."""
+    """The base of the trick-taking bots. Each implements `move_before_play` and `play`."""
 
     pack: Sequence[Card] = PACK
     teams = True
@@ -172,15 +180,15 @@ class TrickBot(Bot):
         if len(turn.moves) == 1:
             return turn.moves[0]
         if turn.facts["phase"] != "play":
-            return self.choose(turn)
-        return self.play(turn, Position(turn, self.ranking(turn), self.pack, self.teams))
+            return self.move_before_play(turn)
+        return self.play(turn, TrickView(turn, self.ranking(turn), self.pack, self.teams))
 
-    def ranking(self, turn: Turn) -> Ranking:
+    def ranking(self, turn: Turn) -> CardRanking:
         return aces_high(turn.facts["trumps"])
 
-    def choose(self, turn: Turn) -> str:
-        """A move before the play."""
+    def move_before_play(self, turn: Turn) -> str:
+        """Chooses a bid, a discard or another move before the first lead."""
         raise NotImplementedError
 
-    def play(self, turn: Turn, position: Position) -> str:
+    def play(self, turn: Turn, view: TrickView) -> str:
         raise NotImplementedError

@@ -3,38 +3,39 @@
 from collections.abc import Sequence
 
 from cardpit_engine.cards import SUITS, Card
-from cardpit_engine.games.tricks.basic.cardplay import holding
-from cardpit_engine.games.tricks.ranking import Ranking
+from cardpit_engine.games.tricks.basic.cardplay import cards_in_suit
+from cardpit_engine.games.tricks.ranking import CardRanking
 
 # The chance that a plain card takes a trick, by how many higher ones the others may hold.
 PLAIN_CHANCE = (0.9, 0.55, 0.2)
 
 
 def likely_tricks(
-    hand: Sequence[Card], ranking: Ranking, pack: Sequence[Card], seats: int
+    hand: Sequence[Card], ranking: CardRanking, pack: Sequence[Card], seats: int
 ) -> float:
-    """Top cards, long trumps, and ruffs in short suits."""
+    """Estimates the hand's tricks from top cards, long trumps, and ruffs in short suits."""
     others = [card for card in pack if card not in hand]
     # The share of those cards that is in play, and not left in the stock.
     dealt = min(len(hand) * (seats - 1) / len(others), 1)
     total = 0.0
     for suit in SUITS:
-        held, out = holding(hand, suit, ranking), holding(others, suit, ranking)
+        held, out = cards_in_suit(hand, suit, ranking), cards_in_suit(others, suit, ranking)
         rounds = dealt * len(out) / (seats - 1)  # until the others run out of the suit
-        for position, card in enumerate(held):
+        for index, card in enumerate(held):
             higher = sum(ranking.beats(other, card) for other in out)
             if suit == ranking.trumps:
-                total += trump_chance(higher * dealt, position, len(held), rounds)
-            elif higher < min(len(PLAIN_CHANCE), len(held) - position + 1 - dealt):
-                unruffed = min(rounds / (position + higher + 1.2), 1) if ranking.trumps else 1
+                total += trump_chance(higher * dealt, index, len(held), rounds)
+            elif higher < min(len(PLAIN_CHANCE), len(held) - index + 1 - dealt):
+                unruffed = min(rounds / (index + higher + 1.2), 1) if ranking.trumps else 1
                 total += PLAIN_CHANCE[higher] * unruffed
-            elif not ranking.trumps and position > rounds + 1:
+            elif not ranking.trumps and index > rounds + 1:
                 total += 0.6
     return total
 
 
-def trump_chance(higher: float, position: int, length: int, rounds: float) -> float:
-    if not higher or position >= rounds + 0.5:
+def trump_chance(higher: float, index: int, length: int, rounds: float) -> float:
+    """The chance that a trump takes a trick. `index` is its place among the hand's trumps."""
+    if not higher or index >= rounds + 0.5:
         return 1
-    guarded = higher <= length - position - 1
+    guarded = higher <= length - index - 1
     return max(0.8 if guarded else 0.3, 1 / (1 + higher))

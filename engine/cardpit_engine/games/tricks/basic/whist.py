@@ -2,10 +2,10 @@
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.games.tricks.base import PLAY
-from cardpit_engine.games.tricks.basic.cardplay import Position, TrickBot
+from cardpit_engine.games.tricks.basic.cardplay import TrickBot, TrickView
 
 
 class Basic(TrickBot):
-    def play(self, turn: Turn, position: Position) -> str:
-        trumps = sum(map(position.is_trump, position.playable))
-        return PLAY(position.win(draw_trumps=trumps >= 5))
+    def play(self, turn: Turn, view: TrickView) -> str:
+        trumps = sum(map(view.is_trump, view.playable))
+        return PLAY(view.play_to_win(draw_trumps=trumps >= 5))
