@@ -5,7 +5,7 @@ from time import thread_time
 
 from cardpit.viewer.replays import Json
 from cardpit_arena.playing.models import SEAT, PracticeGame
-from cardpit_arena.playing.offers import offers
+from cardpit_arena.playing.legal_moves import offers
 from cardpit_engine import chance
 from cardpit_engine.bots import Bot, new_bot
 from cardpit_engine.formats.narration import redact_stored

@@ -41,7 +41,7 @@ def sit_down(request: HttpRequest, game: str) -> HttpResponse:
         "form": form,
         "unfinished": player.games().filter(game=game, over=False).defer("moves"),
     }
-    return render(request, "playing/sit_down.html", context, status=status)
+    return render(request, "playing/new_game.html", context, status=status)
 
 
 @require_safe

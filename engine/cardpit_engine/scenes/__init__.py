@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from cardpit_engine.game import new_table
-from cardpit_engine.scenes.layout import plain, staged
+from cardpit_engine.scenes.export import plain, staged
 
 __all__ = ["scene"]
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from cardpit_engine.games.casino import video_poker as machine
 from cardpit_engine.hands.high import Category
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import group, hand, motto, piece, pile, row
 from cardpit_engine.scenes.readouts import Hint, badge, figure, say, when
 

@@ -1,7 +1,7 @@
 """Party games, which have little in common but a table."""
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import DISCARDS, STOCK, column, fan, group, hand, piece, pile, row
 from cardpit_engine.scenes.readouts import badge, figure, say, when
 

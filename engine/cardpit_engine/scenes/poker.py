@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import fan, hand, piece, row
 from cardpit_engine.scenes.readouts import DEAL, Hint, badge, figure, say, when
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import ACE_LOW, DISCARDS, STOCK, fan, group, hand, piece, pile
 from cardpit_engine.scenes.readouts import DEAL, SCORE, Hint, badge, figure, say, when
 

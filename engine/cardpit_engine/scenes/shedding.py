@@ -1,7 +1,7 @@
 """Shedding games: long hands, and a pile in the middle to be rid of them on."""
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import ACE_LOW, STOCK, fan, group, hand, piece, pile, sign
 from cardpit_engine.scenes.readouts import DEAL, SCORE, TRUMPS, badge, figure, say, when
 

@@ -1,7 +1,7 @@
 """Solitaires: the whole table is the layout."""
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Rows, Scene
+from cardpit_engine.scenes.export import Rows, Scene
 from cardpit_engine.scenes.pieces import column, gap, group, piece, pile
 from cardpit_engine.scenes.readouts import Hint, badge, figure
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.layout import Scene
+from cardpit_engine.scenes.export import Scene
 from cardpit_engine.scenes.pieces import gap, hand, piece, pile, sign
 from cardpit_engine.scenes.readouts import DEAL, SCORE, TRUMPS, Hint, badge, figure, say, when
 

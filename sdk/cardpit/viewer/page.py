@@ -21,8 +21,8 @@ from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import read_record
 
 STATIC = Path(__file__).parent / "static"
-ENTRY = "file.js"
-STYLES = ("table/table.css", "viewer.css", "file.css")
+ENTRY = "standalone.js"
+STYLES = ("table/table.css", "viewer.css", "standalone.css")
 
 _IMPORT = re.compile(r"""^((?:import|export)\b[^;"']*?)["'](\.\.?/[^"']+)["']""", re.MULTILINE)
 

@@ -11,7 +11,7 @@ from cardpit_arena.playing.models import PracticeGame
 from cardpit_arena.playing.session import Host
 from cardpit_engine.catalog import game_ids
 from tests.arena.playing.factories import sit_down
-from tests.arena.watching.assertions import PHONE, aside, faces_in, fits, serious_faults, visit
+from tests.arena.watching.helpers import PHONE, aside, faces_in, fits, serious_faults, visit
 from tests.arena.web.chromium import tab
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -121,7 +121,7 @@ def test_a_move_can_be_made_in_every_game(live_server, thorough):
 
 REACH = """async (text) => {
   const { stage, turns } = JSON.parse(text);
-  const { Choosing } = await import("/static/playing/choosing.js");
+  const { Choosing } = await import("/static/playing/move-selection.js");
   const { createTable } = await import("/static/viewer/table/table.js");
   const felt = document.querySelector(".viewer-felt");
   const table = createTable(felt, stage.scene);

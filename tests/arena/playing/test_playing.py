@@ -12,7 +12,7 @@ from cardpit_arena.playing.models import PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_game
 from tests.arena.playing.factories import sit_down, usual_form
-from tests.arena.watching.assertions import cards_in, without_footer
+from tests.arena.watching.helpers import cards_in, without_footer
 from tests.arena.web.client import visitor, words
 
 pytestmark = pytest.mark.django_db

@@ -11,7 +11,7 @@ from cardpit_arena.lifecycle import steps
 from cardpit_engine.catalog import game_ids
 from tests import bots
 from tests.arena.factories import ready_version
-from tests.arena.watching.assertions import PHONE, aside, faces_in, fits, serious_faults, visit
+from tests.arena.watching.helpers import PHONE, aside, faces_in, fits, serious_faults, visit
 from tests.arena.watching.factories import finished, play_out, running
 from tests.arena.web.chromium import tab
 

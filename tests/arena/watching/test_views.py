@@ -18,7 +18,7 @@ from cardpit_arena.watching.records import contents_of
 from tests import bots
 from tests.arena.factories import ready_version
 from tests.arena.tournaments.factories import queued, started
-from tests.arena.watching.assertions import cards_in, without_footer
+from tests.arena.watching.helpers import cards_in, without_footer
 from tests.arena.watching.factories import finished, play_out, running
 
 pytestmark = pytest.mark.django_db

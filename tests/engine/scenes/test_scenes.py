@@ -9,7 +9,7 @@ from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_table
 from cardpit_engine.scenes import scene
-from cardpit_engine.scenes.layout import Scene, mentions, plain, staged
+from cardpit_engine.scenes.export import Scene, mentions, plain, staged
 from cardpit_engine.scenes.pieces import pile
 from cardpit_engine.scenes.readouts import say
 from tests.engine.conformance.matrix import cases

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cardpit.viewer.page import write_page
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.matches.records import read_record
-from tests.arena.watching.assertions import faces_in, serious_faults
+from tests.arena.watching.helpers import faces_in, serious_faults
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import ALL_IN, HAND, PBN, phh, random_record
 from tests.sdk.cli.commands import complaint, run

@@ -18,7 +18,7 @@ from tests.engine.formats.samples import HAND
 COMPARE = """async (text) => {
   const { stage, events, views, viewers } = JSON.parse(text);
   const [{ cut }, { facesOf }, { Narrator }] = await Promise.all(
-    ["frames.js", "playback.js", "words.js"].map((name) => import(name)));
+    ["frames.js", "zones.js", "narration.js"].map((name) => import(name)));
   const narrator = new Narrator(stage, [...Array(stage.seats).keys()].map(String));
   const flat = (value) => JSON.stringify(Object.entries(value).sort());
   let compared = 0;

@@ -1,7 +1,7 @@
 // Cuts a table's events into frames: the moments that a watcher should see.
 // One move can end a trick, a deal and start the next, so it may take several frames.
 
-import { EVERYBODY, HIDDEN, cardsOf, emptyZones, follow } from "./playback.js";
+import { EVERYBODY, HIDDEN, cardsOf, emptyZones, follow } from "./zones.js";
 
 const BEAT_MS = 800;
 

@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_table
 from cardpit_engine.scenes import scene
-from cardpit_engine.scenes.layout import plain, staged
+from cardpit_engine.scenes.export import plain, staged
 from tests.engine.conformance.matrix import Case, cases
-from tests.sdk.viewer.table.tabletop import most_seats, showing, states, tabletop
+from tests.sdk.viewer.table.harness import most_seats, showing, states, tabletop
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
 WIDTHS = [358, 780, 1264]  # a phone's, the squarest stage's, and a wide one's
@@ -190,7 +190,7 @@ def test_a_screen_reader_is_told_the_cards_and_the_totals(page):
 
 def test_chips_in_text_have_names_and_a_shape_for_each_suit(page):
     chips = page.evaluate("""async () => {
-      const { cardChip } = await import("./cards.js");
+      const { cardChip } = await import("./art/cards.js");
       return ["Tc", "Td", "Th", "Ts", "Jk", "??"].map(cardChip).map((chip) =>
         [chip.ariaLabel, chip.querySelector("path")?.getAttribute("d")]);
     }""")

@@ -1,14 +1,14 @@
 // A game against the house bots: shows what has happened at a watchable pace, then asks for a move.
 
-import { textButton } from "../viewer/controls.js";
+import { textButton } from "../viewer/replay-controls.js";
 import { el, labelled, options } from "../viewer/dom.js";
 import { cut, lingerOf } from "../viewer/frames.js";
-import { facesOf } from "../viewer/playback.js";
-import { Screen } from "../viewer/screen.js";
-import { Actions } from "./actions.js";
-import { Choosing } from "./choosing.js";
-import { Line } from "./line.js";
-import { PACES, Pace } from "./pace.js";
+import { facesOf } from "../viewer/zones.js";
+import { Screen } from "../viewer/game-panel.js";
+import { Actions } from "./action-bar.js";
+import { Choosing } from "./move-selection.js";
+import { Line } from "./client.js";
+import { PACES, Pace } from "./move-timer.js";
 
 class Play {
   events = [];

@@ -1,8 +1,8 @@
 // A running match: its progress, and what a spectator sees of one table. It ends in the replay.
 
 import { el, sleep } from "../viewer/dom.js";
-import { sentences } from "../viewer/log.js";
-import { Screen } from "../viewer/screen.js";
+import { sentences } from "../viewer/move-list.js";
+import { Screen } from "../viewer/game-panel.js";
 
 const EVERY_MS = 1000;
 const PATIENCE_MS = 15000;

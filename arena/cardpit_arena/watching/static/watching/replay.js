@@ -1,6 +1,6 @@
 // The replay of a match on the site, which fetches one table at a time.
 
-import { Replay } from "../viewer/viewer.js";
+import { Replay } from "../viewer/replay-player.js";
 
 const element = document.getElementById("viewer");
 const { programme, stage } = JSON.parse(document.getElementById("viewer-data").textContent);

@@ -1,7 +1,7 @@
 // Real buttons over the cards and zones that can be picked.
 
-import { cardName } from "./cards.js";
-import { zoneName } from "./describing.js";
+import { cardName } from "./art/cards.js";
+import { zoneName } from "./screen-reader.js";
 import { pinned, tagged } from "./elements.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

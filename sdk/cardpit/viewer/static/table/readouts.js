@@ -1,8 +1,8 @@
 // Turns facts into words, as a scene's readouts direct. A fact that is missing says nothing.
 
-import { cardChip, isCard, rankSign, suitChip } from "./cards.js";
+import { cardChip, isCard, rankSign, suitChip } from "./art/cards.js";
 import { tagged } from "./elements.js";
-import { SUIT_NAMES } from "./suits.js";
+import { SUIT_NAMES } from "./art/suits.js";
 
 const READINGS = {
   table: (value) => value,

@@ -5,13 +5,13 @@
 //
 // The table is as wide as its element, and no taller than the CSS property `--table-height`.
 
-import { redeal } from "./dealing.js";
-import { described } from "./describing.js";
+import { redeal } from "./card-layer.js";
+import { described } from "./screen-reader.js";
 import { block, tagged } from "./elements.js";
 import { followArrow, markPicks, offerPicks } from "./picking.js";
-import { layOut } from "./plan.js";
+import { layOut } from "./scene.js";
 import { NARROW_WIDTH, narrowSeating, wideSeating } from "./seating.js";
-import { Sheet } from "./sheet.js";
+import { Sheet } from "./drawing.js";
 
 // Everything is laid out on a stage of about this size, which is then scaled to fit.
 const STAGE = { w: 1060, h: 700 };

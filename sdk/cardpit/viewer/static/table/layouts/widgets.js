@@ -1,7 +1,7 @@
 // What lies on a table besides cards: chips, spoons, signs, an auction, a paytable.
 
-import { block, painted, tagged, vector } from "./elements.js";
-import { bidSign, factValue, grouped, readout } from "./readouts.js";
+import { block, painted, tagged, vector } from "../elements.js";
+import { bidSign, factValue, grouped, readout } from "../readouts.js";
 
 const CHIP_COLOURS = [
   [1000, "#e0a92e"],

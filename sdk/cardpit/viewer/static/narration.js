@@ -1,6 +1,6 @@
 // Puts moves and events into words. A phrase is a list of strings, `{ card }`, `{ suit, level }` and `{ name }`.
 
-import { EVERYBODY, HIDDEN, bitsOf, cardsOf } from "./playback.js";
+import { EVERYBODY, HIDDEN, bitsOf, cardsOf } from "./zones.js";
 
 const CARD = /^([2-9TJQKA][cdhs]|Jk|\?\?)$/;
 const SUIT = /^[cdhs]$/;

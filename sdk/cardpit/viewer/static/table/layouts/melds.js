@@ -1,8 +1,8 @@
 // Melds, and Blackjack's split hands: a changing number of short fans, flowed into one box.
 
-import { CARD_HEIGHT } from "./cards.js";
-import { INDEX_STRIP, centredIn, layCascade, layLine, spanOf } from "./lies.js";
-import { CAPTION } from "./sheet.js";
+import { CARD_HEIGHT } from "../art/cards.js";
+import { INDEX_STRIP, centredIn, layCascade, layLine, spanOf } from "./piles.js";
+import { CAPTION } from "../drawing.js";
 
 const meldStep = ({ tray }, box) => (tray || box.w < 300 ? INDEX_STRIP + 0.04 : 0.6);
 

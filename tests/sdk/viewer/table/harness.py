@@ -22,10 +22,10 @@ PAGE = {
         <link rel="stylesheet" href="table.css"><link rel="stylesheet" href="page.css">
         <script type="module" src="page.js"></script><main></main>""",
     "page.css": ":root { color-scheme: light dark } body { margin: 8px }",
-    "flaws.js": Path(__file__).with_name("flaws.js").read_text(),
+    "layout-problems.js": Path(__file__).with_name("layout-problems.js").read_text(),
     "page.js": """
         import { createTable } from "./table.js";
-        import { flaws, survey } from "./flaws.js";
+        import { flaws, survey } from "./layout-problems.js";
         Object.assign(window, { flaws, survey });
         window.picks = [];
         window.show = ({ scene, state }) => {
@@ -42,7 +42,7 @@ def tabletop(**options):
     """A page with `show({scene, state})`, and then `table`, its `picks` and its `flaws()`."""
 
     def serve(route):
-        name = route.request.url.rsplit("/", 1)[1]
+        name = route.request.url.removeprefix("http://localhost/")
         body = PAGE[name] if name in PAGE else (MODULES / name).read_text()
         kind = TYPES[Path(name).suffix] + "; charset=utf-8"
         route.fulfill(body=body, content_type=kind, headers={"Content-Security-Policy": POLICY})

@@ -1,9 +1,9 @@
 // Lays a state out as its scene directs: the notes, the middle, and each seat's place.
 
-import { arrange } from "./arranging.js";
+import { arrange } from "./rows.js";
 import { block, pinned, tagged } from "./elements.js";
-import { centredIn } from "./lies.js";
-import { chipsOf } from "./props.js";
+import { centredIn } from "./layouts/piles.js";
+import { chipsOf } from "./layouts/widgets.js";
 import { applies, readouts, sentenceCase, spokenMove } from "./readouts.js";
 
 /** Zones that the scene has never heard of still get a pile, if they hold anything. */

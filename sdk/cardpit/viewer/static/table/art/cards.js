@@ -1,7 +1,7 @@
 // Cards: their names, their faces on a 100 by 140 canvas, and chips that fit in a line of text.
 
 import { courtFigure, courtPicture, isCourt, jester } from "./courts.js";
-import { painted, tagged, vector } from "./elements.js";
+import { painted, tagged, vector } from "../elements.js";
 import { SUIT_NAMES, inlinePip, isRedSuit, pip } from "./suits.js";
 
 export const FACE_DOWN = "??";

@@ -1,7 +1,7 @@
 // The list of moves beside a table, and the sentences that it is made of.
 
 import { el } from "./dom.js";
-import { cardChip, suitChip } from "./table/cards.js";
+import { cardChip, suitChip } from "./table/art/cards.js";
 
 const PAGE = 200; // frames; a long table has too many for one list
 

@@ -1,7 +1,7 @@
 // How the cards of one place lie. Each lie has a `size` in card widths (`w` at ease, `least` when
 // squeezed, `h`, and whether it can `grow` taller), and can `lay` its cards in the box it is given.
 
-import { CARD_HEIGHT, FACE_DOWN } from "./cards.js";
+import { CARD_HEIGHT, FACE_DOWN } from "../art/cards.js";
 
 export const INDEX_STRIP = 0.32; // of a card's width must show, for its index to be read
 const CASCADE = { down: 0.1, up: 0.33, tightest: 0.27 };

@@ -1,6 +1,6 @@
 // A sheet collects one drawing: where every card goes, and the marks under and over the cards.
 
-import { CARD_HEIGHT, FACE_DOWN } from "./cards.js";
+import { CARD_HEIGHT, FACE_DOWN } from "./art/cards.js";
 import { block, pinned, tagged } from "./elements.js";
 import { readout } from "./readouts.js";
 

@@ -1,6 +1,6 @@
 // The picture cards. A court is one half-length figure, drawn upright and again upside down.
 
-import { painted, vector } from "./elements.js";
+import { painted, vector } from "../elements.js";
 import { isRedSuit, pip } from "./suits.js";
 
 const INK = "#23232e";

@@ -1,8 +1,8 @@
 // A slider for the moves that end in an amount.
 
-import { textButton } from "../viewer/controls.js";
+import { textButton } from "../viewer/replay-controls.js";
 import { el } from "../viewer/dom.js";
-import { written } from "../viewer/log.js";
+import { written } from "../viewer/move-list.js";
 
 const TOO_MANY_BUTTONS = 20;
 

@@ -1,6 +1,6 @@
 // Keeps the cards on the page in step with a sheet, and glides those that have moved.
 
-import { FACE_DOWN, cardFace } from "./cards.js";
+import { FACE_DOWN, cardFace } from "./art/cards.js";
 import { block, pinned } from "./elements.js";
 
 const SMALL_CARD = 66; // below this width, pips and pictures give way to a larger index

@@ -1,8 +1,8 @@
 // Lies for cards side by side: a hand, sorted as its player would hold it, or a row.
 
-import { CARD_HEIGHT } from "./cards.js";
-import { INDEX_STRIP, centredIn, isDown, layCascade, layLine, spanOf } from "./lies.js";
-import { applies } from "./readouts.js";
+import { CARD_HEIGHT } from "../art/cards.js";
+import { INDEX_STRIP, centredIn, isDown, layCascade, layLine, spanOf } from "./piles.js";
+import { applies } from "../readouts.js";
 
 const FINGER_STRIP = 0.46; // of a card's width must show on a phone, for it to be tapped
 const LINE_DROP = 0.76; // from one line of a long hand to the next

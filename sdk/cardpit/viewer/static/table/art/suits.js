@@ -1,6 +1,6 @@
 // The four suits: their names, and their pips, each 20 across and centred on the origin.
 
-import { painted, vector } from "./elements.js";
+import { painted, vector } from "../elements.js";
 
 export const SUIT_NAMES = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 

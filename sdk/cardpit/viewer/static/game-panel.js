@@ -1,10 +1,10 @@
 // What a replay, a live match and a game share: the table, a caption under it, and the moves.
 
 import { el } from "./dom.js";
-import { MoveList, sentences } from "./log.js";
-import { facesOf } from "./playback.js";
+import { MoveList, sentences } from "./move-list.js";
+import { facesOf } from "./zones.js";
 import { createTable } from "./table/table.js";
-import { Narrator, distinct } from "./words.js";
+import { Narrator, distinct } from "./narration.js";
 
 export class Screen {
   /** `onChoose` makes the list of moves clickable, and `onPick` the cards. */

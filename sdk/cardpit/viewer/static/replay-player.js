@@ -1,11 +1,11 @@
 // The replay: which table is open, which moment of it is shown, to whom, and how fast it moves.
 
-import { Controls, SPEEDS, textButton } from "./controls.js";
+import { Controls, SPEEDS, textButton } from "./replay-controls.js";
 import { el } from "./dom.js";
 import { cut, lingerOf } from "./frames.js";
-import { keepMoment, linkTo, onNewMoment, readMoment } from "./moment.js";
-import { EVERYBODY } from "./playback.js";
-import { Screen } from "./screen.js";
+import { keepMoment, linkTo, onNewMoment, readMoment } from "./url-state.js";
+import { EVERYBODY } from "./zones.js";
+import { Screen } from "./game-panel.js";
 
 const BETWEEN_TABLES_MS = 4000;
 

@@ -1,6 +1,6 @@
 // The page that `cardpit replay --html` writes. Its tables lie packed in script elements.
 
-import { Replay } from "./viewer.js";
+import { Replay } from "./replay-player.js";
 
 async function unpack(id) {
   const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (letter) =>

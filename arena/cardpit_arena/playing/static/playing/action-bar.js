@@ -1,10 +1,10 @@
 // The bar under the table: a prompt, a button for each move that is ready, and sliders for amounts.
 
-import { textButton } from "../viewer/controls.js";
+import { textButton } from "../viewer/replay-controls.js";
 import { el, options } from "../viewer/dom.js";
-import { written } from "../viewer/log.js";
-import { verbOf } from "./choosing.js";
-import { stakeForm, stakesOf } from "./stakes.js";
+import { written } from "../viewer/move-list.js";
+import { verbOf } from "./move-selection.js";
+import { stakeForm, stakesOf } from "./amount-form.js";
 
 const MANY = 6; // so many buttons of one verb get a row of their own, under its name
 const SURE = "Really resign?";

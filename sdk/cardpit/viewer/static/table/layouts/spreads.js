@@ -1,8 +1,8 @@
 // Lies that spread over the middle of the table, most of them with several zones.
 
-import { CARD_HEIGHT, FACE_DOWN } from "./cards.js";
-import { centredIn, layLine, pileLie, spanOf } from "./lies.js";
-import { CAPTION } from "./sheet.js";
+import { CARD_HEIGHT, FACE_DOWN } from "../art/cards.js";
+import { centredIn, layLine, pileLie, spanOf } from "./piles.js";
+import { CAPTION } from "../drawing.js";
 
 /** Piles at fixed spots, given in card widths and card heights: a pyramid, or three peaks. */
 export const boardLie = {

@@ -1,6 +1,6 @@
 // The cards in words, for those who cannot see the drawing.
 
-import { FACE_DOWN, cardName } from "./cards.js";
+import { FACE_DOWN, cardName } from "./art/cards.js";
 import { tagged } from "./elements.js";
 import { sentenceCase } from "./readouts.js";
 

@@ -1,8 +1,8 @@
 // Fits rows of pieces into a box, with all their cards as large as the box allows.
 
-import { fanLie, rowLie } from "./fans.js";
-import { booksLie, columnLie, gapLie, pileLie, talonLie } from "./lies.js";
-import { meldsLie } from "./melds.js";
+import { fanLie, rowLie } from "./layouts/fans.js";
+import { booksLie, columnLie, gapLie, pileLie, talonLie } from "./layouts/piles.js";
+import { meldsLie } from "./layouts/melds.js";
 import {
   areasLie,
   auctionLie,
@@ -11,9 +11,9 @@ import {
   potLie,
   signLie,
   spoonsLie,
-} from "./props.js";
+} from "./layouts/widgets.js";
 import { applies } from "./readouts.js";
-import { boardLie, gridLie, pairsLie, ranksLie, trickLie } from "./spreads.js";
+import { boardLie, gridLie, pairsLie, ranksLie, trickLie } from "./layouts/spreads.js";
 
 const LIES = {
   pile: pileLie,
