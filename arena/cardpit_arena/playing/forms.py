@@ -1,4 +1,4 @@
-"""Sitting down: how many seats, against whom, for how long, and under which house rules."""
+"""The forms that start a practice game and make a move in it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -14,16 +14,16 @@ OPPONENTS = {
     "random": "random, which plays any legal move",
     "search": "search, which thinks ahead",
 }
-# The option that sets a table's length, with its label and a length that suits one sitting.
-LENGTHS = {
+# The options that set a game's length, each with its label and an initial value for a short game.
+LENGTH_OPTIONS = {
     "hands": ("Hands", 10),
     "rounds": ("Rounds", 10),
     "deals": ("Deals", 2),
     "max_deals": ("Deals, at most", 2),
 }
-LONGEST = 50
+MAX_LENGTH = 50
 # Defaults that suit bots would keep a person here for hours.
-SHORT: dict[str, Value] = {
+SHORT_GAME_OPTIONS: dict[str, Value] = {
     "word": "PIG",
     "single_round": True,
     "boards": 4,
@@ -33,8 +33,12 @@ SHORT: dict[str, Value] = {
 }
 
 
-class SitDown(forms.Form):
-    """Of the options, only the length and the closed choices: the rest could make a game vast."""
+class NewGameForm(forms.Form):
+    """Chooses the number of seats, the opponent, the length and the house rules.
+
+    Apart from the length, only options with a fixed list of values are offered. The others could
+    make a game arbitrarily large.
+    """
 
     def __init__(self, game: str, data: Mapping[str, Any] | None = None) -> None:
         super().__init__(data)
@@ -51,55 +55,62 @@ class SitDown(forms.Form):
                 label="The other players", choices=OPPONENTS
             )
         self.fields |= _length_fields(rules)
-        self._usual = list(self.fields)
+        self._main_field_names = list(self.fields)
         for name, option in rules.declared.options.items():
             if isinstance(option.allowed, tuple | list):
                 self.fields[name] = _choice_field(name, option)
 
-    def usual_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self._usual]
+    def main_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self._main_field_names]
 
     def house_rules(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.fields if name not in self._usual]
+        return [self[name] for name in self.fields if name not in self._main_field_names]
 
-    def table(self) -> tuple[int, dict[str, Any], str]:
-        """The seats, the options and the opponent."""
+    def game_settings(self) -> tuple[int, dict[str, Any], str]:
+        """The chosen number of seats, options and opponent."""
         chosen = {name: value for name, value in self.cleaned_data.items() if value != ""}
         seats = chosen.pop("seats", self.rules.default_seats)
         opponent = chosen.pop("opponent", "basic")
-        short = {name: SHORT[name] for name in self.rules.declared.options if name in SHORT}
+        short = {
+            name: SHORT_GAME_OPTIONS[name]
+            for name in self.rules.declared.options
+            if name in SHORT_GAME_OPTIONS
+        }
         return seats, short | chosen, opponent
 
 
 def _length_fields(rules: type[Rules]) -> dict[str, forms.Field]:
     fields: dict[str, forms.Field] = {}
-    for name, (label, usual) in LENGTHS.items():
+    for name, (label, initial) in LENGTH_OPTIONS.items():
         option = rules.declared.options.get(name)
         if option and isinstance(option.allowed, range) and isinstance(option.default, int):
             fields[name] = forms.IntegerField(
                 label=label,
                 min_value=option.allowed[0],
-                max_value=min(option.allowed[-1], LONGEST),
-                initial=min(usual, option.default),
+                max_value=min(option.allowed[-1], MAX_LENGTH),
+                initial=min(initial, option.default),
             )
     return fields
 
 
 def _choice_field(name: str, option: Option) -> forms.Field:
     assert isinstance(option.allowed, tuple | list)
-    words = {"true": "yes", "false": "no"}
+    labels = {"true": "yes", "false": "no"}
     values = dict.fromkeys(map(spell, (*option.allowed, option.default)))
     return forms.ChoiceField(
         label=name.replace("_", " ").capitalize(),
         help_text=option.doc.replace("`", ""),
-        choices=[(value, words.get(value, value.replace("_", " "))) for value in values],
-        initial=spell(SHORT.get(name, option.default)),
+        choices=[(value, labels.get(value, value.replace("_", " "))) for value in values],
+        initial=spell(SHORT_GAME_OPTIONS.get(name, option.default)),
         required=False,
     )
 
 
-class Move(forms.Form):
-    """`since` counts the events that the browser has. With no move, the bots play on."""
+class MoveForm(forms.Form):
+    """A move for `turn`, or no move, to let the bots play on.
+
+    `since` is the number of events that the browser already has.
+    """
 
     turn = forms.IntegerField(min_value=0)
     since = forms.IntegerField(min_value=0)

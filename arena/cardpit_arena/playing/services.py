@@ -1,4 +1,4 @@
-"""Starting and playing friendly games, within bounds on their number, cost and age."""
+"""Starts and plays practice games, within limits on their number, cost and age."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,22 +14,22 @@ from django.utils.crypto import salted_hmac
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common.refusals import OverQuota
 from cardpit_arena.playing.models import SEAT, PracticeGame
-from cardpit_arena.playing.session import Host
+from cardpit_arena.playing.session import GameSession
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.chance import new_seed
 from cardpit_engine.game import new_table
 
-GAMES_A_PLAYER = 20
-VISITORS_GAMES = 2000
-VISITORS_GAMES_AN_ADDRESS = 200  # a class may share one
-VISITORS_KEPT = timedelta(days=2)
-USERS_KEPT = timedelta(days=30)
+MAX_GAMES_PER_PLAYER = 20
+MAX_VISITOR_GAMES = 2000
+MAX_VISITOR_GAMES_PER_ADDRESS = 200  # a classroom may share one address
+VISITOR_RETENTION = timedelta(days=2)
+USER_RETENTION = timedelta(days=30)
 ABANDONED_AFTER = timedelta(minutes=30)
-MOST_MOVES = 10_000
-MOST_CPU_SECONDS = 120
+MAX_MOVES = 10_000
+MAX_CPU_SECONDS = 120
 
 
-class Closed(Exception):
+class CannotContinue(Exception):
     """The game cannot go on. The message tells its player why."""
 
 
@@ -42,12 +42,14 @@ class Player:
     address: str
 
     def games(self) -> QuerySet[PracticeGame]:
-        """Newest first. Whoever logs in keeps the games that they began as a visitor."""
+        """The player's games, last played first, including any that a user began as a visitor."""
         mine = Q(user=None, visitor=self.visitor)
-        return kept().filter(mine | Q(user=self.user) if self.user else mine).order_by("-played_at")
+        if self.user:
+            mine |= Q(user=self.user)
+        return unexpired_games().filter(mine).order_by("-played_at")
 
 
-def kept() -> QuerySet[PracticeGame]:
+def unexpired_games() -> QuerySet[PracticeGame]:
     return PracticeGame.objects.exclude(_expired())
 
 
@@ -55,12 +57,12 @@ def kept() -> QuerySet[PracticeGame]:
 def sit_down(
     player: Player, game: str, seats: int, options: Mapping[str, Any], opponent: str
 ) -> PracticeGame:
-    """Raises BadSetup or OverQuota."""
+    """Creates a practice game, and deletes old ones to make room. Raises BadSetup or OverQuota."""
     table = new_table(game, seats, new_seed(), options)
     PracticeGame.objects.filter(_expired()).delete()
-    oldest = player.games().order_by("over", "-played_at")[GAMES_A_PLAYER - 1 :]
+    oldest = player.games().order_by("over", "-played_at")[MAX_GAMES_PER_PLAYER - 1 :]
     PracticeGame.objects.filter(pk__in=list(oldest.values_list("pk", flat=True))).delete()
-    friendly = PracticeGame(
+    practice = PracticeGame(
         user=player.user,
         game=game,
         rules_version=table.version,
@@ -71,59 +73,66 @@ def sit_down(
         played_at=timezone.now(),
     )
     if not player.user:
-        friendly.visitor = player.visitor
-        friendly.origin = salted_hmac("playing", player.address, algorithm="sha256").hexdigest()
+        practice.visitor = player.visitor
+        practice.origin = salted_hmac("playing", player.address, algorithm="sha256").hexdigest()
         visitors = PracticeGame.objects.filter(user=None)
-        _make_room(visitors.filter(origin=friendly.origin), VISITORS_GAMES_AN_ADDRESS)
-        _make_room(visitors, VISITORS_GAMES)
-    friendly.save()
-    return friendly
+        _make_room(visitors.filter(origin=practice.origin), MAX_VISITOR_GAMES_PER_ADDRESS)
+        _make_room(visitors, MAX_VISITOR_GAMES)
+    practice.save()
+    return practice
 
 
-def resume(friendly: PracticeGame) -> Host:
-    """Raises Closed."""
-    if friendly.rules_version != rules_for(friendly.game).version:
-        raise Closed("The rules have been corrected since this game began, so it cannot go on.")
-    too_long = len(friendly.moves) >= MOST_MOVES or friendly.cpu_seconds >= MOST_CPU_SECONDS
-    if too_long and not friendly.over:
-        raise Closed("This game has run longer than the arena allows, so it cannot go on.")
-    return Host(friendly)
+def resume(practice: PracticeGame) -> GameSession:
+    """Rebuilds the game from its moves. Raises CannotContinue."""
+    if practice.rules_version != rules_for(practice.game).version:
+        raise CannotContinue(
+            "The rules have been corrected since this game began, so it cannot go on."
+        )
+    too_long = len(practice.moves) >= MAX_MOVES or practice.cpu_seconds >= MAX_CPU_SECONDS
+    if too_long and not practice.over:
+        raise CannotContinue("This game has run longer than the arena allows, so it cannot go on.")
+    return GameSession(practice)
 
 
-def advance(friendly: PracticeGame, turn: int, move: str | None) -> Host:
-    """Make the person's move, if any, and the bots' replies. Raises IllegalMove or Closed.
+def advance(practice: PracticeGame, turn: int, move: str | None) -> GameSession:
+    """Makes and saves the person's move, if any, and the bots' replies.
 
-    A move meant for another `turn`, as from a second click or an old tab, is dropped.
+    A move meant for another `turn`, as from a second click or an old tab, is ignored. Raises
+    IllegalMove or CannotContinue.
     """
-    began, made = thread_time(), len(friendly.moves)
-    host = resume(friendly)
-    if move and turn == host.turn:
-        host.play(SEAT, move)
-    host.let_bots_play()
-    if len(friendly.moves) == made:
-        return host
-    saved = PracticeGame.objects.filter(pk=friendly.pk, revision=friendly.revision).update(
-        moves=friendly.moves,
-        revision=friendly.revision + 1,
-        cpu_seconds=friendly.cpu_seconds + thread_time() - began,
-        over=host.game.over,
+    cpu_at_start, moves_before = thread_time(), len(practice.moves)
+    session = resume(practice)
+    if move and turn == session.turn:
+        session.play(SEAT, move)
+    session.let_bots_play()
+    if len(practice.moves) == moves_before:
+        return session
+    saved = PracticeGame.objects.filter(pk=practice.pk, revision=practice.revision).update(
+        moves=practice.moves,
+        revision=practice.revision + 1,
+        cpu_seconds=practice.cpu_seconds + thread_time() - cpu_at_start,
+        over=session.game.over,
         played_at=timezone.now(),
     )
     if saved:
-        return host
-    # Another request came first. What this one saw must not be shown: it could be a second guess.
-    if current := PracticeGame.objects.filter(pk=friendly.pk).first():
+        return session
+    # Another request saved first. Showing this one's outcome would let a player try two moves.
+    if current := PracticeGame.objects.filter(pk=practice.pk).first():
         return resume(current)
-    raise Closed("This game is no longer kept.")
+    raise CannotContinue("This game is no longer kept.")
 
 
 def _expired() -> Q:
     now = timezone.now()
-    return Q(played_at__lt=now - USERS_KEPT) | Q(user=None, played_at__lt=now - VISITORS_KEPT)
+    visitors = Q(user=None, played_at__lt=now - VISITOR_RETENTION)
+    return Q(played_at__lt=now - USER_RETENTION) | visitors
 
 
 def _make_room(games: QuerySet[PracticeGame], limit: int) -> None:
-    """A game that somebody is still playing is never dropped for a newcomer's."""
+    """Deletes abandoned games until one more fits under `limit`, or raises OverQuota.
+
+    A game that somebody is still playing is never deleted for a newcomer's.
+    """
     if (excess := games.count() - limit + 1) <= 0:
         return
     idle = games.filter(played_at__lt=timezone.now() - ABANDONED_AFTER).order_by("played_at")

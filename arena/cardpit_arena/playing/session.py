@@ -1,11 +1,11 @@
-"""A friendly game, rebuilt from its seed and moves so that any web process can carry it on."""
+"""A practice game in play, rebuilt from its seed and moves so that any web process can serve it."""
 
 from dataclasses import asdict
 from time import thread_time
 
 from cardpit.viewer.replays import Json
+from cardpit_arena.playing.legal_moves import legal_moves
 from cardpit_arena.playing.models import SEAT, PracticeGame
-from cardpit_arena.playing.legal_moves import offers
 from cardpit_engine import chance
 from cardpit_engine.bots import Bot, new_bot
 from cardpit_engine.formats.narration import redact_stored
@@ -14,57 +14,60 @@ from cardpit_engine.matches.house_bots import house_bot
 from cardpit_engine.matches.recorded_game import RecordedGame
 
 # The bots stop once one request has cost this much, and the browser asks them to go on.
-SECONDS_A_REQUEST = 0.4
+CPU_SECONDS_PER_REQUEST = 0.4
 # What a bot is told it has left at every turn. `search` spends a fifth of it at most.
 CLOCK_SECONDS = 0.5
-# Nobody wants to be asked for one of these when there is no other move.
-IDLE_MOVES = (["pass"], ["wait"])
+# When one of these is the person's only move, it is made for them.
+AUTOMATIC_MOVES = (["pass"], ["wait"])
 
 
-class Host:
-    """Makes the person's moves and the bots' replies, adding each to `friendly.moves`."""
+class GameSession:
+    """Makes the person's moves and the bots' replies, adding each to `practice.moves`."""
 
-    def __init__(self, friendly: PracticeGame) -> None:
-        self.friendly = friendly
-        table = new_table(friendly.game, friendly.seats, friendly.seed, friendly.options)
+    def __init__(self, practice: PracticeGame) -> None:
+        self.practice = practice
+        table = new_table(practice.game, practice.seats, practice.seed, practice.options)
         self.game = RecordedGame(table)
-        for seat, move in friendly.moves:
+        for seat, move in practice.moves:
             self.game.play(seat, move)
         self._verbs = table.notation.verbs
         self._bots: dict[int, Bot] = {}
 
     @property
     def turn(self) -> int:
-        """How many moves the person has made. A count of everybody's would betray hidden ones."""
+        """How many moves the person has made. Counting every seat's would reveal private moves."""
         return self.game.decisions[SEAT]
 
     @property
-    def asks_the_person(self) -> bool:
-        return SEAT in self.game.to_act and self.game.moves(SEAT) not in IDLE_MOVES
+    def awaits_person(self) -> bool:
+        return SEAT in self.game.to_act and self.game.moves(SEAT) not in AUTOMATIC_MOVES
 
     def play(self, seat: int, move: str) -> None:
-        """Raises IllegalMove."""
+        """Makes a move, and appends it to `practice.moves` without saving. Raises IllegalMove."""
         self.game.play(seat, move)
-        self.friendly.moves.append([seat, " ".join(move.split())])
+        self.practice.moves.append([seat, " ".join(move.split())])
 
     def let_bots_play(self) -> None:
-        deadline = thread_time() + SECONDS_A_REQUEST
-        while not (self.game.over or self.asks_the_person):
+        """Plays until the person must choose, the game ends or the request's CPU time is used."""
+        deadline = thread_time() + CPU_SECONDS_PER_REQUEST
+        while not (self.game.over or self.awaits_person):
             seat = self.game.to_act[0]
-            self.play(seat, self.game.moves(seat)[0] if seat == SEAT else self._decision(seat))
+            self.play(seat, self.game.moves(seat)[0] if seat == SEAT else self._bot_move(seat))
             if thread_time() >= deadline:
                 return
 
-    def news(self, since: int = 0) -> Json:
-        """All that the browser is told of the cards: the person's own view, and their moves."""
-        game, asked = self.game, self.asks_the_person
+    def payload(self, since: int = 0) -> Json:
+        """The JSON for the browser: the person's events from `since` on, and their legal moves."""
+        game, asked = self.game, self.awaits_person
         ranges = game.ranges(SEAT) if asked else {}
         return {
             "turn": self.turn,
             "since": since,
             "events": redact_stored(game.record()["events"], SEAT, since),
             "picked": game.view(SEAT).zones.get("picked", []),
-            "offers": [asdict(one) for one in offers(game, SEAT, self._verbs)] if asked else [],
+            "legal_moves": [asdict(one) for one in legal_moves(game, SEAT, self._verbs)]
+            if asked
+            else [],
             "ranges": {
                 verb: {"min": amounts[0], "max": amounts[-1], "step": amounts.step}
                 for verb, amounts in ranges.items()
@@ -73,10 +76,13 @@ class Host:
             "scores": game.scores if game.over else None,
         }
 
-    def _decision(self, seat: int) -> str:
-        """A bot lasts one request. Its first turn tells it all that its seat has seen so far."""
-        friendly = self.friendly
+    def _bot_move(self, seat: int) -> str:
+        """Asks the seat's house bot for a move.
+
+        A bot lives for one request. Its first turn holds all that its seat has seen so far.
+        """
+        practice = self.practice
         if seat not in self._bots:
-            seed = chance.derive(friendly.seed, f"bot/{seat}/{len(friendly.moves)}")
-            self._bots[seat] = new_bot(house_bot(friendly.opponent, friendly.game), seed)
+            seed = chance.derive(practice.seed, f"bot/{seat}/{len(practice.moves)}")
+            self._bots[seat] = new_bot(house_bot(practice.opponent, practice.game), seed)
         return self._bots[seat].act(self.game.turn(seat, CLOCK_SECONDS))

@@ -1,4 +1,4 @@
-"""The pages for sitting down and playing, and the one address that takes moves."""
+"""The pages that start and show a practice game, and the view that takes its moves."""
 
 import re
 from secrets import token_hex
@@ -17,23 +17,25 @@ from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup, IllegalMove
 
-COOKIE = "cardpit_visitor"
+VISITOR_COOKIE = "cardpit_visitor"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
-def sit_down(request: HttpRequest, game: str) -> HttpResponse:
+def new_game(request: HttpRequest, game: str) -> HttpResponse:
+    """The form that starts a game, with the player's unfinished games."""
     if game not in game_ids():
         raise Http404
     player, status = _player(request), 200
-    form = forms.SitDown(game, request.POST if request.method == "POST" else None)
+    form = forms.NewGameForm(game, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            return _seated(request, player, services.sit_down(player, game, *form.table()))
-        except BadSetup as why:
-            form.add_error(None, ValidationError(str(why)))
-        except OverQuota as why:
-            form.add_error(None, why)
+            practice = services.sit_down(player, game, *form.game_settings())
+            return _redirect_to_game(request, player, practice)
+        except BadSetup as error:
+            form.add_error(None, ValidationError(str(error)))
+        except OverQuota as error:
+            form.add_error(None, error)
             status = 429
     context = {
         "game": game,
@@ -50,21 +52,21 @@ def table(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
     context: replays.Json = {"game": game}
     if game not in game_ids():
         raise Http404
-    if not (friendly := services.kept().filter(game=game, pk=practice_id).first()):
-        context["closed"] = "This game is no longer kept, or its address is mistyped."
+    if not (practice := services.unexpired_games().filter(game=game, pk=practice_id).first()):
+        context["error"] = "This game is no longer kept, or its address is mistyped."
         return render(request, "playing/table.html", context, status=404)
     try:
-        host = services.resume(friendly)
-    except services.Closed as why:
-        return render(request, "playing/table.html", context | {"closed": why}, status=410)
-    context["friendly"] = friendly
-    context["again"] = {"seats": friendly.seats, "opponent": friendly.opponent, **friendly.options}
+        session = services.resume(practice)
+    except services.CannotContinue as error:
+        return render(request, "playing/table.html", context | {"error": error}, status=410)
+    context["practice"] = practice
+    context["again"] = {"seats": practice.seats, "opponent": practice.opponent, **practice.options}
     context["data"] = {
-        "stage": replays.stage(game, friendly.seats, friendly.options),
+        "spec": replays.table_spec(game, practice.seats, practice.options),
         "seat": SEAT,
-        "names": _names(friendly),
+        "names": _seat_names(practice),
         "help": {verb.name: verb.doc.replace("`", "") for verb in rules_for(game).verbs},
-        "news": host.news(),
+        "payload": session.payload(),
     }
     return render(request, "playing/table.html", context)
 
@@ -72,22 +74,26 @@ def table(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
 @require_POST
 @never_cache
 def move(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
-    friendly = get_object_or_404(services.kept(), game=game, pk=practice_id)
-    if not (form := forms.Move(request.POST)).is_valid():
+    """Makes a move and the bots' replies, and returns the session's payload as JSON."""
+    practice = get_object_or_404(services.unexpired_games(), game=game, pk=practice_id)
+    if not (form := forms.MoveForm(request.POST)).is_valid():
         return JsonResponse({"error": "A move needs its turn and since, as numbers."}, status=400)
-    sent = form.cleaned_data
+    fields = form.cleaned_data
     try:
-        host = services.advance(friendly, sent["turn"], sent["move"])
-    except IllegalMove as why:
-        return JsonResponse({"error": str(why)}, status=400)
-    except services.Closed as why:
-        return JsonResponse({"error": str(why)}, status=410)
-    return JsonResponse(host.news(sent["since"]))
+        session = services.advance(practice, fields["turn"], fields["move"])
+    except IllegalMove as error:
+        return JsonResponse({"error": str(error)}, status=400)
+    except services.CannotContinue as error:
+        return JsonResponse({"error": str(error)}, status=410)
+    return JsonResponse(session.payload(fields["since"]))
 
 
 def _player(request: HttpRequest) -> services.Player:
-    """A visitor gets a cookie and not a session, which would be one more row to bound."""
-    visitor = request.COOKIES.get(COOKIE, "")
+    """Identifies the user or the visitor.
+
+    A visitor gets a cookie and not a Django session, whose rows would need a limit of their own.
+    """
+    visitor = request.COOKIES.get(VISITOR_COOKIE, "")
     return services.Player(
         user=request.user if request.user.is_authenticated else None,
         visitor=visitor if re.fullmatch("[0-9a-f]{32}", visitor) else token_hex(16),
@@ -95,13 +101,16 @@ def _player(request: HttpRequest) -> services.Player:
     )
 
 
-def _seated(request: HttpRequest, player: services.Player, friendly: PracticeGame) -> HttpResponse:
-    response = redirect(friendly)
+def _redirect_to_game(
+    request: HttpRequest, player: services.Player, practice: PracticeGame
+) -> HttpResponse:
+    """Redirects to the game, and gives a visitor the cookie by which their games are listed."""
+    response = redirect(practice)
     if not player.user:
         response.set_cookie(
-            COOKIE,
+            VISITOR_COOKIE,
             player.visitor,
-            max_age=services.USERS_KEPT,
+            max_age=services.USER_RETENTION,
             secure=request.is_secure(),
             httponly=True,
             samesite="Lax",
@@ -109,5 +118,5 @@ def _seated(request: HttpRequest, player: services.Player, friendly: PracticeGam
     return response
 
 
-def _names(friendly: PracticeGame) -> list[str]:
-    return ["You" if seat == SEAT else friendly.opponent for seat in range(friendly.seats)]
+def _seat_names(practice: PracticeGame) -> list[str]:
+    return ["You" if seat == SEAT else practice.opponent for seat in range(practice.seats)]

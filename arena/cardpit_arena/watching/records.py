@@ -8,8 +8,11 @@ from cardpit_engine.formats.record_reader import RecordReader
 
 
 @contextmanager
-def contents_of(match: Match) -> Iterator[RecordReader]:
-    """Raises BadRecord if the record is damaged, and FileNotFoundError if it is gone."""
+def open_record(match: Match) -> Iterator[RecordReader]:
+    """Opens a match's record, for reading single tables without loading the rest.
+
+    Raises BadRecord if the record is damaged, and FileNotFoundError if it is gone.
+    """
     with match.record.storage.open(str(match.record.name), "rb") as file:
 
         def fetch(start: int, length: int) -> bytes:

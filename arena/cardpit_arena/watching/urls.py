@@ -6,6 +6,6 @@ app_name = "watching"
 
 urlpatterns = [
     path("matches/<int:match_id>/replay/", views.replay, name="replay"),
-    path("matches/<int:match_id>/replay/<int:index>/", views.reel, name="reel"),
+    path("matches/<int:match_id>/replay/<int:index>/", views.table_replay, name="table"),
     path("matches/<int:match_id>/replay/live/", views.live, name="live"),
 ]

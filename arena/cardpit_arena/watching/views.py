@@ -13,81 +13,82 @@ from cardpit.viewer import replays
 from cardpit.viewer.replays import Json
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments.queries import visible_matches
-from cardpit_arena.watching.records import contents_of
+from cardpit_arena.watching.records import open_record
 from cardpit_engine.errors import BadRecord, BadSetup
 from cardpit_engine.events import Event
 from cardpit_engine.formats.narration import as_stored
 
 log = logging.getLogger(__name__)
 
-UNREADABLE = (BadRecord, BadSetup, FileNotFoundError)
+RECORD_ERRORS = (BadRecord, BadSetup, FileNotFoundError)
 
 
 @require_safe
 @never_cache
 def replay(request: HttpRequest, match_id: int) -> HttpResponse:
-    """Live until the match ends, and its replay from then on."""
-    match = _visible(request, match_id)
+    """The viewer's page: the live view until the match ends, and its replay from then on."""
+    match = _get_visible_match(request, match_id)
     context: Json = {"match": match}
     try:
         if not match.ended:
-            context["data"] = replays.stage(match.game, match.seats, match.options)
+            context["data"] = replays.table_spec(match.game, match.seats, match.options)
         elif match.record:
-            with contents_of(match) as contents:
-                programme = replays.programme(contents.indexes, result=contents.result)
-                stage = replays.recorded_stage(contents.header)
-            if programme["tables"]:
-                context["data"] = {"programme": programme, "stage": stage}
-    except UNREADABLE as why:
-        log.warning("Match %s cannot be shown: %s", match.pk, why)
+            with open_record(match) as record:
+                index = replays.replay_index(record.indexes, result=record.result)
+                spec = replays.recorded_spec(record.header)
+            if index["tables"]:
+                context["data"] = {"index": index, "spec": spec}
+    except RECORD_ERRORS as error:
+        log.warning("Match %s cannot be shown: %s", match.pk, error)
         context["unreadable"] = True
     return render(request, "watching/replay.html", context)
 
 
 @require_safe
 @gzip_page
-def reel(request: HttpRequest, match_id: int, index: int) -> HttpResponse:
-    """One table with nothing hidden, which nobody may have until the match has ended."""
-    match = _visible(request, match_id)
+def table_replay(request: HttpRequest, match_id: int, index: int) -> HttpResponse:
+    """One table's replay as JSON. It shows every card, so it is a 404 until the match has ended."""
+    match = _get_visible_match(request, match_id)
     if not (match.ended and match.record):
         raise Http404
     try:
-        with contents_of(match) as contents:
-            if (table := contents.table(index)) is None:
+        with open_record(match) as record:
+            if (table := record.table(index)) is None:
                 raise Http404
-            found = replays.recorded_reel(contents.header, contents.result, table)
-    except UNREADABLE as why:
-        log.warning("Table %s of match %s cannot be shown: %s", index, match.pk, why)
+            payload = replays.recorded_replay(record.header, record.result, table)
+    except RECORD_ERRORS as error:
+        log.warning("Table %s of match %s cannot be shown: %s", index, match.pk, error)
         raise Http404 from None
-    return HttpResponse(orjson.dumps(found), content_type="application/json")
+    return HttpResponse(orjson.dumps(payload), content_type="application/json")
 
 
 @require_safe
 @cache_control(no_store=True)
 def live(request: HttpRequest, match_id: int) -> HttpResponse:
-    match = _visible(request, match_id)
-    news = {
+    """The match's status, its progress and the table in play, as JSON for the page to poll."""
+    match = _get_visible_match(request, match_id)
+    payload = {
         "status": match.status,
         "done": match.progress_done,
         "total": match.progress_total,
         "table": _live_view(match),
     }
-    return JsonResponse(news)
+    return JsonResponse(payload)
 
 
-def _visible(request: HttpRequest, match_id: int) -> Match:
+def _get_visible_match(request: HttpRequest, match_id: int) -> Match:
     return get_object_or_404(visible_matches(request.user), pk=match_id)
 
 
 def _live_view(match: Match) -> Json | None:
-    """The referee made this from a spectator's view, so it holds no secret."""
-    if not (seen := match.live_view):
+    """The table in play, if any. The referee stored a spectator's view, so no card is secret."""
+    if not (view := match.live_view):
         return None
     names = [str(entrant) for entrant in match.entrants.all()]
     return {
-        "index": seen["index"],
-        "names": [names[position] for position in seen["entrants"]],
-        "zones": seen["zones"],
-        "facts": seen["facts"],
-        "events": [as_stored(Event(**event)) for event in seen["events"]],
+        "index": view["index"],
+        "names": [names[position] for position in view["entrants"]],
+        "zones": view["zones"],
+        "facts": view["facts"],
+        "events": [as_stored(Event(**event)) for event in view["events"]],
     }

@@ -1,9 +1,19 @@
-"""Party games, which have little in common but a table."""
+"""Party games. Each has a scene of its own."""
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.export import Scene
-from cardpit_engine.scenes.pieces import DISCARDS, STOCK, column, fan, group, hand, piece, pile, row
-from cardpit_engine.scenes.readouts import badge, figure, say, when
+from cardpit_engine.scenes.base import Scene
+from cardpit_engine.scenes.pieces import (
+    DISCARDS,
+    STOCK,
+    column,
+    fan,
+    hand,
+    piece,
+    pile,
+    row,
+    zone_names,
+)
+from cardpit_engine.scenes.readouts import badge, figure, readout, when
 
 OWN_PILE = [[pile("pile#", face_down=True)]]
 SPIT_PILES = 5
@@ -16,7 +26,7 @@ def beggar_my_neighbour(table: Rules) -> Scene:
         away=["stock", "winnings"],
         notes=[figure("rounds", "Round"), figure("flips", "Cards turned")],
         badges=[badge("winner", "Winner", tone="good", of="holder")],
-        button=False,
+        dealer_button=False,
     )
 
 
@@ -26,22 +36,22 @@ def go_fish(table: Rules) -> Scene:
         seat=[[piece("books", "books#")], [hand(8, "rank")]],
         notes=[figure("asks", "Asks")],
         figures=[figure("totals", "Books")],
-        button=False,
-        depth=1.45,
-        narrow_middle=120,
+        dealer_button=False,
+        seat_height=1.45,
+        narrow_middle_height=120,
     )
 
 
 def memory(table: Rules) -> Scene:
     return Scene(
-        middle=[[piece("grid", *group(table, "position"))]],
+        middle=[[piece("grid", *zone_names(table, "position"))]],
         away=["stock", "pairs"],
         notes=[figure("turns", "Turns")],
         figures=[figure("totals", "Pairs")],
         seating="abreast",
-        button=False,
-        depth=0,
-        narrow_middle=450,
+        dealer_button=False,
+        seat_height=0,
+        narrow_middle_height=450,
     )
 
 
@@ -51,8 +61,8 @@ def old_maid(table: Rules) -> Scene:
         seat=[[hand(8, "rank")]],
         away=["stock"],
         notes=[figure("turns", "Cards drawn")],
-        button=False,
-        narrow_middle=120,
+        dealer_button=False,
+        narrow_middle_height=120,
     )
 
 
@@ -64,8 +74,8 @@ def snap(table: Rules) -> Scene:
         notes=[figure("flips", "Cards turned")],
         badges=[badge("out", "Out")],
         out=[when("out")],
-        button=False,
-        narrow_middle=120,
+        dealer_button=False,
+        narrow_middle_height=120,
     )
 
 
@@ -77,35 +87,35 @@ def spit(table: Rules) -> Scene:
         away=["stock"],
         notes=[figure("rounds", "Rounds played")],
         figures=[figure("totals", "Began with")],
-        button=False,
-        beside=True,
-        depth=1.7,
+        dealer_button=False,
+        plate_beside=True,
+        seat_height=1.7,
     )
 
 
 def spoons(table: Rules) -> Scene:
     word = str(table.options["word"])
     letters = {count: word[:count] for count in range(1, len(word) + 1)}
-    left = piece("spoons", readout=figure("spoons", "Spoons"))
+    spoons_left = piece("spoons", readout=figure("spoons", "Spoons"))
     return Scene(
-        middle=[[STOCK | {"scale": 0.7}, left, DISCARDS | {"scale": 0.7}]],
+        middle=[[STOCK | {"scale": 0.7}, spoons_left, DISCARDS | {"scale": 0.7}]],
         seat=[[hand(5, "rank")]],
-        notes=[figure("deal_count", "Round"), say("phase", words={"scramble": "Scramble!"})],
-        figures=[say("letters", words=letters | {0: "No letters"})],
+        notes=[figure("deal_count", "Round"), readout("phase", words={"scramble": "Scramble!"})],
+        figures=[readout("letters", words=letters | {0: "No letters"})],
         badges=[badge("has_spoon", "Has a spoon", tone="good"), badge("out", "Out")],
         out=[when("out")],
-        narrow_middle=120,
+        narrow_middle_height=120,
     )
 
 
 def war(table: Rules) -> Scene:
     first, second = (pile(f"battle{seat}", owner=seat) for seat in range(2))
     return Scene(
-        middle=[[first, fan("stakes", room=6, label="At stake", quiet=True), second]],
+        middle=[[first, fan("stakes", room=6, label="At stake", hide_empty=True), second]],
         seat=OWN_PILE,
         away=["stock"],
         notes=[figure("battles", "Battle")],
-        button=False,
+        dealer_button=False,
     )
 
 

@@ -1,67 +1,74 @@
-"""Pieces: the things that a scene sets out in rows. In a seat's rows, `#` stands for its number."""
+"""Pieces: the piles, fans and other things that a scene's rows hold.
 
-from typing import Literal
+In a seat's rows, `#` in a zone's name stands for the seat's number.
+"""
+
+from typing import Any, Literal
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.readouts import Hint, hint
+from cardpit_engine.scenes.readouts import Readout, json_object
+
+Piece = dict[str, Any]  # a JSON object, which the viewer's table/rows.js reads
 
 ACE_LOW = "A23456789TJQK"
 
 
-def piece(lie: str, *zones: str, **more: object) -> Hint:
-    """Any lie that the table knows.
+def piece(layout: str, *zones: str, **options: object) -> Piece:
+    """A piece that draws `zones` in one of the `LAYOUTS` of the viewer's table/rows.js.
 
-    Every piece takes a `label` below, a `heading` above, a `scale`, `when` (conditions for being
-    drawn at all) and `quiet` (take no room while empty).
+    Every piece takes the options `label` (text below it), `heading` (text above it), `scale`,
+    `when` (conditions for being drawn at all) and `hide_empty` (take no room while empty).
     """
-    return hint(lie=lie, zones=zones, **more)
+    return json_object(layout=layout, zones=zones, **options)
 
 
-def pile(zone: str, label: str | None = None, **more: object) -> Hint:
-    """Squared up. The top `spread` cards show, unless it always lies `face_down`.
+def pile(zone: str, label: str | None = None, **options: object) -> Piece:
+    """A squared-up pile. Its top `spread` cards show, unless it is always `face_down`.
 
-    `slot` is the sign on its place when it is empty.
+    `slot` is the text on its outline while it is empty. `show_count=False` hides its size.
     """
-    return piece("pile", zone, label=label, **more)
+    return piece("pile", zone, label=label, **options)
 
 
-def fan(*zones: str, room: int, **more: object) -> Hint:
-    """Overlapping, sized for `room` cards, and centred unless `flush` is "left" or "right"."""
-    return piece("fan", *zones, room=room, **more)
+def fan(*zones: str, room: int, **options: object) -> Piece:
+    """Overlapping cards, with space for `room`. Centred, unless `align` is "left" or "right"."""
+    return piece("fan", *zones, room=room, **options)
 
 
-def row(*zones: str, room: int, **more: object) -> Hint:
-    """Side by side where there is space. With `slots`, the empty places are marked."""
-    return piece("row", *zones, room=room, **more)
+def row(*zones: str, room: int, **options: object) -> Piece:
+    """Cards side by side, with space for `room`. With `slots`, the empty places are outlined."""
+    return piece("row", *zones, room=room, **options)
 
 
-def column(zone: str, room: int = 10) -> Hint:
+def column(zone: str, room: int = 10) -> Piece:
+    """Cards that overlap downwards, as in a solitaire's tableau."""
     return piece("column", zone, room=room)
 
 
-def gap(cards: float = 1) -> Hint:
+def gap(cards: float = 1) -> Piece:
+    """Empty space, as wide as this many cards."""
     return piece("gap", room=cards)
 
 
-def hand(room: int, order: Literal["suit", "rank"] | None = None, **more: object) -> Hint:
-    """A seat's hand, sorted as its player would sort it. `ranks` lists them from the lowest."""
-    return fan("hand#", room=room, order=order, **more)
+def hand(room: int, order: Literal["suit", "rank"] | None = None, **options: object) -> Piece:
+    """A seat's hand as a fan, sorted by `order`. The option `ranks` lists ranks from the lowest."""
+    return fan("hand#", room=room, order=order, **options)
 
 
-def sign(*readouts: Hint) -> Hint:
-    """Facts that matter enough to stand in the middle, in large type."""
+def sign(*readouts: Readout) -> Piece:
+    """Readouts in large type, for the middle of the table."""
     return piece("sign", readouts=readouts)
 
 
-def motto(*lines: str) -> Hint:
-    """Words printed on the felt."""
-    return piece("motto", lines=lines)
+def felt_text(*lines: str) -> Piece:
+    """Text printed on the felt. The first line is the heading."""
+    return piece("felt_text", lines=lines)
 
 
-def group(table: Rules, name: str) -> list[str]:
-    """The names of the zones that one declaration makes."""
-    made = getattr(table, name)
-    return [zone.name for zone in (made if table.declared.zones[name].suffixes else [made])]
+def zone_names(table: Rules, name: str) -> list[str]:
+    """The names of the zones declared as `name`: `hand0`, `hand1` and so on for `hand`."""
+    declared = getattr(table, name)
+    return [zone.name for zone in (declared if table.declared.zones[name].suffixes else [declared])]
 
 
 STOCK = pile("stock", "Stock")

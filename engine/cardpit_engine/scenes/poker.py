@@ -1,36 +1,36 @@
-"""Poker: an oval table with a pot, and chips before whoever has bet."""
+"""Poker: an oval table, with the pot in the middle and each seat's bet in front of it."""
 
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.export import Scene
-from cardpit_engine.scenes.pieces import fan, hand, piece, row
-from cardpit_engine.scenes.readouts import DEAL, Hint, badge, figure, say, when
+from cardpit_engine.scenes.base import Scene
+from cardpit_engine.scenes.pieces import Piece, fan, hand, piece, row
+from cardpit_engine.scenes.readouts import DEAL, Readout, badge, figure, readout, when
 
-POT = piece("pot", readout=say("pot", "Pot {}"))
+POT = piece("pot", readout=readout("pot", "Pot {}"))
 ORDINALS = ("third", "fourth", "fifth", "sixth", "seventh")
 STREETS = {name: f"{name.title()} street" for name in ORDINALS}
 LIVE = when("live")
 
 
-def _betting(middle: list[list[Hint]], seat: list[Hint], *badges: Hint) -> Scene:
+def _betting(middle: list[list[Piece]], seat: list[Piece], *badges: Readout) -> Scene:
     return Scene(
         middle=middle,
         seat=[seat],
         away=["stock", "discards"],
         notes=[
             figure("deal_count", "Hand"),
-            say("phase", "{}", "word", words=STREETS),
-            say("current_bet", "Bet {}"),
+            readout("phase", "{}", "word", words=STREETS),
+            readout("current_bet", "Bet {}"),
         ],
         figures=[figure("stacks", "Chips"), figure("totals", "Net", form="signed")],
         badges=[
-            say("stacks", None, None, LIVE, words={0: "All in"}, tone="bad"),
-            say("live", None, None, when("places", None), words={False: "Folded"}),
-            say("places", "Place {}"),
+            readout("stacks", None, None, LIVE, words={0: "All in"}, tone="bad"),
+            readout("live", None, None, when("places", None), words={False: "Folded"}),
+            readout("places", "Place {}"),
             *badges,
         ],
-        stakes=[say("bets", "{}")],
+        stakes=[readout("bets", "{}")],
         out=[when("live", False)],
         cloth="oval",
     )
@@ -42,14 +42,14 @@ def _flop(hole_cards: int) -> Scene:
 
 
 def _draw(cards: int) -> Scene:
-    drew = say("drawn", "Drew {}", None, LIVE, words={0: "Stood pat"})
-    return replace(_betting([[POT]], [hand(cards, step=0.6)], drew), narrow_middle=70)
+    drew = readout("drawn", "Drew {}", None, LIVE, words={0: "Stood pat"})
+    return replace(_betting([[POT]], [hand(cards, step=0.6)], drew), narrow_middle_height=70)
 
 
 def stud(table: Rules) -> Scene:
-    cards = [hand(3, flush="right"), fan("upcards#", room=4, step=0.6, flush="left")]
-    scene = _betting([[row("board", room=1, quiet=True), POT]], cards)
-    return replace(scene, button=False, narrow_middle=84)
+    cards = [hand(3, align="right"), fan("upcards#", room=4, step=0.6, align="left")]
+    scene = _betting([[row("board", room=1, hide_empty=True), POT]], cards)
+    return replace(scene, dealer_button=False, narrow_middle_height=84)
 
 
 def open_face_chinese(table: Rules) -> Scene:
@@ -61,7 +61,7 @@ def open_face_chinese(table: Rules) -> Scene:
         figures=[figure("totals", "Score", form="signed")],
         badges=[badge("in_fantasyland", "Fantasyland", tone="good")],
         seating="abreast",
-        depth=4,
+        seat_height=4,
     )
 
 

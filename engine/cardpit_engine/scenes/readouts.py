@@ -1,19 +1,22 @@
-"""Readouts: how a fact is put into words."""
+"""Readouts, which show a fact as text, and the conditions under which things are shown."""
 
 from collections.abc import Mapping
 from typing import Any, Literal
 
-Hint = dict[str, Any]
+# Both are JSON objects, which the viewer's table/readouts.js reads.
+Readout = dict[str, Any]
+Condition = dict[str, Any]
 
 Form = Literal["number", "signed", "word", "suit", "rank", "card", "bid", "name"]
 Tone = Literal["good", "bad"]
-# How a fact bears on a seat: it is the seat's own entry, it names the seat, it names the seat's
-# partner, or it lists seats and gives this one's place from 1.
-Bearing = Literal["seat", "holder", "partner", "place"]
+# How a fact is read for one seat. `seat`: it has an entry for each seat. `holder`: true if it names
+# this seat. `partner`: true if it names this seat's partner. `place`: it lists seats, and the value
+# is this one's place in the list, from 1.
+SeatRelation = Literal["seat", "holder", "partner", "place"]
 
 
-def hint(**given: object) -> Hint:
-    """The values that were given, as JSON has them."""
+def json_object(**given: object) -> dict[str, Any]:
+    """The keyword arguments as a dict, with tuples as lists, and without any that is None or ()."""
     return {
         key: list(value) if isinstance(value, tuple) else value
         for key, value in given.items()
@@ -21,47 +24,61 @@ def hint(**given: object) -> Hint:
     }
 
 
-def when(fact: str, *among: object, of: Bearing | None = None) -> Hint:
+def when(fact: str, *among: object, of: SeatRelation | None = None) -> Condition:
     """A condition: the fact has one of these values or, if none is given, is true."""
-    return hint(fact=fact, among=among, of=of)
+    return json_object(fact=fact, among=among, of=of)
 
 
-def say(
+def readout(
     fact: str,
     text: str | None = None,
     form: Form | None = None,
-    *only: Hint,
+    *conditions: Condition,
     words: Mapping[Any, str] | None = None,
-    zero: bool | None = None,
+    show_zero: bool | None = None,
     tone: Tone | None = None,
-    of: Bearing | None = None,
+    of: SeatRelation | None = None,
     index: int | None = None,
-) -> Hint:
-    """Show `text`, with the value in place of any `{}`, if the conditions in `only` are met.
+) -> Readout:
+    """Shows `text`, with the fact's value in place of `{}`, while all the `conditions` hold.
 
-    Nothing is shown for None or False, nor for 0 unless `zero` is set. `words` replace the text
-    for some values. A fact with one value a seat is read for the seat at hand, or at `index`.
+    Nothing is shown for None or False, nor for 0 unless `show_zero` is set. `words` maps particular
+    values to texts of their own. A per-seat fact is read for the seat that is being drawn, or for
+    the seat `index`.
     """
-    spelt = words and {_as_key(value): word for value, word in words.items()}
-    zero = True if form == "name" else zero
-    return hint(
-        fact=fact, text=text, form=form, when=only, words=spelt, zero=zero, tone=tone, of=of
-    ) | hint(index=index)
+    words_by_key = words and {_as_key(value): word for value, word in words.items()}
+    show_zero = True if form == "name" else show_zero
+    return json_object(
+        fact=fact,
+        text=text,
+        form=form,
+        when=conditions,
+        words=words_by_key,
+        show_zero=show_zero,
+        tone=tone,
+        of=of,
+        index=index,
+    )
 
 
-def figure(fact: str, label: str, *only: Hint, form: Form | None = None) -> Hint:
+def figure(fact: str, label: str, *conditions: Condition, form: Form | None = None) -> Readout:
     """A labelled number, shown even when it is 0."""
-    return say(fact, f"{label} {{}}", form, *only, zero=True)
+    return readout(fact, f"{label} {{}}", form, *conditions, show_zero=True)
 
 
 def badge(
-    fact: str, text: str, *only: Hint, tone: Tone | None = None, of: Bearing | None = None
-) -> Hint:
+    fact: str,
+    text: str,
+    *conditions: Condition,
+    tone: Tone | None = None,
+    of: SeatRelation | None = None,
+) -> Readout:
     """A word that is shown while the fact is true."""
-    return say(fact, text, None, *only, tone=tone, of=of)
+    return readout(fact, text, None, *conditions, tone=tone, of=of)
 
 
 def _as_key(value: object) -> str:
+    """The value as JavaScript's String() writes it, which is how the viewer looks it up."""
     if value is None:
         return "null"
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -69,4 +86,4 @@ def _as_key(value: object) -> str:
 
 DEAL = figure("deal_count", "Deal")
 SCORE = figure("totals", "Score")
-TRUMPS = say("trumps", "Trumps {}", "suit")
+TRUMPS = readout("trumps", "Trumps {}", "suit")

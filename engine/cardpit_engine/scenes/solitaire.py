@@ -1,37 +1,43 @@
-"""Solitaires: the whole table is the layout."""
+"""Solitaires: the cards fill the middle, and there is no seat."""
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.export import Rows, Scene
-from cardpit_engine.scenes.pieces import column, gap, group, piece, pile
-from cardpit_engine.scenes.readouts import Hint, badge, figure
+from cardpit_engine.scenes.base import Rows, Scene
+from cardpit_engine.scenes.pieces import Piece, column, gap, piece, pile, zone_names
+from cardpit_engine.scenes.readouts import badge, figure
 
 STOCK, WASTE = pile("stock"), pile("waste")
-CHAIN = [STOCK, pile("waste", spread=5, counted=False)]
-Spot = tuple[float, float]  # in card widths and card heights
+STOCK_AND_WASTE = [STOCK, pile("waste", spread=5, show_count=False)]
+Position = tuple[float, float]  # in card widths and card heights
 
 
-def _solitaire(table: Rules, middle: Rows, *, tall: int = 470, dealt_out: bool = False) -> Scene:
+def _solitaire(
+    table: Rules, middle: Rows, *, narrow_height: int = 470, dealt_out: bool = False
+) -> Scene:
     passes = [figure("pass_count", "Pass")] * ("pass_count" in table.declared.facts)
-    holes = table.options.get("holes", 1) != 1
+    several_holes = table.options.get("holes", 1) != 1
     return Scene(
         middle=middle,
         away=["stock"] * dealt_out,
-        notes=[*passes, *[figure("deal_count", "Hole")] * holes, badge("won", "Won", tone="good")],
-        figures=[figure("turns", "Moves"), *[figure("totals", "Strokes")] * holes],
+        notes=[
+            *passes,
+            *[figure("deal_count", "Hole")] * several_holes,
+            badge("won", "Won", tone="good"),
+        ],
+        figures=[figure("turns", "Moves"), *[figure("totals", "Strokes")] * several_holes],
         seating="solo",
-        narrow_middle=tall,
+        narrow_middle_height=narrow_height,
     )
 
 
-def _columns(table: Rules, room: int = 10) -> list[Hint]:
+def _columns(table: Rules, room: int = 10) -> list[Piece]:
     # Numbered, since moves name them so.
-    zones = group(table, "column")
+    zones = zone_names(table, "column")
     return [column(zone, room) | {"heading": str(at)} for at, zone in enumerate(zones)]
 
 
-def _foundations(table: Rules, first: str = "A", heading: str | None = None) -> list[Hint]:
-    zones = group(table, "foundation")
-    return [pile(zone, slot=first, counted=False, heading=heading) for zone in zones]
+def _foundations(table: Rules, first: str = "A", heading: str | None = None) -> list[Piece]:
+    zones = zone_names(table, "foundation")
+    return [pile(zone, slot=first, show_count=False, heading=heading) for zone in zones]
 
 
 def klondike(table: Rules) -> Scene:
@@ -43,7 +49,7 @@ def klondike(table: Rules) -> Scene:
 
 
 def freecell(table: Rules) -> Scene:
-    cells = [pile(zone, heading="Cell") for zone in group(table, "cell")]
+    cells = [pile(zone, heading="Cell") for zone in zone_names(table, "cell")]
     top = [*cells, *[gap()] * (4 - len(cells)), *_foundations(table, heading="Home")]
     return _solitaire(table, [top, _columns(table, 12)], dealt_out=True)
 
@@ -54,28 +60,28 @@ def spider(table: Rules) -> Scene:
 
 def forty_thieves(table: Rules) -> Scene:
     top = [STOCK, pile("waste", heading="Waste"), *_foundations(table, heading="Home")]
-    return _solitaire(table, [top, _columns(table, 11)], tall=380)
+    return _solitaire(table, [top, _columns(table, 11)], narrow_height=380)
 
 
 def yukon(table: Rules) -> Scene:
     top = [gap(), gap(), gap(), *_foundations(table)]
-    return _solitaire(table, [top, _columns(table, 13)], tall=540, dealt_out=True)
+    return _solitaire(table, [top, _columns(table, 13)], narrow_height=540, dealt_out=True)
 
 
 def golf(table: Rules) -> Scene:
-    return _solitaire(table, [_columns(table, 5), CHAIN], tall=290)
+    return _solitaire(table, [_columns(table, 5), STOCK_AND_WASTE], narrow_height=290)
 
 
-def _board(table: Rules, spots: list[Spot], piles: dict[str, Spot]) -> Hint:
-    zones = [*group(table, "position"), *piles]
+def _board(table: Rules, positions: list[Position], piles: dict[str, Position]) -> Piece:
+    zones = [*zone_names(table, "position"), *piles]
     slots = {zone: zone.title() for zone in piles}
-    return piece("board", *zones, spots=[*spots, *piles.values()], slots=slots)
+    return piece("board", *zones, positions=[*positions, *piles.values()], slots=slots)
 
 
 def pyramid(table: Rules) -> Scene:
-    spots = [(3 - row / 2 + at, row * 0.52) for row in range(7) for at in range(row + 1)]
-    corners: dict[str, Spot] = {"stock": (0, 0), "waste": (1, 0), "discards": (6, 0)}
-    return _solitaire(table, [[_board(table, spots, corners)]], tall=330)
+    positions = [(3 - row / 2 + at, row * 0.52) for row in range(7) for at in range(row + 1)]
+    corners: dict[str, Position] = {"stock": (0, 0), "waste": (1, 0), "discards": (6, 0)}
+    return _solitaire(table, [[_board(table, positions, corners)]], narrow_height=330)
 
 
 def tripeaks(table: Rules) -> Scene:
@@ -85,8 +91,8 @@ def tripeaks(table: Rules) -> Scene:
         [at + 0.5 for at in range(9)],
         list(range(10)),
     ]
-    spots = [(x, row * 0.52) for row, line in enumerate(rows) for x in line]
-    return _solitaire(table, [[_board(table, spots, {})], CHAIN], tall=250)
+    positions = [(x, row * 0.52) for row, line in enumerate(rows) for x in line]
+    return _solitaire(table, [[_board(table, positions, {})], STOCK_AND_WASTE], narrow_height=250)
 
 
 SCENES = {

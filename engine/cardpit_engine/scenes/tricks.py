@@ -1,54 +1,63 @@
-"""Trick-taking games: hands round the table, and each card of a trick before its player."""
+"""Trick-taking games: hands round the table, and each card of a trick in front of its player."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from cardpit_engine.rules import Rules
-from cardpit_engine.scenes.export import Scene
-from cardpit_engine.scenes.pieces import gap, hand, piece, pile, sign
-from cardpit_engine.scenes.readouts import DEAL, SCORE, TRUMPS, Hint, badge, figure, say, when
+from cardpit_engine.scenes.base import Scene
+from cardpit_engine.scenes.pieces import Piece, gap, hand, piece, pile, sign
+from cardpit_engine.scenes.readouts import (
+    DEAL,
+    SCORE,
+    TRUMPS,
+    Readout,
+    badge,
+    figure,
+    readout,
+    when,
+)
 
 BIDDING, PLAYING = when("phase", "bid"), when("phase", "play")
-BID = say("bids", "Bid {}", zero=True)
+BID = readout("bids", "Bid {}", show_zero=True)
 SITTING_OUT = when("sitting_out", of="holder")
-TURNED_UP = pile("upcard", "Turned up", quiet=True)
+TURNED_UP = pile("upcard", "Turned up", hide_empty=True)
 
 
 def _tricks(
     table: Rules,
-    held: Hint,
-    *beside: Hint,
-    notes: Sequence[Hint] = (),
-    figures: Sequence[Hint] = (),
-    badges: Sequence[Hint] = (),
+    seat_hand: Piece,
+    *beside_trick: Piece,
+    notes: Sequence[Readout] = (),
+    figures: Sequence[Readout] = (),
+    badges: Sequence[Readout] = (),
 ) -> Scene:
     facts, zones = table.declared.facts, table.declared.zones
     absent = "sitting_out" if "sitting_out" in facts else None
-    begun = [when("leader", *range(table.seats))]
-    trick = piece("trick", "trick", leader="leader", taken="taken", absent=absent, when=begun)
+    has_leader = [when("leader", *range(table.seats))]
+    trick = piece("trick", "trick", leader="leader", taken="taken", absent=absent, when=has_leader)
     return Scene(
-        middle=[[*beside, trick]],
-        seat=[[held]],
+        middle=[[*beside_trick, trick]],
+        seat=[[seat_hand]],
         away=[name for name in ("stock", "taken", "discards") if name in zones],
         notes=[DEAL, *([TRUMPS] if "trumps" in facts else []), *notes],
         figures=[figure("tricks", "Tricks"), *figures, SCORE],
         badges=[*badges, *([badge(absent, "Sitting out", of="holder")] if absent else [])],
         out=[SITTING_OUT] if absent else [],
-        narrow_middle=190 if table.seats <= 4 else 220,
+        narrow_middle_height=190 if table.seats <= 4 else 220,
     )
 
 
-def _target(table: Rules) -> Hint:
+def _target(table: Rules) -> Readout:
     return badge("deal_count", f"Game is {table.options['target']:,}")
 
 
 def hearts(table: Rules) -> Scene:
-    ways = {1: "Pass left", 2: "Pass across", 3: "Pass right", 0: "No pass"}
+    directions = {1: "Pass left", 2: "Pass across", 3: "Pass right", 0: "No pass"}
     return _tricks(
         table,
         hand(13, "suit"),
-        sign(say("pass_to", words=ways)) | {"when": [when("leader", None)]},
-        notes=[say("pass_to", words=ways), badge("broken", "Hearts broken", tone="bad")],
+        sign(readout("pass_to", words=directions)) | {"when": [when("leader", None)]},
+        notes=[readout("pass_to", words=directions), badge("broken", "Hearts broken", tone="bad")],
         figures=[figure("points", "Points")],
     )
 
@@ -59,12 +68,12 @@ def spades(table: Rules) -> Scene:
         hand(13, "suit"),
         notes=[badge("broken", "Spades broken"), _target(table)],
         figures=[figure("bags", "Bags")],
-        badges=[say("bids", "Bid {}", words={0: "Nil"})],
+        badges=[readout("bids", "Bid {}", words={0: "Nil"})],
     )
 
 
 def whist(table: Rules) -> Scene:
-    return _tricks(table, hand(13, "suit"), notes=[say("turned", "Turned {}", "card")])
+    return _tricks(table, hand(13, "suit"), notes=[readout("turned", "Turned {}", "card")])
 
 
 def oh_hell(table: Rules) -> Scene:
@@ -75,7 +84,7 @@ def oh_hell(table: Rules) -> Scene:
 
 
 def euchre(table: Rules) -> Scene:
-    turned_down = say("turned", "Turned down {}", "card", BIDDING, when("circuit", 2))
+    turned_down = readout("turned", "Turned down {}", "card", BIDDING, when("circuit", 2))
     return _tricks(
         table,
         hand(6, "suit", bowers=True),
@@ -91,14 +100,14 @@ def belote(table: Rules) -> Scene:
         hand(8, "suit", ranks="789JQKTA"),
         TURNED_UP,
         notes=[
-            say("circuit", None, None, BIDDING, words={2: "Second round"}),
-            say("held_over", "Held over {}"),
+            readout("circuit", None, None, BIDDING, words={2: "Second round"}),
+            readout("held_over", "Held over {}"),
             _target(table),
         ],
         figures=[figure("points", "Points")],
         badges=[
             badge("maker", "Taker", tone="good", of="holder"),
-            say("meld_points", "Melds {}"),
+            readout("meld_points", "Melds {}"),
             badge("belote_by", "Belote", of="holder"),
         ],
     )
@@ -108,10 +117,13 @@ def five_hundred(table: Rules) -> Scene:
     return _tricks(
         table,
         hand(10, "suit", bowers=True),
-        piece("fan", "kitty", room=3, label="Kitty", quiet=True),
-        notes=[say("contract", "Contract {}", "bid"), say("joker_suit", "Joker is {}", "suit")],
+        piece("fan", "kitty", room=3, label="Kitty", hide_empty=True),
+        notes=[
+            readout("contract", "Contract {}", "bid"),
+            readout("joker_suit", "Joker is {}", "suit"),
+        ],
         badges=[
-            say("bids", "Bid {}", "bid", BIDDING),
+            readout("bids", "Bid {}", "bid", BIDDING),
             badge("passed", "Passed", BIDDING),
             badge("contractor", "Contractor", PLAYING, tone="good", of="holder"),
         ],
@@ -133,13 +145,15 @@ def bridge(table: Rules) -> Scene:
     )
     notes = [
         DEAL,
-        say("contract", "Contract {}", "bid", PLAYING),
-        say("doubled", None, None, PLAYING, words={1: "Doubled", 2: "Redoubled"}, tone="bad"),
-        *(say("games", f"{side} games {{}}", index=seat) for side, seat in sides.items()),
-        *(say("part_scores", f"{side} part {{}}", index=seat) for side, seat in sides.items()),
+        readout("contract", "Contract {}", "bid", PLAYING),
+        readout("doubled", None, None, PLAYING, words={1: "Doubled", 2: "Redoubled"}, tone="bad"),
+        *(readout("games", f"{side} games {{}}", index=seat) for side, seat in sides.items()),
+        *(readout("part_scores", f"{side} part {{}}", index=seat) for side, seat in sides.items()),
     ]
     compass = ("North", "East", "South", "West")
-    return replace(scene, notes=notes, titles=compass, home=2, beside=True, depth=1.4)
+    return replace(
+        scene, notes=notes, seat_titles=compass, bottom_seat=2, plate_beside=True, seat_height=1.4
+    )
 
 
 SCENES = {

@@ -1,1 +1,1 @@
-"""The table as a browser draws it, for the site and for `cardpit replay --html`."""
+"""The table viewer and the data that it reads, for the site and for `cardpit replay --html`."""

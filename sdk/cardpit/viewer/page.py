@@ -1,4 +1,4 @@
-"""The viewer and a file's every table as one web page, which loads nothing from anywhere."""
+"""Writes the viewer and all of a file's tables as one HTML page that needs no network."""
 
 import gzip
 import posixpath
@@ -47,41 +47,41 @@ _HEAD = """\
 
 
 def write_page(file: BinaryIO, name: str, out: BinaryIO, *, table: int | None = None) -> list[str]:
-    """Write the page for a record, PHH or PBN file called `name`, or for one `table` of it.
+    """Writes the page for a record, PHH or PBN file called `name`, or for one `table` of it.
 
-    Returns what is wrong with single hands or boards, which are shown as far as they are sound.
-    Raises BadRecord if the file is damaged or holds nothing to show, and BadSetup if it has no
-    such table.
+    Returns the errors in single hands or boards, each of which is shown up to its error. Raises
+    BadRecord if the file is damaged or holds nothing to show, and BadSetup if it has no such table.
     """
-    source = _Source(file, format_of(file, name))
+    reader = _FileReader(file, format_of(file, name))
     out.write(_head(one_line(name).encode(errors="replace").decode()).encode())
     indexes = []
-    for index, reel in source.reels(table):
+    for index, replay in reader.read_replays(table):
         indexes.append(index)
-        out.write(_block(f"reel-{index}", reel))
-    noun = source.kind.value
-    if not indexes and table is not None and not source.errors:
-        raise BadSetup(f"there is no {noun} {table}; the file has {source.count:,}, counted from 0")
+        out.write(_data_element(f"replay-{index}", replay))
+    noun = reader.kind.value
+    if not indexes and table is not None and not reader.errors:
+        raise BadSetup(f"there is no {noun} {table}; the file has {reader.count:,}, counted from 0")
     if not indexes:
-        raise BadRecord(source.errors[0] if source.errors else f"the file has no {noun} to show")
-    for key, stage in source.stages.items():
-        out.write(_block(f"stage-{key}", stage))
-    out.write(_block("programme", replays.programme(indexes, noun, source.result)))
+        raise BadRecord(reader.errors[0] if reader.errors else f"the file has no {noun} to show")
+    for key, spec in reader.specs.items():
+        out.write(_data_element(f"spec-{key}", spec))
+    out.write(_data_element("index", replays.replay_index(indexes, noun, reader.result)))
     out.write(b"</body>\n</html>\n")
-    return source.errors
+    return reader.errors
 
 
-class _Source:
-    """A file's reels, one at a time. Each names its stage, which many may share."""
+class _FileReader:
+    """Reads a file's replays one at a time, and collects the table specs that they share."""
 
     def __init__(self, file: BinaryIO, kind: FileFormat) -> None:
         self.file, self.kind = file, kind
-        self.stages: dict[str, Json] = {}
+        self.specs: dict[str, Json] = {}
         self.result: Json = {}
         self.errors: list[str] = []
         self.count = 0
 
-    def reels(self, only: int | None) -> Iterator[tuple[int, Json]]:
+    def read_replays(self, only: int | None) -> Iterator[tuple[int, Json]]:
+        """Yields each table's index and replay, whose `spec` is a key of `self.specs`."""
         return self._tables(only) if self.kind is FileFormat.RECORD else self._hands(only)
 
     def _tables(self, only: int | None) -> Iterator[tuple[int, Json]]:
@@ -92,15 +92,15 @@ class _Source:
         lines = read_record(self.file)
         header = next(lines)
         try:
-            self.stages["match"] = replays.recorded_stage(header)
-        except BadSetup as why:
-            raise BadRecord(str(why)) from None
+            self.specs["match"] = replays.recorded_spec(header)
+        except BadSetup as error:
+            raise BadRecord(str(error)) from None
         for table in (line for line in lines if line.get("kind") == "table"):
             self.count += 1
             with reading_fields():
                 index = int(table["index"])
             if only in (None, index):
-                yield index, replays.recorded_reel(header, self.result, table) | {"stage": "match"}
+                yield index, replays.recorded_replay(header, self.result, table) | {"spec": "match"}
 
     def _hands(self, only: int | None) -> Iterator[tuple[int, Json]]:
         for played in read_tables(self.file, self.kind):
@@ -113,44 +113,48 @@ class _Source:
                 self.errors.append(f"{self.kind.value} {played.index}: {played.error}")
             if played.game and played.events:
                 seats = len(played.players)
-                if (key := f"{played.game}-{seats}") not in self.stages:
-                    self.stages[key] = replays.stage(played.game, seats, {})
-                yield played.index, replays.played_reel(played) | {"stage": key}
+                if (key := f"{played.game}-{seats}") not in self.specs:
+                    self.specs[key] = replays.table_spec(played.game, seats, {})
+                yield played.index, replays.imported_replay(played) | {"spec": key}
 
 
 def _head(title: str) -> str:
+    """The start of the page, with the styles, the scripts and a policy that allows only those."""
     style = "\n".join((STATIC / name).read_text(encoding="utf-8") for name in STYLES)
     modules: dict[str, str] = {}
-    _gather(ENTRY, modules)
+    _inline_module(ENTRY, modules)
     imports, start = orjson.dumps({"imports": modules}).decode(), f'import "{ENTRY}";'
     policy = (
-        f"default-src 'none'; script-src data: {_hash(imports)} {_hash(start)}; "
-        f"style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
+        f"default-src 'none'; script-src data: {_csp_hash(imports)} {_csp_hash(start)}; "
+        f"style-src {_csp_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'"
     )
     return _HEAD.format(
         policy=policy, title=escape(title), style=style, imports=imports, start=start
     )
 
 
-def _gather(name: str, modules: dict[str, str]) -> None:
-    """Each module becomes a data: address. That has no folder, so imports go by bare names."""
+def _inline_module(name: str, modules: dict[str, str]) -> None:
+    """Adds a JavaScript module and all that it imports to the import map `modules`.
 
-    def by_name(found: re.Match[str]) -> str:
-        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), found[2]))
+    Each becomes a data: URL. That has no folder, so relative imports are rewritten to bare names.
+    """
+
+    def to_bare_import(match: re.Match[str]) -> str:
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2]))
         if imported not in modules:
-            _gather(imported, modules)
-        return f'{found[1]}"{imported}"'
+            _inline_module(imported, modules)
+        return f'{match[1]}"{imported}"'
 
     modules[name] = ""
-    source = _IMPORT.sub(by_name, (STATIC / name).read_text(encoding="utf-8"))
+    source = _IMPORT.sub(to_bare_import, (STATIC / name).read_text(encoding="utf-8"))
     modules[name] = f"data:text/javascript;base64,{b64encode(source.encode()).decode()}"
 
 
-def _block(name: str, data: Json) -> bytes:
-    """Compressed, and in base64, where nobody's text can end the element."""
-    packed = b64encode(gzip.compress(orjson.dumps(data), compresslevel=6, mtime=0))
-    return b'<script type="application/gzip" id="%b">%b</script>\n' % (name.encode(), packed)
+def _data_element(name: str, data: Json) -> bytes:
+    """A script element that holds gzipped JSON. It is in base64, so no user's text can close it."""
+    encoded = b64encode(gzip.compress(orjson.dumps(data), compresslevel=6, mtime=0))
+    return b'<script type="application/gzip" id="%b">%b</script>\n' % (name.encode(), encoded)
 
 
-def _hash(inline: str) -> str:
+def _csp_hash(inline: str) -> str:
     return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"

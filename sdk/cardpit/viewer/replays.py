@@ -1,6 +1,7 @@
-"""What the viewer is given, as JSON: a programme for a file, and a reel for each of its tables.
+"""Builds the JSON that the viewer reads.
 
-A reel is a table's events together with its stage: all that stays the same while they play.
+A table spec is all that stays the same during play: the game's scene, verbs and zones. A replay is
+one table's events, names and scores. An index lists the tables and faults in a file.
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,36 +18,39 @@ from cardpit_engine.scenes import scene
 Json = dict[str, Any]
 
 
-def stage(game: str, seats: int, options: Mapping[str, Any]) -> Json:
-    """An empty table, and the words to tell of play at it. Raises BadSetup for an unknown game."""
+def table_spec(game: str, seats: int, options: Mapping[str, Any]) -> Json:
+    """The spec of a table of this game. Raises BadSetup for an unknown game or count of seats."""
     rules = catalog.rules_for(game)
     if seats not in rules.seat_counts:
         raise BadSetup(f"{game} is not for {seats!r} seats; it takes {catalog.seats_text(rules)}")
-    values = read_options(game, rules.declared.options, dict(_still_valid(game, options)))
+    values = read_options(game, rules.declared.options, dict(_valid_options(game, options)))
     return {
         "name": rules.name,
         "unit": rules.unit,
         "seats": seats,
         "scene": scene(game, seats, values),
         "verbs": {verb.name: [one.label for one in verb.arguments] for verb in rules.verbs},
-        **_laid_out(empty_table(rules, seats, values)),
+        **_zones_and_pack(empty_table(rules, seats, values)),
     }
 
 
-def recorded_stage(header: RecordLine) -> Json:
-    """The zones are the record's own, since its events may come from earlier rules."""
+def recorded_spec(header: RecordLine) -> Json:
+    """The spec of a record's tables. Raises BadRecord or BadSetup.
+
+    Its zones are taken from the record, whose events may come from earlier rules.
+    """
     with reading_fields():
         game, seats, options = str(header["game"]), int(header["seats"]), dict(header["options"])
-        own = _laid_out(header)
-    return stage(game, seats, options) | own
+        recorded = _zones_and_pack(header)
+    return table_spec(game, seats, options) | recorded
 
 
-def recorded_reel(header: RecordLine, result: RecordLine, table: RecordLine) -> Json:
-    """One table of a record, without its stage. Raises BadRecord."""
+def recorded_replay(header: RecordLine, result: RecordLine, table: RecordLine) -> Json:
+    """The replay of one table of a record. Raises BadRecord."""
     with reading_fields():
         notes = [
             f"{fault['name']} faulted here: {fault['kind']}."
-            for fault in faults(result)
+            for fault in _faults(result)
             if fault["table"] == table["index"]
         ]
         if table["capped"]:
@@ -61,8 +65,8 @@ def recorded_reel(header: RecordLine, result: RecordLine, table: RecordLine) -> 
         }
 
 
-def played_reel(played: PlayedTable) -> Json:
-    """A PHH hand or a PBN board, without its stage."""
+def imported_replay(played: PlayedTable) -> Json:
+    """The replay of a PHH hand or a PBN board."""
     results = [
         f"{name.capitalize()}: {', '.join(map(str, value)) if isinstance(value, list) else value}."
         for name, value in played.results.items()
@@ -79,20 +83,23 @@ def played_reel(played: PlayedTable) -> Json:
     }
 
 
-def programme(
+def replay_index(
     indexes: Iterable[int], noun: str = "table", result: RecordLine | None = None
 ) -> Json:
-    """What there is to watch. `tables` has the first and last of each unbroken run of indexes."""
-    runs: list[list[int]] = []
+    """The index of a file: its tables, what they are called, and its faults.
+
+    `tables` holds the first and last index of each consecutive range.
+    """
+    ranges: list[list[int]] = []
     for index in sorted(indexes):
-        if runs and runs[-1][1] == index - 1:
-            runs[-1][1] = index
+        if ranges and ranges[-1][1] == index - 1:
+            ranges[-1][1] = index
         else:
-            runs.append([index, index])
-    return {"noun": noun, "tables": runs, "faults": faults(result or {})}
+            ranges.append([index, index])
+    return {"noun": noun, "tables": ranges, "faults": _faults(result or {})}
 
 
-def faults(result: RecordLine) -> list[Json]:
+def _faults(result: RecordLine) -> list[Json]:
     with reading_fields():
         return [
             {
@@ -105,31 +112,32 @@ def faults(result: RecordLine) -> list[Json]:
         ]
 
 
-def _laid_out(table: RecordLine) -> Json:
+def _zones_and_pack(table: RecordLine) -> Json:
     return {"zones": list(table["zones"]), "pack_size": len(table["pack"].split())}
 
 
 def _seat_names(header: RecordLine, result: RecordLine, table: RecordLine) -> list[str]:
-    """Once play has started again, a house bot sits in for whoever faulted earlier."""
-    gone = {
+    """The name at each seat. After a restart, a stand-in plays for whoever faulted earlier."""
+    replaced = {
         number
         for number, entrant in enumerate(result.get("entrants", ()))
-        if table["run"] and (fault := entrant["fault"]) and _sat_out(fault, result, table)
+        if table["run"] and (fault := entrant["fault"]) and _was_replaced(fault, result, table)
     }
     return [
-        "stand-in" if number in gone else one_line(header["entrants"][number])
+        "stand-in" if number in replaced else one_line(header["entrants"][number])
         for number in table["entrants"]
     ]
 
 
-def _sat_out(fault: RecordLine, result: RecordLine, table: RecordLine) -> bool:
+def _was_replaced(fault: RecordLine, result: RecordLine, table: RecordLine) -> bool:
+    """Whether a stand-in played this table for the entrant with this fault."""
     if fault["table"] is None:
         return bool(table["run"] == result["run"])
     return bool(fault["table"] < table["index"])
 
 
-def _still_valid(game: str, options: Mapping[str, Any]) -> Iterable[tuple[str, Value]]:
-    """An old record may name an option, or a value, that the game has since lost."""
+def _valid_options(game: str, options: Mapping[str, Any]) -> Iterable[tuple[str, Value]]:
+    """Yields the options that the game still accepts. An old record may have others."""
     for name, option in catalog.rules_for(game).declared.options.items():
         try:
             yield name, option.read(options.get(name, option.default))

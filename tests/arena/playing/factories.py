@@ -1,13 +1,13 @@
-"""PracticeGame games for tests, with seeds that are the same on every run."""
+"""Practice games for tests, with seeds that are the same on every run."""
 
 from unittest.mock import patch
 
 from cardpit_arena.playing import forms, services
 
 
-def usual_form(game, **changes):
+def default_form(game, **changes):
     """What the page would post if nothing on it were touched."""
-    fields = forms.SitDown(game).fields
+    fields = forms.NewGameForm(game).fields
     usual = {
         name: field.choices[0][0] if field.initial is None else field.initial
         for name, field in fields.items()
@@ -15,8 +15,8 @@ def usual_form(game, **changes):
     return usual | changes
 
 
-def sit_down(game, seed="friendly seed", **changes):
-    form = forms.SitDown(game, usual_form(game, **changes))
+def start_game(game, seed="friendly seed", **changes):
+    form = forms.NewGameForm(game, default_form(game, **changes))
     assert form.is_valid(), form.errors
     with patch.object(services, "new_seed", return_value=seed):
-        return services.sit_down(services.Player(None, game, "test"), game, *form.table())
+        return services.sit_down(services.Player(None, game, "test"), game, *form.game_settings())

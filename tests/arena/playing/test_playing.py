@@ -11,29 +11,29 @@ from cardpit_arena.playing import services, session
 from cardpit_arena.playing.models import PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_game
-from tests.arena.playing.factories import sit_down, usual_form
+from tests.arena.playing.factories import default_form, start_game
 from tests.arena.watching.helpers import cards_in, without_footer
 from tests.arena.web.client import visitor, words
 
 pytestmark = pytest.mark.django_db
 
 
-def send(client, friendly, move="", turn=0, since=0):
+def send(client, practice, move="", turn=0, since=0):
     fields = {"move": move, "turn": turn, "since": since}
-    return client.post(f"{friendly.get_absolute_url()}move/", fields)
+    return client.post(f"{practice.get_absolute_url()}move/", fields)
 
 
-def first_turn(client, friendly):
-    while not (news := send(client, friendly).json())["offers"]:
-        assert not news["scores"]
-    return news
+def first_turn(client, practice):
+    while not (payload := send(client, practice).json())["legal_moves"]:
+        assert not payload["scores"]
+    return payload
 
 
 def start(client, game="hearts", **extra):
-    return client.post(f"/games/{game}/play/", usual_form(game), **extra)
+    return client.post(f"/games/{game}/play/", default_form(game), **extra)
 
 
-def age(**span):
+def backdate(**span):
     PracticeGame.objects.update(played_at=timezone.now() - timedelta(**span))
 
 
@@ -41,79 +41,82 @@ def age(**span):
 def test_the_browser_gets_the_legal_moves_and_only_cards_that_its_seat_has_seen(
     client, game, thorough
 ):
-    friendly, rng = sit_down(game), Random(game)
-    twin = new_game(game, friendly.seats, friendly.seed, friendly.options)
-    seen, played, move, turn = cards_in(str(twin.view(0))), 0, "", 0
+    practice, rng = start_game(game), Random(game)
+    reference = new_game(game, practice.seats, practice.seed, practice.options)
+    seen, played, move, turn = cards_in(str(reference.view(0))), 0, "", 0
     for _ in range(400 if thorough else 5):
-        response = send(client, friendly, move, turn)
-        friendly.refresh_from_db()
-        for seat, made in friendly.moves[played:]:
-            twin.play(seat, made)
-            seen |= cards_in(str(twin.view(0)))
-        news, played = response.json(), len(friendly.moves)
-        offered = [offer["move"] for offer in news["offers"]]
-        assert offered in (twin.moves(0), [])
-        assert cards_in(response.text) <= seen | cards_in(f"{twin.events(0)} {offered}")
-        assert friendly.seed not in response.text
-        if twin.over:
-            assert news["scores"] == twin.scores
+        response = send(client, practice, move, turn)
+        practice.refresh_from_db()
+        for seat, made in practice.moves[played:]:
+            reference.play(seat, made)
+            seen |= cards_in(str(reference.view(0)))
+        payload, played = response.json(), len(practice.moves)
+        offered = [legal["move"] for legal in payload["legal_moves"]]
+        assert offered in (reference.moves(0), [])
+        assert cards_in(response.text) <= seen | cards_in(f"{reference.events(0)} {offered}")
+        assert practice.seed not in response.text
+        if reference.over:
+            assert payload["scores"] == reference.scores
             break
-        move, turn = rng.choice(offered or [""]), news["turn"]
-    page = client.get(friendly.get_absolute_url())
-    known = seen | cards_in(f"{twin.events(0)} {offered} {page.context['data']['help']}")
+        move, turn = rng.choice(offered or [""]), payload["turn"]
+    page = client.get(practice.get_absolute_url())
+    known = seen | cards_in(f"{reference.events(0)} {offered} {page.context['data']['help']}")
     assert cards_in(without_footer(page)) <= known
-    assert friendly.seed not in page.text
+    assert practice.seed not in page.text
 
 
 @pytest.mark.parametrize("game", ["texas_holdem", "hearts", "gin_rummy", "cheat", "go_fish"])
-def test_search_takes_up_a_game_afresh_in_each_request(client, game):
-    friendly = sit_down(game, opponent="search")
+def test_search_takes_up_a_game_from_scratch_in_each_request(client, game):
+    practice = start_game(game, opponent="search")
     for _ in range(3):
-        news = first_turn(client, friendly)
-        assert send(client, friendly, news["offers"][0]["move"], news["turn"]).status_code == 200
+        payload = first_turn(client, practice)
+        assert (
+            send(client, practice, payload["legal_moves"][0]["move"], payload["turn"]).status_code
+            == 200
+        )
     assert any(seat for seat, _ in PracticeGame.objects.get().moves)
 
 
 def test_a_hand_of_poker_shows_the_browser_two_cards(client):
-    friendly = sit_down("texas_holdem")
-    own = new_game(friendly.game, friendly.seats, friendly.seed, friendly.options).view(0).hand
-    assert cards_in(without_footer(client.get(friendly.get_absolute_url()))) == set(own)
+    practice = start_game("texas_holdem")
+    own = new_game(practice.game, practice.seats, practice.seed, practice.options).view(0).hand
+    assert cards_in(without_footer(client.get(practice.get_absolute_url()))) == set(own)
 
 
 def test_other_seats_private_moves_are_not_even_counted(client):
-    friendly = sit_down("cheat")
-    news = first_turn(client, friendly)
+    practice = start_game("cheat")
+    payload = first_turn(client, practice)
     for _ in range(12):
-        news = send(client, friendly, news["offers"][-1]["move"], news["turn"]).json()
-    friendly.refresh_from_db()
-    assert any(seat and move.startswith("pick") for seat, move in friendly.moves)
-    assert {e["seat"] for e in news["events"] if e.get("move", "").startswith("pick")} <= {0}
-    assert news["turn"] == sum(seat == 0 for seat, _ in friendly.moves)
+        payload = send(client, practice, payload["legal_moves"][-1]["move"], payload["turn"]).json()
+    practice.refresh_from_db()
+    assert any(seat and move.startswith("pick") for seat, move in practice.moves)
+    assert {e["seat"] for e in payload["events"] if e.get("move", "").startswith("pick")} <= {0}
+    assert payload["turn"] == sum(seat == 0 for seat, _ in practice.moves)
 
 
 def test_a_doubled_or_stale_click_changes_nothing(client):
-    friendly = sit_down("klondike")
-    once, twice = (send(client, friendly, "draw", turn=0).json() for _ in range(2))
-    assert once == twice == send(client, friendly, "resign", turn=7).json()
-    friendly.refresh_from_db()
-    assert friendly.moves == [[0, "draw"]]
+    practice = start_game("klondike")
+    once, twice = (send(client, practice, "draw", turn=0).json() for _ in range(2))
+    assert once == twice == send(client, practice, "resign", turn=7).json()
+    practice.refresh_from_db()
+    assert practice.moves == [[0, "draw"]]
 
 
 def test_of_two_requests_at_once_the_loser_learns_nothing_of_its_own_move():
-    mine = sit_down("memory", seats=1)
+    mine = start_game("memory", seats=1)
     other_process = PracticeGame.objects.get()
-    winner = services.advance(mine, 0, "flip 3").news()
-    assert services.advance(other_process, 0, "flip 4").news() == winner
+    winner = services.advance(mine, 0, "flip 3").payload()
+    assert services.advance(other_process, 0, "flip 4").payload() == winner
     assert PracticeGame.objects.get().moves == [[0, "flip 3"]]
 
 
 def test_any_amount_in_range_may_be_bet_and_no_other(client):
-    friendly = sit_down("texas_holdem")
-    news = first_turn(client, friendly)
-    amounts = news["ranges"]["raise"]
-    refused = send(client, friendly, f"raise {amounts['max'] + 1}")
+    practice = start_game("texas_holdem")
+    payload = first_turn(client, practice)
+    amounts = payload["ranges"]["raise"]
+    refused = send(client, practice, f"raise {amounts['max'] + 1}")
     assert (refused.status_code, "the amount must be" in refused.json()["error"]) == (400, True)
-    assert send(client, friendly, f"raise {amounts['min'] + 3}").json()["turn"] == 1
+    assert send(client, practice, f"raise {amounts['min'] + 3}").json()["turn"] == 1
 
 
 @pytest.mark.parametrize(
@@ -122,46 +125,46 @@ def test_any_amount_in_range_may_be_bet_and_no_other(client):
     ids=lambda sent: str(sent)[:20],
 )
 def test_bad_input_is_refused_and_loses_nothing(client, sent):
-    friendly = sit_down("klondike")
-    assert send(client, friendly, **{"move": "draw"} | sent).status_code == 400
+    practice = start_game("klondike")
+    assert send(client, practice, **{"move": "draw"} | sent).status_code == 400
     assert PracticeGame.objects.get().moves == []
 
 
 def test_a_move_needs_the_pages_token():
-    assert send(Client(enforce_csrf_checks=True), sit_down("klondike"), "draw").status_code == 403
+    assert send(Client(enforce_csrf_checks=True), start_game("klondike"), "draw").status_code == 403
 
 
 def test_the_bots_stop_when_a_request_has_cost_enough_and_go_on_when_asked(client, monkeypatch):
-    monkeypatch.setattr(session, "SECONDS_A_REQUEST", 0)
-    friendly = sit_down("hearts")
-    send(client, friendly, send(client, friendly).json()["offers"][0]["move"])
+    monkeypatch.setattr(session, "CPU_SECONDS_PER_REQUEST", 0)
+    practice = start_game("hearts")
+    send(client, practice, send(client, practice).json()["legal_moves"][0]["move"])
     assert len(PracticeGame.objects.get().moves) == 2
-    assert first_turn(client, friendly)["offers"][0]["move"].startswith("play")
+    assert first_turn(client, practice)["legal_moves"][0]["move"].startswith("play")
 
 
 @pytest.mark.parametrize(
     "change",
-    [{"rules_version": 0}, {"cpu_seconds": 1e6}, {"moves": [[0, "draw"]] * services.MOST_MOVES}],
+    [{"rules_version": 0}, {"cpu_seconds": 1e6}, {"moves": [[0, "draw"]] * services.MAX_MOVES}],
     ids=lambda change: next(iter(change)),
 )
 def test_a_game_that_cannot_go_on_says_so(client, change):
-    friendly = sit_down("klondike")
+    practice = start_game("klondike")
     PracticeGame.objects.update(**change)
-    page = client.get(friendly.get_absolute_url())
+    page = client.get(practice.get_absolute_url())
     assert (page.status_code, "cannot go on. Start a new game" in words(page)) == (410, True)
-    assert send(client, friendly, "draw").status_code == 410
+    assert send(client, practice, "draw").status_code == 410
 
 
-def test_every_game_can_be_sat_down_to_at_its_smallest_and_largest_table(client):
+def test_every_game_can_be_started_at_its_smallest_and_largest_table(client):
     for game in game_ids():
         for seats in {rules_for(game).seat_counts[end] for end in (0, -1)}:
-            response = client.post(f"/games/{game}/play/", usual_form(game, seats=seats))
+            response = client.post(f"/games/{game}/play/", default_form(game, seats=seats))
             assert response.status_code == 302, (game, seats, response.context["form"].errors)
 
 
 @pytest.mark.parametrize("change", [{"seats": 11}, {"hands": 51}, {"opponent": "../x"}])
 def test_a_table_outside_the_choices_is_refused(client, change):
-    response = client.post("/games/omaha/play/", usual_form("omaha", **change))
+    response = client.post("/games/omaha/play/", default_form("omaha", **change))
     assert (list(response.context["form"].errors), PracticeGame.objects.count()) == (
         list(change),
         0,
@@ -178,13 +181,14 @@ def test_unfinished_games_are_listed_for_their_player_alone(client, owner):
 
 
 def test_a_players_oldest_game_makes_way_for_a_new_one(client, monkeypatch):
-    monkeypatch.setattr(services, "GAMES_A_PLAYER", 2)
+    monkeypatch.setattr(services, "MAX_GAMES_PER_PLAYER", 2)
     addresses = [start(client).url for _ in range(3)]
     assert [client.get(address).status_code for address in addresses] == [404, 200, 200]
 
 
 @pytest.mark.parametrize(
-    ("limit", "from_elsewhere"), [("VISITORS_GAMES", 429), ("VISITORS_GAMES_AN_ADDRESS", 302)]
+    ("limit", "from_elsewhere"),
+    [("MAX_VISITOR_GAMES", 429), ("MAX_VISITOR_GAMES_PER_ADDRESS", 302)],
 )
 def test_visitors_games_are_bounded_but_none_in_play_is_dropped(
     monkeypatch, owner, limit, from_elsewhere
@@ -193,15 +197,15 @@ def test_visitors_games_are_bounded_but_none_in_play_is_dropped(
     assert [start(visitor()).status_code for _ in range(3)] == [302, 302, 429]
     assert start(visitor(), REMOTE_ADDR="192.0.2.7").status_code == from_elsewhere
     assert start(visitor(owner)).status_code == 302
-    age(hours=1)
+    backdate(hours=1)
     before = PracticeGame.objects.count()
     assert (start(visitor()).status_code, PracticeGame.objects.count()) == (302, before)
 
 
 def test_old_games_are_dropped_and_visitors_sooner(client, owner):
     addresses = [start(client).url, start(visitor(owner)).url]
-    age(days=3)
+    backdate(days=3)
     assert [client.get(address).status_code for address in addresses] == [404, 200]
-    age(days=31)
+    backdate(days=31)
     start(client)
     assert PracticeGame.objects.count() == 1

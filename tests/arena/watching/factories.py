@@ -11,7 +11,7 @@ from cardpit_arena.matches.services import create_match
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
 
-BRIEF = {
+SHORT_OPTIONS = {
     "hands": 2,
     "rounds": 2,
     "deals": 1,
@@ -25,17 +25,19 @@ BRIEF = {
 }
 
 
-def brief(game):
+def short_options(game):
     """Options for a short table."""
     return {
-        name: value for name, value in BRIEF.items() if name in rules_for(game).declared.options
+        name: value
+        for name, value in SHORT_OPTIONS.items()
+        if name in rules_for(game).declared.options
     }
 
 
 def running(game, *, first=None, entrants=2, seats=None, deals=1, **options):
     """A match between `basic`, or the version `first`, and `random` that a worker has claimed."""
     house = house_versions()
-    setup = Setup.from_ladder(game, entrants, seats=seats, options=brief(game) | options)
+    setup = Setup.from_ladder(game, entrants, seats=seats, options=short_options(game) | options)
     match = create_match(
         game,
         [first or house["basic"], *[house["random"]] * (entrants - 1)],

@@ -1,4 +1,4 @@
-"""What the viewer's tests look for on a page, and in what the arena sends."""
+"""Helpers for the viewer's tests, which inspect pages and responses."""
 
 import re
 from concurrent.futures import ThreadPoolExecutor
@@ -11,11 +11,11 @@ PHONE = {"width": 390, "height": 800}
 
 def faces_in(page, zone):
     """The names of the cards that a screen reader finds in zones with this word in their name."""
-    told = page.locator(".ct-words li").filter(has_text=zone).all_text_contents()
-    return set(re.findall(r"\w+ of (?:clubs|diamonds|hearts|spades)", " ".join(told)))
+    texts = page.locator(".ct-sr-only li").filter(has_text=zone).all_text_contents()
+    return set(re.findall(r"\w+ of (?:clubs|diamonds|hearts|spades)", " ".join(texts)))
 
 
-def serious_faults(page):
+def accessibility_violations(page):
     return [
         (found["id"], [node["html"][:200] for node in found["nodes"][:3]])
         for found in Axe().run(page).response["violations"]
@@ -23,7 +23,7 @@ def serious_faults(page):
     ]
 
 
-def fits(page):
+def fits_width(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
@@ -32,21 +32,21 @@ def cards_in(text):
     return set(re.findall(r"(?<![\w-])(?:[2-9TJQKA][cdhs]|Jk)(?![\w-])", text))
 
 
-def aside(job):
-    """In a thread, because Django refuses queries where Playwright's event loop runs."""
+def in_thread(function):
+    """Calls a function in a thread, as Django refuses queries in Playwright's event loop."""
     with ThreadPoolExecutor(1) as worker:
         try:
-            return worker.submit(job).result()
+            return worker.submit(function).result()
         finally:
             worker.submit(lambda: connection.close())
 
 
 def without_footer(response):
-    """The footer's words, such as "As", would pass for cards."""
+    """The response's text without the footer, whose words, such as "As", would pass for cards."""
     return re.sub(r"<footer.*</footer>", "", response.text, flags=re.DOTALL)
 
 
-SWAP = """async (address) => {
+SWAP_PAGE = """async (address) => {
   const response = await fetch(address);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   document.querySelector("main").replaceWith(page.querySelector("main"));
@@ -55,12 +55,12 @@ SWAP = """async (address) => {
 }"""
 
 
-def visit(page, address, *, afresh):
-    """Unless `afresh`, the page's content and its script are swapped into the one that is open.
+def visit(page, address, *, full_load):
+    """Opens a page or, unless `full_load`, swaps its content and script into the open one.
 
-    Loading a page costs Chromium several times as much, which tells over 56 games.
+    A full load costs Chromium several times as much, which adds up over 56 games.
     """
-    if afresh or page.url == "about:blank":
+    if full_load or page.url == "about:blank":
         page.goto(address)
     else:
-        page.evaluate(SWAP, address)
+        page.evaluate(SWAP_PAGE, address)

@@ -11,8 +11,15 @@ from cardpit_arena.lifecycle import steps
 from cardpit_engine.catalog import game_ids
 from tests import bots
 from tests.arena.factories import ready_version
-from tests.arena.watching.helpers import PHONE, aside, faces_in, fits, serious_faults, visit
 from tests.arena.watching.factories import finished, play_out, running
+from tests.arena.watching.helpers import (
+    PHONE,
+    accessibility_violations,
+    faces_in,
+    fits_width,
+    in_thread,
+    visit,
+)
 from tests.arena.web.chromium import tab
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -68,31 +75,31 @@ def test_stepping_through_a_replay(live_server):
         expect(page.get_by_role("combobox", name="Speed")).to_have_value("4")
         expect(page.locator(".viewer-scores")).to_contain_text("Scores, in points")
         expect(page.get_by_role("button", name="Play", exact=True)).to_be_visible()
-        assert serious_faults(page) == []
+        assert accessibility_violations(page) == []
 
         page.goto(f"/matches/{match.pk}/replay/#table=99&step=x&view=7")
         expect(page.get_by_text("There is no table 99")).to_be_visible()
 
 
 def test_a_live_match_turns_into_its_replay_which_leads_to_a_fault(live_server, owner, tmp_path):
-    match, glimpses = running("hearts", first=ready_version(owner)), []
-    play_out(running("hearts"), watch=lambda referee, *_: glimpses.append(referee.live_view()))
-    live_view = next(seen for seen in glimpses if seen and len(seen["zones"]["trick"]) == 2)
+    match, live_views = running("hearts", first=ready_version(owner)), []
+    play_out(running("hearts"), watch=lambda referee, *_: live_views.append(referee.live_view()))
+    live_view = next(seen for seen in live_views if seen and len(seen["zones"]["trick"]) == 2)
     late = bots.source("assert len(turn.hand) > 9")
     crasher = Program(bots.write(tmp_path / "bot", late).parent, "bot.py")
     with tab(live_server.url, viewport=PHONE, color_scheme="dark") as page:
         page.goto(f"/matches/{match.pk}/replay/")
         expect(page.get_by_text("Cards are shown only in the last leg")).to_be_visible()
-        aside(lambda: steps.renew(match.claim, 1, 2, live_view))
+        in_thread(lambda: steps.renew(match.claim, 1, 2, live_view))
         expect(page.get_by_text("1 of 2 tables played. This is table 1.")).to_be_visible()
         assert (len(faces_in(page, "Trick")), faces_in(page, "hand")) == (2, set())
-        assert (serious_faults(page), fits(page)) == ([], True)
+        assert (accessibility_violations(page), fits_width(page)) == ([], True)
 
-        aside(lambda: play_out(match, [Entrant("rash", crasher), Entrant("two", "basic")]))
+        in_thread(lambda: play_out(match, [Entrant("rash", crasher), Entrant("two", "basic")]))
         expect(page.get_by_role("button", name="Pause")).to_be_visible()
         page.get_by_role("button", name="Go to the fault at table 0").click()
         expect(page.get_by_text("rash faulted here: crash.")).to_be_visible()
-        assert (serious_faults(page), fits(page)) == ([], True)
+        assert (accessibility_violations(page), fits_width(page)) == ([], True)
 
 
 def test_every_games_replay_opens_and_steps(live_server, thorough):
@@ -100,7 +107,7 @@ def test_every_games_replay_opens_and_steps(live_server, thorough):
     with tab(live_server.url, viewport=PHONE, reduced_motion="reduce") as page:
         slider = page.locator(".viewer-scrubber [max]")
         for match in matches:
-            visit(page, f"/matches/{match.pk}/replay/", afresh=thorough)
+            visit(page, f"/matches/{match.pk}/replay/", full_load=thorough)
             slider.fill(slider.get_attribute("max"))
             expect(page.locator(".viewer-scores")).to_be_visible()
-            assert fits(page), match.game
+            assert fits_width(page), match.game

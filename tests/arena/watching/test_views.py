@@ -14,12 +14,12 @@ from cardpit.referee.processes import Program
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.services import void_match
-from cardpit_arena.watching.records import contents_of
+from cardpit_arena.watching.records import open_record
 from tests import bots
 from tests.arena.factories import ready_version
 from tests.arena.tournaments.factories import queued, started
-from tests.arena.watching.helpers import cards_in, without_footer
 from tests.arena.watching.factories import finished, play_out, running
+from tests.arena.watching.helpers import cards_in, without_footer
 
 pytestmark = pytest.mark.django_db
 
@@ -31,7 +31,7 @@ def address(match, part=""):
 def test_a_finished_match_gives_one_table_at_a_time(client):
     match = finished("hearts")
     page = client.get(address(match))
-    assert page.context["data"]["programme"]["tables"] == [[0, 1]]
+    assert page.context["data"]["index"]["tables"] == [[0, 1]]
     assert address(match) in client.get(f"/matches/{match.pk}/").text
     first, second = (client.get(address(match, f"{index}/")).json() for index in (0, 1))
     assert (first["names"][:2], second["names"][:2]) == (["<b>one", "two"], ["two", "<b>one"])
@@ -43,7 +43,7 @@ def test_a_finished_match_gives_one_table_at_a_time(client):
 def test_a_running_match_sends_only_what_a_spectator_has_seen(client, game):
     match, sent, rounds = running(game), [], count()
 
-    def look(referee, done, total):
+    def poll_live_view(referee, done, total):
         if len(sent) == 6 or next(rounds) % 2:
             return
         steps.renew(match.claim, done, total, referee.live_view())
@@ -54,7 +54,7 @@ def test_a_running_match_sends_only_what_a_spectator_has_seen(client, game):
             assert client.get(address(match, "0/")).status_code == 404
             sent.append((table["index"], table["facts"], cards_in(live.text + page)))
 
-    play_out(match, [Entrant(name, "basic") for name in "ab"], watch=look)
+    play_out(match, [Entrant(name, "basic") for name in "ab"], watch=poll_live_view)
     assert {index for index, _, _ in sent} == {1}, "only the last leg may be shown"
     events = client.get(address(match, "1/")).json()["events"]
     for _, facts, cards in sent:
@@ -91,19 +91,19 @@ def test_after_a_fault_the_tables_say_who_sat_there_and_whether_they_count(clien
     match = running("hearts", first=ready_version(owner), entrants=4)
     crasher = Program(bots.write(tmp_path / "bot", bots.source("1 / 0")).parent, "bot.py")
     play_out(match, [Entrant("rash", crasher), *(Entrant(name, "basic") for name in "abc")])
-    programme = client.get(address(match)).context["data"]["programme"]
-    assert programme["faults"] == [{"name": "rash", "kind": "crash", "table": 0}]
-    spoilt, again = (client.get(address(match, f"{index}/")).json() for index in (0, 1))
-    assert "rash faulted here" in spoilt["note"]
-    assert "did not count" in spoilt["note"]
-    assert "rash" in spoilt["names"]
+    index = client.get(address(match)).context["data"]["index"]
+    assert index["faults"] == [{"name": "rash", "kind": "crash", "table": 0}]
+    faulted, again = (client.get(address(match, f"{index}/")).json() for index in (0, 1))
+    assert "rash faulted here" in faulted["note"]
+    assert "did not count" in faulted["note"]
+    assert "rash" in faulted["names"]
     assert (sorted(again["names"]), again["note"].count("count")) == ([*"abc", "stand-in"], 0)
 
 
-@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b"rubbish")])
-def test_a_lost_or_damaged_record_is_explained(client, harm):
+@pytest.mark.parametrize("damage", [Path.unlink, lambda path: path.write_bytes(b"rubbish")])
+def test_a_lost_or_damaged_record_is_explained(client, damage):
     match = finished("hearts")
-    harm(Path(match.record.path))
+    damage(Path(match.record.path))
     assert "cannot read this match" in client.get(address(match)).text
     assert client.get(address(match, "0/")).status_code == 404
 
@@ -116,7 +116,7 @@ def test_a_void_match_that_was_never_played_has_nothing_to_show(client):
 
 
 @contextmanager
-def bucket_of(content, sent):
+def fake_s3(content, sent):
     """Just enough of S3 to read one object."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -150,6 +150,6 @@ def bucket_of(content, sent):
 def test_a_table_comes_out_of_s3_without_the_rest_of_the_record():
     match, sent = finished("hearts", deals=30), []
     content = Path(match.record.path).read_bytes()
-    with bucket_of(content, sent) as match.record.storage, contents_of(match) as contents:
-        assert contents.table(41)["index"] == 41
+    with fake_s3(content, sent) as match.record.storage, open_record(match) as record:
+        assert record.table(41)["index"] == 41
     assert 0 < sum(sent) < len(content) / 4

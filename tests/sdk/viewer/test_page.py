@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cardpit.viewer.page import write_page
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.matches.records import read_record
-from tests.arena.watching.helpers import faces_in, serious_faults
+from tests.arena.watching.helpers import accessibility_violations, faces_in
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import ALL_IN, HAND, PBN, phh, random_record
 from tests.sdk.cli.commands import complaint, run
@@ -24,10 +24,10 @@ def record(**header):
 
 
 def test_the_page_shows_records_hands_and_boards_without_a_network(tmp_path):
-    unseen = phh("d dh p1 ????, d dh p2 KsKh, d dh p3 ????, p3 f, p1 f")
+    with_unknown_cards = phh("d dh p1 ????, d dh p2 KsKh, d dh p3 ????, p3 f, p1 f")
     files = {
         "<i>match": random_record("hearts", 4, deals=2, names=(HOSTILE, "b"), max_deals=1),
-        "hands.phhs": f"[1]\n{HAND}[2]\n{unseen}".encode(),
+        "hands.phhs": f"[1]\n{HAND}[2]\n{with_unknown_cards}".encode(),
         "board.pbn": PBN.encode("cp1252"),
         "older": record(rules_version=0, options={"gone": 1, "moon": "no longer a choice"}),
     }
@@ -44,16 +44,16 @@ def test_the_page_shows_records_hands_and_boards_without_a_network(tmp_path):
         expect(caption).to_contain_text(HOSTILE)
         expect(page.get_by_role("combobox", name="Table")).to_have_value("1")
         assert (len(faces_in(page, "hand")), page.locator("img").count()) == (13, 0)
-        assert serious_faults(page) == []
+        assert accessibility_violations(page) == []
 
         page.goto("hands.phhs.html#step=end")
-        expect(page.locator(".viewer-ending")).to_contain_text("Stacks: 60, 60, 50")
+        expect(page.locator(".viewer-result")).to_contain_text("Stacks: 60, 60, 50")
         page.get_by_role("button", name="Next hand").click()
         expect(page.get_by_role("combobox", name="Hand")).to_have_value("1")
         assert faces_in(page, "hand") == {"king of hearts", "king of spades"}
 
         page.goto("board.pbn.html#step=end")
-        expect(page.locator(".viewer-ending")).to_contain_text("Contract: 4SX")
+        expect(page.locator(".viewer-result")).to_contain_text("Contract: 4SX")
         expect(page.locator(".viewer-log")).to_contain_text("Zoë")
 
         page.goto("older.html#step=end")
@@ -64,7 +64,7 @@ def test_the_page_shows_records_hands_and_boards_without_a_network(tmp_path):
 def test_one_table_can_be_kept_alone(tmp_path):
     (tmp_path / "match").write_bytes(record())
     run("replay", tmp_path / "match", "--html", tmp_path / "out", "--table", 1)
-    assert (tmp_path / "out").read_text().count('id="reel-') == 1
+    assert (tmp_path / "out").read_text().count('id="replay-') == 1
     assert "no table 9" in complaint(
         "replay", tmp_path / "match", "--html", tmp_path / "none", "--table", 9
     )
@@ -76,7 +76,7 @@ def test_a_faulty_hand_is_shown_as_far_as_it_goes_and_reported():
     wrong = phh(ALL_IN.replace("cbr 100", "cbr 3"))
     (error,) = write_page(io.BytesIO(f"[1]\n{HAND}[2]\n{wrong}".encode()), "a.phhs", out)
     assert error.startswith("hand 1: ")
-    assert out.getvalue().count(b'id="reel-') == 2
+    assert out.getvalue().count(b'id="replay-') == 2
 
 
 @pytest.mark.parametrize(

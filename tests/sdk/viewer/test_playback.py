@@ -1,4 +1,4 @@
-"""The browser's playback, held against the engine's own views in every game."""
+"""The browser's playback, compared with the engine's own views in every game."""
 
 import io
 import json
@@ -15,17 +15,18 @@ from cardpit_engine.matches.recorded_game import RecordedGame
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import HAND
 
-COMPARE = """async (text) => {
-  const { stage, events, views, viewers } = JSON.parse(text);
-  const [{ cut }, { facesOf }, { Narrator }] = await Promise.all(
+COMPARE = """async (json) => {
+  const { spec, events, views, viewers } = JSON.parse(json);
+  const [{ toFrames }, { facesOf }, { Narrator }] = await Promise.all(
     ["frames.js", "zones.js", "narration.js"].map((name) => import(name)));
-  const narrator = new Narrator(stage, [...Array(stage.seats).keys()].map(String));
+  const narrator = new Narrator(spec, [...Array(spec.seats).keys()].map(String));
   const flat = (value) => JSON.stringify(Object.entries(value).sort());
   let compared = 0;
-  for (const frame of cut(stage, events)) {
+  for (const frame of toFrames(spec, events)) {
     for (const viewer of [...viewers, "all"]) {
-      const told = JSON.stringify(narrator.tell(frame.events, viewer).map((line) => line.phrase));
-      if (/undefined|null|NaN|#/.test(told)) return `it says ${told}`;
+      const lines = narrator.describe(frame.events, viewer);
+      const text = JSON.stringify(lines.map((line) => line.phrase));
+      if (/undefined|null|NaN|#/.test(text)) return `it says ${text}`;
     }
     const view = views[frame.end];
     if (!view) continue;
@@ -40,8 +41,8 @@ COMPARE = """async (text) => {
     const all = facesOf(frame.zones, "all");
     for (const [zone, cards] of Object.entries(view.truth)) {
       const wrong = cards.some((face, at) => ![face, "??"].includes(all[zone][at]));
-      const shy = zone.startsWith("hand") && all[zone].includes("??");
-      if (wrong || shy) return `all cards has ${all[zone]} in ${zone}, not ${cards}`;
+      const missing = zone.startsWith("hand") && all[zone].includes("??");
+      if (wrong || missing) return `all cards has ${all[zone]} in ${zone}, not ${cards}`;
     }
   }
   return compared;
@@ -51,16 +52,16 @@ COMPARE = """async (text) => {
 def playthrough(game, seed, moves):
     """The stored events, and the engine's views by how many events had passed."""
     table = new_table(game, seed=seed)
-    sitting, rng = RecordedGame(table), Random(seed)
+    recorded, rng = RecordedGame(table), Random(seed)
     basic = [new_bot(house_bot("basic", game), "bot") for _ in range(table.seats)]
-    whole, own, heard, read = {}, {}, 0, 0
+    whole, own, own_count, read = {}, {}, 0, 0
     for _ in range(moves):
-        events = sitting.record()["events"]
-        heard, read = heard + len(redact_stored(events[read:], 0)), len(events)
+        events = recorded.record()["events"]
+        own_count, read = own_count + len(redact_stored(events[read:], 0)), len(events)
         seen = {
             "spectator" if seat is None else seat: {
                 name: " ".join(cards)
-                for name, cards in sitting.view(seat).zones.items()
+                for name, cards in recorded.view(seat).zones.items()
                 if name != "picked"
             }
             for seat in (None, 0, table.seats - 1)
@@ -70,20 +71,20 @@ def playthrough(game, seed, moves):
             zone.audience, zone.down = 1, 0
         faces = {name: zone.faces(1) for name, zone in truth.items()}
         whole[read] = {"zones": seen, "facts": table.facts(), "truth": faces}
-        own[heard] = {"zones": {0: seen[0]}, "facts": table.facts(), "truth": {}}
-        if sitting.over:
+        own[own_count] = {"zones": {0: seen[0]}, "facts": table.facts(), "truth": {}}
+        if recorded.over:
             break
-        seat = sitting.to_act[0]
-        turn = sitting.turn(seat, 1)
+        seat = recorded.to_act[0]
+        turn = recorded.turn(seat, 1)
         # Solitaire's `basic` thinks long. Elsewhere it reaches melds and showdowns.
-        aimless = [move for move in turn.moves if move != "resign"] or turn.moves
+        candidates = [move for move in turn.moves if move != "resign"] or turn.moves
         solitaire = table.family == "solitaire"
-        sitting.play(seat, rng.choice(aimless) if solitaire else basic[seat].act(turn))
-    stage = replays.stage(game, table.seats, {})
-    events = sitting.record()["events"]
+        recorded.play(seat, rng.choice(candidates) if solitaire else basic[seat].act(turn))
+    spec = replays.table_spec(game, table.seats, {})
+    events = recorded.record()["events"]
     return [
-        {"stage": stage, "events": events, "views": whole, "viewers": list(seen)},
-        {"stage": stage, "events": redact_stored(events, 0), "views": own, "viewers": [0]},
+        {"spec": spec, "events": events, "views": whole, "viewers": list(seen)},
+        {"spec": spec, "events": redact_stored(events, 0), "views": own, "viewers": [0]},
     ]
 
 

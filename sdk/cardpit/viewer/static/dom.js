@@ -1,6 +1,6 @@
 // Builds elements. Strings become text nodes, so nobody's name can become markup.
 
-/** `onclick` and its like are listeners; an attribute that is false or null is left out. */
+/** Creates an element. Attributes such as `onclick` add listeners; false or null ones are left out. */
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
@@ -11,13 +11,17 @@ export function el(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** `choices` are pairs of a value and its text. */
+/** Creates a menu's options from pairs of a value and its text. */
 export function options(choices) {
   return choices.map(([value, text]) => el("option", { value }, text));
 }
 
 export function labelled(text, control) {
   return el("label", { class: "viewer-field" }, el("span", {}, text), control);
+}
+
+export function textButton(text, onclick) {
+  return el("button", { class: "viewer-button", type: "button", onclick }, text);
 }
 
 export function sleep(milliseconds) {

@@ -1,54 +1,54 @@
-// Cuts a table's events into frames: the moments that a watcher should see.
-// One move can end a trick, a deal and start the next, so it may take several frames.
+// Groups a table's events into frames, which the viewer shows one at a time.
+// One move can end a trick, end a deal and start the next, so it may take several frames.
 
-import { EVERYBODY, HIDDEN, cardsOf, emptyZones, follow } from "./zones.js";
+import { EVERYBODY, HIDDEN, applyEvent, cardsOf, emptyZones } from "./zones.js";
 
-const BEAT_MS = 800;
+const FRAME_MS = 800;
 
 /**
- * Each frame has its `events`, the `zones` and `facts` after them, the number of its `deal`,
- * the moves still `said` aloud, and in `end` how many of the table's events have passed.
+ * Returns the frames. Each has its `events`, the `zones` and `facts` after them, the number of its `deal`,
+ * the `lastMoves` to show at the seats, and in `end` how many of the table's events have passed.
  */
-export function cut(stage, events) {
-  const cutter = new Cutter(stage);
-  events.forEach((event, index) => cutter.add(event, index + 1));
-  return cutter.frames;
+export function toFrames(spec, events) {
+  const builder = new FrameBuilder(spec);
+  events.forEach((event, index) => builder.add(event, index + 1));
+  return builder.frames;
 }
 
 /** How long a frame stays up at normal speed. An outcome needs longer than a move. */
-export function lingerOf(frame) {
+export function frameDuration(frame) {
   const kinds = new Set(frame.events.map((event) => event.kind));
-  if (kinds.has("score")) return 3 * BEAT_MS;
-  if (kinds.size === 1 && kinds.has("cards")) return 0.7 * BEAT_MS;
+  if (kinds.has("score")) return 3 * FRAME_MS;
+  if (kinds.size === 1 && kinds.has("cards")) return 0.7 * FRAME_MS;
   const slow = ["deal", "expose", "show", "flip"].some((kind) => kinds.has(kind));
-  return slow ? 1.6 * BEAT_MS : BEAT_MS;
+  return slow ? 1.6 * FRAME_MS : FRAME_MS;
 }
 
-class Cutter {
+class FrameBuilder {
   frames = [];
 
-  constructor(stage) {
-    this.stage = stage;
-    this.#open({ zones: emptyZones(stage), facts: {}, deal: 0, said: [] });
+  constructor(spec) {
+    this.spec = spec;
+    this.#startFrame({ zones: emptyZones(spec), facts: {}, deal: 0, lastMoves: [] });
     this.stepStart = 0;
   }
 
   add(event, end) {
     if (event.kind === "facts") this.#endStep(event.facts);
-    else this.#play(event);
+    else this.#addToFrame(event);
     this.frame.end = end;
   }
 
-  #open({ zones, facts, deal, said }) {
-    this.frame = { events: [], zones, facts, deal, said, end: 0 };
+  #startFrame({ zones, facts, deal, lastMoves }) {
+    this.frame = { events: [], zones, facts, deal, lastMoves, end: 0 };
     this.frames.push(this.frame);
-    this.settled = false; // whether its step has ended
+    this.stepEnded = false; // whether its step has ended
     this.unseen = []; // cards that have just arrived or been turned up, each with its zone
-    this.revealed = new Set(); // zones on which a card has just come to light
+    this.revealed = new Set(); // zones on which a card has just been revealed
   }
 
-  #play(event) {
-    if (this.frame.events.length && this.#needsNewFrame(event)) this.#open(this.frame);
+  #addToFrame(event) {
+    if (this.frame.events.length && this.#needsNewFrame(event)) this.#startFrame(this.frame);
     const { frame } = this;
     if (event.kind === "move") this.stepStart = this.frames.length - 1;
     if (this.#reveals(event)) this.revealed.add(event.target);
@@ -56,15 +56,16 @@ class Cutter {
     if (event.kind !== "show") this.unseen.push(...cardsOf(event).map((face) => ({ zone, face })));
     if (event.kind === "deal") frame.deal = event.amount;
     frame.events.push(event);
-    frame.zones = follow(frame.zones, event, this.stage);
-    // Bids and bets stand until cards move.
+    frame.zones = applyEvent(frame.zones, event, this.spec);
+    // Bids and bets stay on show until cards move.
     if (event.kind === "cards" || event.kind === "deal") {
-      frame.said = frame.said.filter((move) => frame.events.includes(move));
+      frame.lastMoves = frame.lastMoves.filter((move) => frame.events.includes(move));
     } else if (event.kind === "move") {
-      frame.said = [...frame.said.filter((move) => move.seat !== event.seat), event];
+      frame.lastMoves = [...frame.lastMoves.filter((move) => move.seat !== event.seat), event];
     }
   }
 
+  /** Whether the event starts a frame: a deal, a new move, or one that would hide cards not yet seen. */
   #needsNewFrame(event) {
     const { events, facts } = this.frame;
     switch (event.kind) {
@@ -74,23 +75,24 @@ class Cutter {
         // A frame of private moves alone would be an empty pause for everybody else.
         if (events.every((earlier) => "audience" in earlier)) return false;
         const answersSameTick = (earlier) => earlier.kind === "move" && earlier.seat < event.seat;
-        return !(facts.tick && !this.settled && events.every(answersSameTick));
+        return !(facts.tick && !this.stepEnded && events.every(answersSameTick));
       }
       case "cover":
         return this.unseen.some(({ zone }) => zone === event.source);
       case "cards": {
-        const buries = this.#reveals(event) && this.revealed.has(event.target);
+        const coversRevealed = this.#reveals(event) && this.revealed.has(event.target);
         const leaving = cardsOf(event).filter((face) => face !== HIDDEN);
-        const fleeting = this.unseen.some(
+        const leavesUnseen = this.unseen.some(
           ({ zone, face }) => zone === event.source && leaving.includes(face),
         );
-        return fleeting || (buries && events[0].kind !== "deal");
+        return leavesUnseen || (coversRevealed && events[0].kind !== "deal");
       }
       default:
         return false;
     }
   }
 
+  /** Whether the event turns a hidden pile's card face up on a public zone. */
   #reveals({ kind, source, target, how }) {
     if (kind !== "cards" || how === "down") return false;
     const { zones } = this.frame;
@@ -100,7 +102,10 @@ class Cutter {
     );
   }
 
-  /** Facts are stored once a step. Its earlier frames keep the old ones, up to a new deal. */
+  /**
+   * Applies the facts, which are stored once, at the end of a step: a move and all that follows from it. The
+   * step's earlier frames keep the old facts, unless they belong to a new deal.
+   */
   #endStep(changes) {
     const facts = { ...this.frame.facts, ...changes };
     const first = !Object.keys(this.frame.facts).length;
@@ -111,6 +116,6 @@ class Cutter {
       frame.facts = { ...(current ? facts : frame.facts), asked: [] };
     });
     this.frame.facts = facts;
-    this.settled = true;
+    this.stepEnded = true;
   }
 }

@@ -1,12 +1,12 @@
-// What a replay, a live match and a game share: the table, a caption under it, and the moves.
+// The table, its caption and the list of moves, as used by replays, live matches and practice games.
 
 import { el } from "./dom.js";
-import { MoveList, sentences } from "./move-list.js";
-import { facesOf } from "./zones.js";
+import { MoveList, renderLines } from "./move-list.js";
+import { Narrator, uniqueNames } from "./narration.js";
 import { createTable } from "./table/table.js";
-import { Narrator, distinct } from "./narration.js";
+import { facesOf } from "./zones.js";
 
-export class Screen {
+export class GamePanel {
   /** `onChoose` makes the list of moves clickable, and `onPick` the cards. */
   constructor(element, { onChoose, onPick } = {}) {
     this.onPick = onPick;
@@ -22,28 +22,28 @@ export class Screen {
     );
   }
 
-  /** Seats some players at an empty table. */
-  seat(stage, names) {
-    this.narrator = new Narrator(stage, distinct(names));
-    const scene = JSON.stringify(stage.scene);
+  /** Sets the game and the players' names. The table is rebuilt only if its scene has changed. */
+  setTable(spec, names) {
+    this.narrator = new Narrator(spec, uniqueNames(names));
+    const scene = JSON.stringify(spec.scene);
     if (scene === this.scene) return;
     this.scene = scene;
-    const surface = el("div");
-    this.felt.replaceChildren(surface);
-    this.table = createTable(surface, stage.scene, { onPick: this.onPick });
+    const container = el("div");
+    this.felt.replaceChildren(container);
+    this.table = createTable(container, spec.scene, { onPick: this.onPick });
   }
 
   /** Shows one of a table's frames, as a viewer saw it. */
-  show(frames, step, viewer, drawing = {}) {
-    const { zones, facts, said } = frames[step];
-    this.draw({ zones: facesOf(zones, viewer), facts, said }, viewer, drawing);
-    // A frame that only tidies up, as when a trick is swept away, keeps the words of the one before.
-    const told = (frame) => this.narrator.tell(frame.events, viewer);
-    const spoken = frames.findLast((frame, index) => index <= step && told(frame).length);
-    const lines = spoken ? told(spoken) : [];
-    // Hands that are laid open are there to see, and would crowd out what came of them.
-    this.say(
-      sentences(
+  show(frames, step, viewer, drawOptions = {}) {
+    const { zones, facts, lastMoves } = frames[step];
+    this.draw({ zones: facesOf(zones, viewer), facts, lastMoves }, viewer, drawOptions);
+    // A frame with no lines, as when a trick is collected, keeps the caption of the one before.
+    const linesOf = (frame) => this.narrator.describe(frame.events, viewer);
+    const described = frames.findLast((frame, index) => index <= step && linesOf(frame).length);
+    const lines = described ? linesOf(described) : [];
+    // Exposed hands are on the table to see, and listing them would crowd out the result.
+    this.setCaption(
+      renderLines(
         lines.filter(({ kind }) => kind !== "expose" || lines.length < 3),
         this.narrator.names,
       ),
@@ -51,26 +51,26 @@ export class Screen {
     this.moves.show(frames, step, this.narrator, viewer);
   }
 
-  draw({ zones, facts, said }, viewer, { picked = [], ...drawing } = {}) {
+  draw({ zones, facts, lastMoves }, viewer, { picked = [], ...drawOptions } = {}) {
     this.table.draw({
       zones: { ...zones, picked },
       facts,
       names: this.narrator.names,
       viewpoint: typeof viewer === "number" ? viewer : null,
-      said: this.narrator.aloud(said, viewer),
-      ...drawing,
+      lastMoves: this.narrator.movesBySeat(lastMoves, viewer),
+      ...drawOptions,
     });
   }
 
-  /** A screen reader reads the caption whenever it changes, so it changes only for news. */
-  say(content) {
-    const fresh = el("span", {}, content);
-    if (!fresh.isEqualNode(this.caption.firstChild)) this.caption.replaceChildren(fresh);
+  /** Sets the caption, only if it differs, since a screen reader reads it out at every change. */
+  setCaption(content) {
+    const caption = el("span", {}, content);
+    if (!caption.isEqualNode(this.caption.firstChild)) this.caption.replaceChildren(caption);
   }
 
   /** The final scores, best first. */
   scoreboard(scores) {
-    const { names, stage } = this.narrator;
+    const { names, spec } = this.narrator;
     const entry = (seat) =>
       el(
         "li",
@@ -83,7 +83,7 @@ export class Screen {
     return el(
       "div",
       { class: "viewer-scores" },
-      el("span", {}, `${seats.length > 1 ? "Scores" : "Score"}, in ${stage.unit}`),
+      el("span", {}, `${seats.length > 1 ? "Scores" : "Score"}, in ${spec.unit}`),
       el("ol", {}, seats.map(entry)),
     );
   }

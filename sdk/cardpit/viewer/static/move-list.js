@@ -1,12 +1,12 @@
-// The list of moves beside a table, and the sentences that it is made of.
+// The list of moves beside a table, and the rendering of the narrator's lines.
 
 import { el } from "./dom.js";
 import { cardChip, suitChip } from "./table/art/cards.js";
 
-const PAGE = 200; // frames; a long table has too many for one list
+const FRAMES_PER_PAGE = 200; // a long table has too many for one list
 
-/** A phrase from words.js as nodes, with spaces between its parts. */
-export function written(phrase) {
+/** A phrase from narration.js as nodes, with spaces between its parts. */
+export function renderPhrase(phrase) {
   const node = (part) => {
     if (part.card) return cardChip(part.card);
     if (part.suit) return suitChip(part.suit, part.level);
@@ -15,51 +15,51 @@ export function written(phrase) {
   return phrase.flatMap((part, index) => (index ? [" ", node(part)] : [node(part)]));
 }
 
-export function sentences(lines, names) {
+export function renderLines(lines, names) {
   return lines.map(({ kind, seat, phrase }) => {
     const who = seat === undefined ? [] : [el("bdi", { class: "who" }, names[seat]), " "];
     const style = kind === "move" || kind === "deal" ? kind : "outcome";
-    return el("span", { class: `line line-${style}` }, who, written(phrase), " ");
+    return el("span", { class: `line line-${style}` }, who, renderPhrase(phrase), " ");
   });
 }
 
 export class MoveList {
   #rows = new Map();
-  #listing = [];
+  #cacheKey = [];
   #frames = null;
-  #settled = 0; // the rows of earlier frames will not change
+  #firstStale = 0; // the rows of earlier frames will not change
 
   /** With `onChoose`, each row is a button that leads to its frame. */
   constructor(onChoose) {
     this.onChoose = onChoose;
     this.list = el("ol", { class: "viewer-rows", tabindex: onChoose ? null : 0, "aria-label": "Moves" });
     this.element = el("section", { class: "viewer-log" }, el("h2", {}, "Moves"), this.list);
-    new ResizeObserver(() => this.#reveal()).observe(this.list);
+    new ResizeObserver(() => this.#scrollToCurrent()).observe(this.list);
   }
 
   /** Lists the frames round `step`, and marks that one. */
   show(frames, step, narrator, viewer) {
-    const first = Math.max(0, (Math.floor(step / PAGE) - 0.5) * PAGE);
-    const last = Math.min(frames.length, first + 2 * PAGE);
+    const first = Math.max(0, (Math.floor(step / FRAMES_PER_PAGE) - 0.5) * FRAMES_PER_PAGE);
+    const last = Math.min(frames.length, first + 2 * FRAMES_PER_PAGE);
     const focused = this.list.contains(document.activeElement);
     // With the same narrator it is the same table, to which frames can only have been added.
-    const listing = [first, narrator, viewer];
-    if (listing.some((part, index) => part !== this.#listing[index])) {
-      [this.#listing, this.#frames, this.#settled] = [listing, null, first];
+    const cacheKey = [first, narrator, viewer];
+    if (cacheKey.some((part, index) => part !== this.#cacheKey[index])) {
+      [this.#cacheKey, this.#frames, this.#firstStale] = [cacheKey, null, first];
       this.#rows.clear();
       this.list.replaceChildren();
     }
     if (frames !== this.#frames) {
-      for (let index = this.#settled; index < last; index += 1)
-        this.#write(index, narrator.tell(frames[index].events, viewer), narrator.names);
-      [this.#frames, this.#settled] = [frames, Math.max(first, last - 1)];
+      for (let index = this.#firstStale; index < last; index += 1)
+        this.#renderRow(index, narrator.describe(frames[index].events, viewer), narrator.names);
+      [this.#frames, this.#firstStale] = [frames, Math.max(first, last - 1)];
     }
-    this.#mark(step, focused);
+    this.#markCurrent(step, focused);
   }
 
-  #write(index, lines, names) {
+  #renderRow(index, lines, names) {
     if (!lines.length) return;
-    const row = this.#row(index, sentences(lines, names));
+    const row = this.#row(index, renderLines(lines, names));
     if (this.#rows.has(index)) this.#rows.get(index).replaceWith(row);
     else this.list.append(el("li", {}, row));
     this.#rows.set(index, row);
@@ -71,7 +71,7 @@ export class MoveList {
     return el("button", { class: "viewer-row", type: "button", tabindex: -1, onclick }, content);
   }
 
-  #mark(step, focused) {
+  #markCurrent(step, focused) {
     const row = this.#rows.get([...this.#rows.keys()].findLast((index) => index <= step));
     const before = this.list.querySelector("[aria-current]");
     before?.removeAttribute("aria-current");
@@ -83,11 +83,11 @@ export class MoveList {
       row.setAttribute("tabindex", 0);
       if (focused) row.focus({ preventScroll: true });
     }
-    this.#reveal();
+    this.#scrollToCurrent();
   }
 
-  /** Not by scrollIntoView, which would move the page as well. */
-  #reveal() {
+  /** Scrolls the list to the current row. scrollIntoView would move the page as well. */
+  #scrollToCurrent() {
     const { list } = this;
     const row = list.querySelector("[aria-current]");
     if (!row) return;

@@ -1,13 +1,13 @@
 // Puts moves and events into words. A phrase is a list of strings, `{ card }`, `{ suit, level }` and `{ name }`.
 
-import { EVERYBODY, HIDDEN, bitsOf, cardsOf } from "./zones.js";
+import { EVERYBODY, HIDDEN, audienceBits, cardsOf } from "./zones.js";
 
 const CARD = /^([2-9TJQKA][cdhs]|Jk|\?\?)$/;
 const SUIT = /^[cdhs]$/;
 const RANKS = { T: "10", J: "jack", Q: "queen", K: "king", A: "ace" };
 
-// A game's other announcements are told by their names.
-const OUTCOMES = {
+// The text of each announcement, with `#` for its amount. Any other is shown by its name.
+const ANNOUNCEMENTS = {
   ante: "anted #",
   blind: "posted a blind of #",
   blocked: "The deal is blocked",
@@ -48,9 +48,9 @@ const OUTCOMES = {
 };
 
 const spaced = (word) => word.replaceAll("_", " ");
-const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const chips = (faces) => faces.map((card) => ({ card }));
-const ranks = (rank) => `${RANKS[rank] ?? rank}s`;
+const pluralRank = (rank) => `${RANKS[rank] ?? rank}s`;
 
 function bid(word) {
   const [, level, strain] = word.match(/^(\d+)(nt|[cdhs])$/) ?? [];
@@ -58,7 +58,7 @@ function bid(word) {
   return strain === "nt" ? `${level}NT` : { suit: strain, level };
 }
 
-// How to say an argument, by its label in the game's declaration.
+// How to word an argument, by its label in the game's declaration.
 const ARGUMENTS = {
   BID: bid,
   CENTRE: (word) => `to centre ${word}`,
@@ -66,69 +66,71 @@ const ARGUMENTS = {
   MELD: (word) => `on meld ${word}`,
   PILE: (word) => `pile ${word}`,
   POSITION: (word) => `position ${word}`,
-  RANK: ranks,
+  RANK: pluralRank,
   ROW: (word) => `in the ${word}`,
   SUIT: (word) => (SUIT.test(word) ? { suit: word } : `and ${word}`),
   TOTAL: (word) => `to ${word}`,
   call: (word) => `and ${word}`,
 };
 
-/** Seats that share a name are told apart by their numbers. */
-export function distinct(names) {
+/** Adds the seat's number to each name that several seats share. */
+export function uniqueNames(names) {
   const shared = (name) => names.indexOf(name) !== names.lastIndexOf(name);
   return names.map((name, seat) => (shared(name) ? `${name} #${seat}` : name));
 }
 
 export class Narrator {
-  constructor(stage, names) {
-    this.stage = stage;
+  constructor(spec, names) {
+    this.spec = spec;
     this.names = names;
-    this.zones = new Map(stage.zones.map((zone) => [zone.name, zone]));
+    this.zones = new Map(spec.zones.map((zone) => [zone.name, zone]));
   }
 
-  /** A move, as on a button. `lifted` are the cards that a move from zone to zone carries. */
-  move(text, lifted = []) {
+  /** The phrase for a move. `moved` are the cards that a move from zone to zone carries. */
+  move(text, moved = []) {
     const [verb, ...words] = text.split(" ");
-    return [capital(spaced(verb)), ...this.#details(this.stage.verbs[verb] ?? [], words, lifted)];
+    return [capitalize(spaced(verb)), ...this.#describeArguments(this.spec.verbs[verb] ?? [], words, moved)];
   }
 
-  /** What some events, from one move up to the next, tell a viewer: `{ seat, phrase, kind }` each. */
-  tell(events, viewer) {
-    const heard = events.filter((event) => (event.audience ?? EVERYBODY) & bitsOf(viewer));
-    const seen = joined(heard.map((event) => masked(event, viewer)));
+  /** The lines, `{ seat, phrase, kind }` each, that describe one move's events to a viewer. */
+  describe(events, viewer) {
+    const visible = events.filter((event) => (event.audience ?? EVERYBODY) & audienceBits(viewer));
+    const seen = mergeCardEvents(visible.map((event) => redact(event, viewer)));
     const named = seen.flatMap((event) => event.move?.split(" ") ?? []);
     const dealing = seen[0]?.kind === "deal";
-    const lifted = cardsOf(seen.find((event) => event.kind === "cards") ?? {});
+    const moved = cardsOf(seen.find((event) => event.kind === "cards") ?? {});
     return seen.flatMap((event) => {
       const { kind, seat } = event;
-      if (kind === "move") return { kind, seat, phrase: this.move(event.move, lifted) };
+      if (kind === "move") return { kind, seat, phrase: this.move(event.move, moved) };
       if (kind === "deal") return { kind, phrase: [`Deal ${event.amount}`] };
       if (kind === "score" && !event.amount && this.names.length > 1) return [];
-      if (!event.source) return { kind, seat, phrase: [outcome(event)] };
-      const told = dealing ? null : this.#ofCards(event, named);
-      return told ? { kind, ...told } : [];
+      if (!event.source) return { kind, seat, phrase: [announcement(event)] };
+      const line = dealing ? null : this.#describeCards(event, named);
+      return line ? { kind, ...line } : [];
     });
   }
 
-  /** By seat, the moves to show at their places. One that is made with cards speaks for itself. */
-  aloud(moves, viewer) {
-    const heard = moves.filter((event) => (event.audience ?? EVERYBODY) & bitsOf(viewer));
-    const labels = ({ move }) => (this.stage.verbs[move.split(" ")[0]] ?? []).join();
-    const spoken = heard.filter((event) => !/CARD|PILE|POSITION|SEAT|KIND|RANK,COUNT/.test(labels(event)));
-    return Object.fromEntries(spoken.map(({ seat, move }) => [seat, move]));
+  /** The moves to show beside the seats. Those made with cards are left out, since the cards show them. */
+  movesBySeat(moves, viewer) {
+    const visible = moves.filter((event) => (event.audience ?? EVERYBODY) & audienceBits(viewer));
+    const labels = ({ move }) => (this.spec.verbs[move.split(" ")[0]] ?? []).join();
+    const cardless = visible.filter(
+      (event) => !/CARD|PILE|POSITION|SEAT|KIND|RANK,COUNT/.test(labels(event)),
+    );
+    return Object.fromEntries(cardless.map(({ seat, move }) => [seat, move]));
   }
 
-  #details(labels, words, lifted) {
+  #describeArguments(labels, words, moved) {
     const [first, second, third] = words;
     switch (labels.join(" ")) {
       case "CARD...":
         return words.length ? chips(words) : ["nothing"];
       case "SOURCE COUNT TARGET":
-        return [...(lifted.length ? chips(lifted) : [this.#label(first)]), `to ${this.#label(third)}`];
+        return [...(moved.length ? chips(moved) : [this.#label(first)]), `to ${this.#label(third)}`];
       case "RANK COUNT":
         return [second === "1" ? `one ${RANKS[first] ?? first}` : `${second} × ${RANKS[first] ?? first}`];
       case "RANK KIND":
-        return [second === "natural" ? ranks(first) : `${ranks(first)} with a ${second}`];
+        return [second === "natural" ? pluralRank(first) : `${pluralRank(first)} with a ${second}`];
       case "KIND...":
         return words.length
           ? [`with ${first === second ? "two naturals" : `a ${first} and a ${second}`}`]
@@ -136,7 +138,7 @@ export class Narrator {
       case "SIDE STAKE":
         return [second, `on ${first}`];
       case "SEAT RANK":
-        return [{ name: this.names[first] }, `for ${ranks(second)}`];
+        return [{ name: this.names[first] }, `for ${pluralRank(second)}`];
     }
     return words.map((word, index) => {
       const label = labels[index]?.replace(/[[\]]/g, "");
@@ -145,47 +147,54 @@ export class Narrator {
     });
   }
 
-  /** Only what is news: not cards that the move named, nor those that lay open already. */
-  #ofCards(event, named) {
+  /**
+   * The line for an event with cards, if any. Cards that the move named, or that were visible, are left out.
+   */
+  #describeCards(event, named) {
     const cards = cardsOf(event);
     const known = cards.some((face) => face !== HIDDEN);
-    const about = (zone, verb, what) => {
+    const lineAbout = (zone, verb, what) => {
       const seat = this.#owner(zone);
-      return { seat, phrase: [seat === undefined ? `${capital(this.#label(zone))}:` : verb, ...what] };
+      return { seat, phrase: [seat === undefined ? `${capitalize(this.#label(zone))}:` : verb, ...what] };
     };
     switch (event.kind) {
       case "flip":
         return known && { phrase: ["Turned up", ...chips(cards)] };
       case "expose":
       case "show":
-        return known && about(event.source, "showed", chips(cards));
+        return known && lineAbout(event.source, "showed", chips(cards));
       case "shuffle":
-        return about(event.source, "shuffled", this.#owner(event.source) === undefined ? ["shuffled"] : []);
+        return lineAbout(
+          event.source,
+          "shuffled",
+          this.#owner(event.source) === undefined ? ["shuffled"] : [],
+        );
       case "cards": {
         const [source, target] = [event.source, event.target].map((name) => this.zones.get(name));
         const toHand = target.group === "hand" || target.group === "drawn";
-        if (!known) return toHand && cards.length > 1 && about(target.name, "got", [`${cards.length} cards`]);
+        if (!known)
+          return toHand && cards.length > 1 && lineAbout(target.name, "got", [`${cards.length} cards`]);
         const shown = source.audience !== EVERYBODY && target.audience === EVERYBODY && event.how !== "down";
         const played = !toHand && cards.every((face) => named.includes(face));
         if (played || !(toHand || shown) || cards.length > 13) return null;
-        if (source.name === "stock" || toHand) return about(target.name, "got", chips(cards));
-        return about(source.name, "laid", chips(cards));
+        if (source.name === "stock" || toHand) return lineAbout(target.name, "got", chips(cards));
+        return lineAbout(source.name, "laid", chips(cards));
       }
     }
     return null;
   }
 
   #label(zone) {
-    return this.stage.scene.zones[zone]?.label ?? zone;
+    return this.spec.scene.zones[zone]?.label ?? zone;
   }
 
   #owner(zone) {
-    return this.stage.scene.zones[zone]?.seat;
+    return this.spec.scene.zones[zone]?.seat;
   }
 }
 
-/** Cards that go the same way one after another are told of together. */
-function joined(events) {
+/** Merges consecutive events that move cards in the same way. */
+function mergeCardEvents(events) {
   const all = [];
   for (const event of events) {
     const last = all.at(-1);
@@ -198,8 +207,9 @@ function joined(events) {
   return all;
 }
 
-function masked(event, viewer) {
-  if (viewer === "all" || (event.seen ?? EVERYBODY) & bitsOf(viewer)) return event;
+/** The event with its cards hidden, if the viewer did not see them. */
+function redact(event, viewer) {
+  if (viewer === "all" || (event.seen ?? EVERYBODY) & audienceBits(viewer)) return event;
   const hide = (text) =>
     text
       ?.split(" ")
@@ -208,7 +218,7 @@ function masked(event, viewer) {
   return { ...event, move: hide(event.move), cards: hide(event.cards) };
 }
 
-function outcome({ kind, amount }) {
-  const words = Object.hasOwn(OUTCOMES, kind) ? OUTCOMES[kind] : `${spaced(kind)} #`;
+function announcement({ kind, amount }) {
+  const words = Object.hasOwn(ANNOUNCEMENTS, kind) ? ANNOUNCEMENTS[kind] : `${spaced(kind)} #`;
   return words.replace("#", amount?.toLocaleString("en").replace("-", "−") ?? "").trim();
 }

@@ -1,9 +1,9 @@
-// The replay's buttons, slider, choosers and keys. They only ask; viewer.js decides.
+// The replay's buttons, slider, menus and keys. They call the `ReplayPlayer`, which holds the state.
 
-import { el, labelled, options } from "./dom.js";
+import { el, labelled, options, textButton } from "./dom.js";
 
 export const SPEEDS = [0.5, 1, 2, 4, 8];
-const MOST_IN_A_MENU = 1000;
+const MAX_MENU_ITEMS = 1000;
 const ICONS = {
   play: "M8 5v14l11-7z",
   pause: "M7 5h4v14H7zM13 5h4v14h-4z",
@@ -13,65 +13,76 @@ const ICONS = {
   end: "M16 6h2v12h-2zM6 6v12l9-6z",
 };
 
-// What each key does, as the page lists them. `keys` are values of KeyboardEvent.key.
+// The keyboard shortcuts. `keys` are values of KeyboardEvent.key. An action gets -1 for the first key of its
+// list, and 1 for any other.
 const KEYS = [
-  { keys: [" "], shown: "Space", does: "Play or pause", act: (replay) => replay.toggle() },
-  { keys: ["ArrowLeft", "ArrowRight"], shown: "← →", does: "Step", act: (replay, by) => replay.stepBy(by) },
-  { keys: [",", "."], does: "Previous or next deal", act: (replay, by) => replay.dealBy(by) },
-  { keys: ["[", "]"], does: "Previous or next table", act: (replay, by) => replay.tableBy(by) },
+  { keys: [" "], shown: "Space", description: "Play or pause", action: (player) => player.toggle() },
+  {
+    keys: ["ArrowLeft", "ArrowRight"],
+    shown: "← →",
+    description: "Step",
+    action: (player, by) => player.stepBy(by),
+  },
+  { keys: [",", "."], description: "Previous or next deal", action: (player, by) => player.dealBy(by) },
+  { keys: ["[", "]"], description: "Previous or next table", action: (player, by) => player.tableBy(by) },
   {
     keys: ["Home", "End"],
-    does: "Start or end of the table",
-    act: (replay, by) => replay.stepBy(by * Infinity),
+    description: "Start or end of the table",
+    action: (player, by) => player.stepBy(by * Infinity),
   },
-  { keys: ["-", "+", "="], shown: "− +", does: "Slower or faster", act: (replay, by) => replay.speedBy(by) },
-  { keys: ["v"], shown: "V", does: "Next view", act: (replay) => replay.nextView() },
-  { keys: ["f"], shown: "F", does: "Full screen", act: (replay) => replay.fullScreen() },
+  {
+    keys: ["-", "+", "="],
+    shown: "− +",
+    description: "Slower or faster",
+    action: (player, by) => player.speedBy(by),
+  },
+  { keys: ["v"], shown: "V", description: "Next view", action: (player) => player.nextView() },
+  { keys: ["f"], shown: "F", description: "Full screen", action: (player) => player.fullScreen() },
 ];
 
-export class Controls {
-  constructor(replay, { noun, faults }, indexes) {
-    const choosing = (choose) => el("select", { onchange: (event) => choose(event.target.value) });
-    this.play = iconButton("play", "Play", () => replay.toggle());
+export class ReplayControls {
+  constructor(player, { noun, faults }, indexes) {
+    const menu = (choose) => el("select", { onchange: (event) => choose(event.target.value) });
+    this.play = iconButton("play", "Play", () => player.toggle());
     this.play.classList.add("viewer-play");
-    const oninput = () => replay.seek(this.slider.valueAsNumber);
+    const oninput = () => player.seek(this.slider.valueAsNumber);
     this.slider = el("input", { type: "range", min: 0, "aria-label": "Step", oninput });
     this.counter = el("span", { class: "viewer-counter", "aria-hidden": "true" });
-    this.transport = el(
+    this.playback = el(
       "div",
-      { class: "viewer-transport" },
-      iconButton("start", "Previous deal", () => replay.dealBy(-1)),
-      iconButton("back", "Step back", () => replay.stepBy(-1)),
+      { class: "viewer-playback" },
+      iconButton("start", "Previous deal", () => player.dealBy(-1)),
+      iconButton("back", "Step back", () => player.stepBy(-1)),
       this.play,
-      iconButton("forward", "Step forward", () => replay.stepBy(1)),
-      iconButton("end", "Next deal", () => replay.dealBy(1)),
+      iconButton("forward", "Step forward", () => player.stepBy(1)),
+      iconButton("end", "Next deal", () => player.dealBy(1)),
       el("div", { class: "viewer-scrubber" }, this.slider, this.counter),
     );
 
-    this.table = tableChooser(indexes, (index) => replay.open({ table: index }));
-    this.deal = choosing((step) => replay.seek(Number(step)));
-    this.view = choosing((view) => replay.setView(/^\d/.test(view) ? Number(view) : view));
-    this.speed = choosing((speed) => replay.setSpeed(Number(speed)));
+    this.table = tableMenu(indexes, (index) => player.open({ table: index }));
+    this.deal = menu((step) => player.seek(Number(step)));
+    this.view = menu((view) => player.setView(/^\d/.test(view) ? Number(view) : view));
+    this.speed = menu((speed) => player.setSpeed(Number(speed)));
     this.view.className = "viewer-views";
     this.speed.className = "viewer-speeds";
     this.speed.append(...options(SPEEDS.map((speed) => [speed, `${speed}×`])));
     this.copied = el("span", { role: "status" });
-    this.choosers = el(
+    this.menus = el(
       "div",
-      { class: "viewer-choosers" },
+      { class: "viewer-menus" },
       indexes.length > 1 && labelled(noun[0].toUpperCase() + noun.slice(1), this.table),
       labelled("Deal", this.deal),
       labelled("View", this.view),
       labelled("Speed", this.speed),
-      textButton("Copy link", () => this.#copy(replay.link())),
-      document.fullscreenEnabled && textButton("Full screen", () => replay.fullScreen()),
+      textButton("Copy link", () => this.#copy(player.link())),
+      document.fullscreenEnabled && textButton("Full screen", () => player.fullScreen()),
       this.copied,
     );
-    this.extras = [faults.length > 0 && faultList(faults, indexes, replay), keyList()];
-    addEventListener("keydown", (event) => onKey(event, replay));
+    this.extras = [faults.length > 0 && faultList(faults, indexes, player), keyList()];
+    addEventListener("keydown", (event) => onKey(event, player));
   }
 
-  /** For a table that has just been opened. */
+  /** Fills the slider and the menus for a table that has just been opened. */
   load(frames, dealStarts, names) {
     this.slider.max = frames.length - 1;
     this.deal.replaceChildren(...options(dealStarts.map((step) => [step, frames[step].deal])));
@@ -111,10 +122,6 @@ export class Controls {
   }
 }
 
-export function textButton(text, onclick) {
-  return el("button", { class: "viewer-button", type: "button", onclick }, text);
-}
-
 function iconButton(icon, label, onclick) {
   const [svg, path] = ["svg", "path"].map((tag) =>
     document.createElementNS("http://www.w3.org/2000/svg", tag),
@@ -130,45 +137,45 @@ function iconButton(icon, label, onclick) {
   );
 }
 
-function tableChooser(indexes, choose) {
+function tableMenu(indexes, choose) {
   const onchange = (event) => choose(Number(event.target.value));
-  if (indexes.length > MOST_IN_A_MENU) {
+  if (indexes.length > MAX_MENU_ITEMS) {
     return el("input", { type: "number", min: indexes[0], max: indexes.at(-1), onchange });
   }
   return el("select", { onchange }, options(indexes.map((index) => [index, String(index)])));
 }
 
-function faultList(faults, indexes, replay) {
+function faultList(faults, indexes, player) {
   const item = ({ name, kind, table }) =>
     el(
       "li",
       {},
       el("span", {}, el("bdi", {}, name), `: ${kind}`, table === null && ", away from any table"),
       indexes.includes(table) &&
-        textButton(`Go to the fault at table ${table}`, () => replay.open({ table, step: Infinity })),
+        textButton(`Go to the fault at table ${table}`, () => player.open({ table, step: Infinity })),
     );
   return el("section", { class: "viewer-faults" }, el("h2", {}, "Faults"), el("ul", {}, faults.map(item)));
 }
 
 function keyList() {
-  const entry = ({ keys, shown = keys.join(" "), does }) => [
+  const entry = ({ keys, shown = keys.join(" "), description }) => [
     el(
       "dt",
       {},
       shown.split(" ").map((key) => el("kbd", {}, key)),
     ),
-    el("dd", {}, does),
+    el("dd", {}, description),
   ];
   return el("details", { class: "viewer-keys" }, el("summary", {}, "Keys"), el("dl", {}, KEYS.map(entry)));
 }
 
-function onKey(event, replay) {
+function onKey(event, player) {
   const { key, target } = event;
   const binding = KEYS.find(({ keys }) => keys.includes(key));
   if (!binding || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  // Fields keep their keys, and buttons their space bar.
+  // Form fields need their own keys, and buttons their space bar.
   if (target.closest?.("select, textarea, input:not([type=range])")) return;
   if (key === " " && target.closest?.("button:not(.viewer-row), summary")) return;
   event.preventDefault();
-  binding.act(replay, binding.keys.indexOf(key) ? 1 : -1);
+  binding.action(player, binding.keys.indexOf(key) ? 1 : -1);
 }

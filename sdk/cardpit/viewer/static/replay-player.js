@@ -1,38 +1,38 @@
-// The replay: which table is open, which moment of it is shown, to whom, and how fast it moves.
+// Plays a replay. It holds the state: the open table, the step, the view and the speed.
 
-import { Controls, SPEEDS, textButton } from "./replay-controls.js";
-import { el } from "./dom.js";
-import { cut, lingerOf } from "./frames.js";
-import { keepMoment, linkTo, onNewMoment, readMoment } from "./url-state.js";
+import { el, textButton } from "./dom.js";
+import { frameDuration, toFrames } from "./frames.js";
+import { GamePanel } from "./game-panel.js";
+import { ReplayControls, SPEEDS } from "./replay-controls.js";
+import { linkTo, onUrlStateChange, readUrlState, saveUrlState } from "./url-state.js";
 import { EVERYBODY } from "./zones.js";
-import { Screen } from "./game-panel.js";
 
 const BETWEEN_TABLES_MS = 4000;
 
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 
-export class Replay {
+export class ReplayPlayer {
   frames = null; // until a table has opened
   step = 0;
   speed = 1;
   playing = false;
 
-  /** `reelAt(index)` promises one table's reel, with its stage. */
-  constructor(element, programme, reelAt) {
+  /** `loadReplay(index)` resolves to one table's replay, with its `spec`. See viewer/replays.py. */
+  constructor(element, replayIndex, loadReplay) {
     this.element = element;
-    this.noun = programme.noun;
-    this.reelAt = reelAt;
-    this.indexes = programme.tables.flatMap(([first, last]) =>
+    this.noun = replayIndex.noun;
+    this.loadReplay = loadReplay;
+    this.indexes = replayIndex.tables.flatMap(([first, last]) =>
       Array.from({ length: last - first + 1 }, (_, n) => first + n),
     );
-    this.screen = new Screen(element, { onChoose: (step) => this.seek(step) });
-    this.controls = new Controls(this, programme, this.indexes);
-    this.ending = el("div", { class: "viewer-ending", role: "status" });
-    this.screen.below.append(this.controls.transport);
-    this.screen.side.prepend(this.controls.choosers, this.ending);
-    this.screen.side.append(...this.controls.extras.filter(Boolean));
-    onNewMoment((moment) => this.open(moment));
-    this.open(readMoment());
+    this.panel = new GamePanel(element, { onChoose: (step) => this.seek(step) });
+    this.controls = new ReplayControls(this, replayIndex, this.indexes);
+    this.result = el("div", { class: "viewer-result", role: "status" });
+    this.panel.below.append(this.controls.playback);
+    this.panel.side.prepend(this.controls.menus, this.result);
+    this.panel.side.append(...this.controls.extras.filter(Boolean));
+    onUrlStateChange((state) => this.open(state));
+    this.open(readUrlState());
   }
 
   async open({ table = this.table ?? this.indexes[0], step = 0, view = this.view, play = false }) {
@@ -41,18 +41,19 @@ export class Replay {
     const index = this.indexes.includes(table) ? table : (this.table ?? this.indexes[0]);
     const request = (this.request = {});
     try {
-      const reel = index === this.table ? this.reel : await this.reelAt(index);
+      const replay = index === this.table ? this.replay : await this.loadReplay(index);
       if (request !== this.request) return;
-      this.#load(index, reel);
-    } catch (why) {
-      if (request === this.request) this.#fail(index, why, () => this.open({ table, step, view, play }));
+      this.#load(index, replay);
+    } catch (error) {
+      if (request === this.request)
+        this.#showError(index, error, () => this.open({ table, step, view, play }));
       return;
     }
-    const { stage } = this.reel;
-    this.view = views(stage).includes(view) ? view : usualView(stage);
+    const { spec } = this.replay;
+    this.view = views(spec).includes(view) ? view : defaultView(spec);
     this.seek(step);
     if (index !== table)
-      this.ending.replaceChildren(`There is no ${this.noun} ${table}, so this is ${this.noun} ${index}.`);
+      this.result.replaceChildren(`There is no ${this.noun} ${table}, so this is ${this.noun} ${index}.`);
     if (play) this.toggle();
   }
 
@@ -65,7 +66,7 @@ export class Replay {
     this.seek(this.step + steps, steps === 1);
   }
 
-  /** Backwards goes first to the start of this deal, as a music player does with a track. */
+  /** Goes to the next deal or, backwards, first to the start of this one. */
   dealBy(direction) {
     const starts = this.dealStarts ?? [];
     const earlier = starts.findLast((start) => start < this.step) ?? 0;
@@ -80,8 +81,8 @@ export class Replay {
   toggle() {
     if (!this.frames) return;
     this.playing = !this.playing;
-    const again = this.playing && this.#atEnd && this.table === this.indexes.at(-1);
-    this.#show(again ? 0 : this.step);
+    const restart = this.playing && this.#atEnd && this.table === this.indexes.at(-1);
+    this.#show(restart ? 0 : this.step);
   }
 
   setView(view) {
@@ -91,7 +92,7 @@ export class Replay {
 
   nextView() {
     if (!this.frames) return;
-    const all = views(this.reel.stage);
+    const all = views(this.replay.spec);
     this.setView(all[(all.indexOf(this.view) + 1) % all.length]);
   }
 
@@ -100,8 +101,8 @@ export class Replay {
     this.#show(this.step);
   }
 
-  speedBy(notches) {
-    this.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(this.speed) + notches, 0, SPEEDS.length - 1)]);
+  speedBy(steps) {
+    this.setSpeed(SPEEDS[clamp(SPEEDS.indexOf(this.speed) + steps, 0, SPEEDS.length - 1)]);
   }
 
   fullScreen() {
@@ -118,14 +119,14 @@ export class Replay {
     return this.step === this.frames.length - 1;
   }
 
-  #load(index, reel) {
-    if (reel === this.reel) return;
-    this.frames = cut(reel.stage, reel.events);
+  #load(index, replay) {
+    if (replay === this.replay) return;
+    this.frames = toFrames(replay.spec, replay.events);
     this.dealStarts = this.frames.flatMap((frame, step) => (frame.events[0]?.kind === "deal" ? step : []));
     this.table = index;
-    this.reel = reel;
-    this.screen.seat(reel.stage, reel.names);
-    this.controls.load(this.frames, this.dealStarts, this.screen.narrator.names);
+    this.replay = replay;
+    this.panel.setTable(replay.spec, replay.names);
+    this.controls.load(this.frames, this.dealStarts, this.panel.narrator.names);
   }
 
   #show(step, animate = false) {
@@ -134,46 +135,46 @@ export class Replay {
     this.step = clamp(step, 0, this.frames.length - 1);
     if (this.#atEnd && this.table === this.indexes.at(-1)) this.playing = false;
     // A screen reader could not keep up with play.
-    this.screen.caption.setAttribute("aria-live", this.playing ? "off" : "polite");
-    this.screen.show(this.frames, this.step, this.view, { animate: animate && this.speed <= 2 });
+    this.panel.caption.setAttribute("aria-live", this.playing ? "off" : "polite");
+    this.panel.show(this.frames, this.step, this.view, { animate: animate && this.speed <= 2 });
     this.controls.show({ ...this, dealStart: this.dealStarts.findLast((start) => start <= this.step) });
-    this.ending.replaceChildren(...(this.#atEnd ? this.#outcome() : []));
-    keepMoment(this);
+    this.result.replaceChildren(...(this.#atEnd ? this.#resultContent() : []));
+    saveUrlState(this);
     if (!this.playing) return;
     if (this.#atEnd) this.timer = setTimeout(() => this.tableBy(1), BETWEEN_TABLES_MS / this.speed);
     else
       this.timer = setTimeout(
         () => this.#show(this.step + 1, true),
-        lingerOf(this.frames[this.step]) / this.speed,
+        frameDuration(this.frames[this.step]) / this.speed,
       );
   }
 
-  #outcome() {
-    const { scores, note } = this.reel;
+  #resultContent() {
+    const { scores, note } = this.replay;
     const more = this.table !== this.indexes.at(-1);
     return [
-      scores && this.screen.scoreboard(scores),
+      scores && this.panel.scoreboard(scores),
       note && el("p", {}, note),
       more && textButton(`Next ${this.noun}`, () => this.tableBy(1)),
     ].filter(Boolean);
   }
 
-  #fail(index, why, retry) {
+  #showError(index, error, retry) {
     this.#show(this.step);
     const message = el(
       "p",
-      { class: "viewer-trouble" },
-      `Could not open ${this.noun} ${index}: ${why.message}.`,
+      { class: "viewer-error" },
+      `Could not open ${this.noun} ${index}: ${error.message}.`,
     );
-    this.ending.replaceChildren(message, textButton("Try again", retry));
+    this.result.replaceChildren(message, textButton("Try again", retry));
   }
 }
 
-function views(stage) {
-  return ["all", "spectator", ...Array(stage.seats).keys()];
+function views(spec) {
+  return ["all", "spectator", ...Array(spec.seats).keys()];
 }
 
-/** Where no seat has cards of its own, as in Klondike, showing all would only spoil the picture. */
-function usualView(stage) {
-  return stage.zones.some(({ audience }) => audience !== 0 && audience !== EVERYBODY) ? "all" : "spectator";
+/** All cards, unless no seat has any of its own, as in Klondike, where hidden cards stay face down. */
+function defaultView(spec) {
+  return spec.zones.some(({ audience }) => audience !== 0 && audience !== EVERYBODY) ? "all" : "spectator";
 }

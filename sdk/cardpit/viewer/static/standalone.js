@@ -1,6 +1,6 @@
-// The page that `cardpit replay --html` writes. Its tables lie packed in script elements.
+// The entry point of the page that `cardpit replay --html` writes. Its data is gzipped in script elements.
 
-import { Replay } from "./replay-player.js";
+import { ReplayPlayer } from "./replay-player.js";
 
 async function unpack(id) {
   const bytes = Uint8Array.from(atob(document.getElementById(id).textContent), (letter) =>
@@ -9,9 +9,9 @@ async function unpack(id) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-async function reelAt(index) {
-  const reel = await unpack(`reel-${index}`);
-  return { ...reel, stage: await unpack(`stage-${reel.stage}`) };
+async function loadReplay(index) {
+  const replay = await unpack(`replay-${index}`);
+  return { ...replay, spec: await unpack(`spec-${replay.spec}`) };
 }
 
-new Replay(document.getElementById("viewer"), await unpack("programme"), reelAt);
+new ReplayPlayer(document.getElementById("viewer"), await unpack("index"), loadReplay);

@@ -1,38 +1,38 @@
-// A moment of a replay lives in the page's address: #table=3&step=41&view=2.
+// Keeps a replay's position in the page's URL: #table=3&step=41&view=2.
 
-const SETTLE_MS = 200; // browsers refuse to change the address many times a second
+const DEBOUNCE_MS = 200; // browsers refuse to change the URL many times a second
 
-/** What the address asks for. A part that is missing or makes no sense is undefined. */
-export function readMoment() {
-  const given = new URLSearchParams(location.hash.slice(1) || location.search);
+/** The state that the URL asks for. A part that is missing or invalid is undefined. */
+export function readUrlState() {
+  const params = new URLSearchParams(location.hash.slice(1) || location.search);
   const number = (text) => (/^\d+$/.test(text) ? Number(text) : undefined);
-  const view = given.get("view") ?? given.get("seat");
+  const view = params.get("view") ?? params.get("seat");
   return {
-    table: number(given.get("table")),
-    step: given.get("step") === "end" ? Infinity : number(given.get("step")),
+    table: number(params.get("table")),
+    step: params.get("step") === "end" ? Infinity : number(params.get("step")),
     view: view === "all" || view === "spectator" ? view : number(view),
-    play: given.has("play"),
+    play: params.has("play"),
   };
 }
 
 export function linkTo({ table, step, view }) {
-  const address = new URL(location.href);
-  address.search = "";
-  address.hash = new URLSearchParams({ table, step, view });
-  return address.href;
+  const url = new URL(location.href);
+  url.search = "";
+  url.hash = new URLSearchParams({ table, step, view });
+  return url.href;
 }
 
-let settling;
+let saveTimer;
 
-export function keepMoment(moment) {
-  clearTimeout(settling);
-  settling = setTimeout(() => history.replaceState(null, "", linkTo(moment)), SETTLE_MS);
+export function saveUrlState(state) {
+  clearTimeout(saveTimer);
+  saveTimer = setTimeout(() => history.replaceState(null, "", linkTo(state)), DEBOUNCE_MS);
 }
 
-/** Calls back when somebody, and not `keepMoment`, changes the address. */
-export function onNewMoment(listener) {
+/** Calls the listener when the user, and not `saveUrlState`, changes the URL. */
+export function onUrlStateChange(listener) {
   addEventListener("hashchange", () => {
-    clearTimeout(settling);
-    listener(readMoment());
+    clearTimeout(saveTimer);
+    listener(readUrlState());
   });
 }

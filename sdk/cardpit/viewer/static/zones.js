@@ -5,10 +5,12 @@ export const HIDDEN = "??";
 export const EVERYBODY = -1;
 const SPECTATOR = 1 << 15;
 const ORDER = [..."23456789TJQKA"].flatMap((rank) => [..."cdhs"].map((suit) => rank + suit));
-const PLACE = new Map([...ORDER, "Jk", HIDDEN].map((face, place) => [face, place]));
+const SORT_ORDER = new Map([...ORDER, "Jk", HIDDEN].map((face, place) => [face, place]));
 
-/** A viewer is a seat's number, "spectator", or "all". Events' audiences are masks of these bits. */
-export function bitsOf(viewer) {
+/**
+ * The bits that stand for a viewer in an event's audience. A viewer is a seat's number, "spectator" or "all".
+ */
+export function audienceBits(viewer) {
   if (viewer === "all") return EVERYBODY;
   return viewer === "spectator" ? SPECTATOR : 1 << viewer;
 }
@@ -17,41 +19,41 @@ export function cardsOf(event) {
   return event.cards ? event.cards.split(" ") : [];
 }
 
-export function emptyZones(stage) {
+export function emptyZones(spec) {
   const empty = ({ name, audience, layout }) => [
     name,
     { cards: [], down: 0, audience, sorted: layout === "fan" },
   ];
-  return Object.fromEntries(stage.zones.map(empty));
+  return Object.fromEntries(spec.zones.map(empty));
 }
 
 /** The zones after an event. Those before it are left as they were, so that frames can share them. */
-export function follow(zones, event, stage) {
+export function applyEvent(zones, event, spec) {
   const cards = cardsOf(event);
   const source = zones[event.source];
-  const changing = (changes) => ({ ...zones, [event.source]: { ...source, ...changes } });
+  const withSource = (changes) => ({ ...zones, [event.source]: { ...source, ...changes } });
   switch (event.kind) {
     case "deal": {
-      const fresh = emptyZones(stage);
-      fresh.stock.cards = Array(stage.pack_size).fill(HIDDEN);
-      return fresh;
+      const dealt = emptyZones(spec);
+      dealt.stock.cards = Array(spec.pack_size).fill(HIDDEN);
+      return dealt;
     }
     case "cards": {
-      const after = changing(without(source, cards));
-      after[event.target] = adding(after[event.target], cards, event.how);
+      const after = withSource(removeCards(source, cards));
+      after[event.target] = addCards(after[event.target], cards, event.how);
       return after;
     }
     case "flip": {
       const down = source.down - cards.length;
-      return changing({ down, cards: source.cards.toSpliced(down, cards.length, ...cards) });
+      return withSource({ down, cards: source.cards.toSpliced(down, cards.length, ...cards) });
     }
     case "cover":
-      return changing({ down: source.cards.length });
+      return withSource({ down: source.cards.length });
     case "expose":
-      return changing({ cards, down: 0, audience: EVERYBODY });
+      return withSource({ cards, down: 0, audience: EVERYBODY });
     case "shuffle":
       // No event gives the new order. It shows only as the cards are dealt.
-      return changing({ cards: source.cards.map(() => HIDDEN) });
+      return withSource({ cards: source.cards.map(() => HIDDEN) });
     default:
       return zones;
   }
@@ -59,7 +61,7 @@ export function follow(zones, event, stage) {
 
 /** Each zone's faces, bottom first, as one viewer sees them. */
 export function facesOf(zones, viewer) {
-  const bits = bitsOf(viewer);
+  const bits = audienceBits(viewer);
   const faces = (name, { cards, down, audience }) => {
     // A stock lies face down even here, or it would look like the discards.
     const shown = viewer === "all" ? name !== "stock" || audience : audience & bits;
@@ -69,7 +71,7 @@ export function facesOf(zones, viewer) {
   return Object.fromEntries(Object.entries(zones).map(([name, zone]) => [name, faces(name, zone)]));
 }
 
-function without(zone, taken) {
+function removeCards(zone, taken) {
   const cards = [...zone.cards];
   const top = cards.slice(-taken.length);
   if (String(top.toSorted()) === String(taken.toSorted())) {
@@ -78,23 +80,25 @@ function without(zone, taken) {
   }
   let { down } = zone;
   for (const face of taken) {
-    const place = placeOf(face, cards, down);
+    const place = indexToRemove(face, cards, down);
     if (place < down) down -= 1;
     cards.splice(place, 1);
   }
   return { cards, down };
 }
 
-/** Of twins, the rules take the top card, or else the lowest that is face up. */
-function placeOf(face, cards, down) {
+/**
+ * Which of several equal cards leaves. As in the engine, the top card, or else the lowest that is face up.
+ */
+function indexToRemove(face, cards, down) {
   const top = cards.length - 1;
   if (cards[top] === face) return top;
   const places = [cards.indexOf(face, down), cards.lastIndexOf(face), cards.lastIndexOf(HIDDEN)];
   return places.find((place) => place >= 0) ?? top;
 }
 
-function adding(zone, added, how) {
+function addCards(zone, added, how) {
   const cards = how === "under" ? [...added, ...zone.cards] : [...zone.cards, ...added];
-  if (zone.sorted) cards.sort((one, other) => PLACE.get(one) - PLACE.get(other));
+  if (zone.sorted) cards.sort((one, other) => SORT_ORDER.get(one) - SORT_ORDER.get(other));
   return { ...zone, cards, down: zone.down + (how === "down" ? added.length : 0) };
 }

@@ -25,8 +25,8 @@ PAGE = {
     "layout-problems.js": Path(__file__).with_name("layout-problems.js").read_text(),
     "page.js": """
         import { createTable } from "./table.js";
-        import { flaws, survey } from "./layout-problems.js";
-        Object.assign(window, { flaws, survey });
+        import { layoutProblems, checkStates } from "./layout-problems.js";
+        Object.assign(window, { layoutProblems, checkStates });
         window.picks = [];
         window.show = ({ scene, state }) => {
           const onPick = (pick) => picks.push(pick);
@@ -38,8 +38,8 @@ TYPES = {"": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
 @contextmanager
-def tabletop(**options):
-    """A page with `show({scene, state})`, and then `table`, its `picks` and its `flaws()`."""
+def table_page(**options):
+    """A page with `show({scene, state})`, and then `table`, `picks` and `layoutProblems()`."""
 
     def serve(route):
         name = route.request.url.removeprefix("http://localhost/")
@@ -59,38 +59,43 @@ def states(game, seats=None, options=None, *, moves=60, seed=1, bot="basic", ope
     Announcements catch what a move both deals and clears away, such as a round of Baccarat.
     """
     table = new_table(game, seats, seed, options)
-    names, seen, said = NAMES.split()[: table.seats], [], {}
+    names, seen, last_moves = NAMES.split()[: table.seats], [], {}
 
-    def look():
+    def snapshot():
         zones = table.faces(EVERYBODY if open_hands else viewer(0))
-        state = {"zones": zones, "facts": table.facts(), "names": names, "said": dict(said)}
+        state = {
+            "zones": zones,
+            "facts": table.facts(),
+            "names": names,
+            "lastMoves": dict(last_moves),
+        }
         seen.append(state | {"viewpoint": 0})
 
     class Log(list):
         def append(self, entry):
             super().append(entry)
             if entry[0] in table.announcements:
-                look()
+                snapshot()
 
     table.log = Log(table.log)
-    sitting, rng = RecordedGame(table), Random(seed)
+    recorded, rng = RecordedGame(table), Random(seed)
     bots = [new_bot(house_bot(bot, game), str(rng.random())) for _ in names]
-    look()
+    snapshot()
     for _ in range(moves):
-        if sitting.over:
+        if recorded.over:
             break
-        seat = sitting.to_act[0]
-        move = bots[seat].act(sitting.turn(seat, 1.0))
-        said = {seat: move}
-        sitting.play(seat, move)
-        look()
+        seat = recorded.to_act[0]
+        move = bots[seat].act(recorded.turn(seat, 1.0))
+        last_moves = {seat: move}
+        recorded.play(seat, move)
+        snapshot()
     return seen
 
 
-def showing(game, state, options=None):
-    """The argument of `show`."""
+def show_argument(game, state, options=None):
+    """The argument for the page's `show`."""
     return {"scene": scene(game, len(state["names"]), options or {}), "state": state}
 
 
-def most_seats(game):
+def max_seats(game):
     return rules_for(game).seat_counts[-1]

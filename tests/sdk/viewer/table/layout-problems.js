@@ -1,12 +1,12 @@
-// What is wrong with the table on the page, measured from where the browser really put things.
+// Finds overlaps and overflows in the drawn table, from where the browser really put things.
 
 const all = (selector) => [...document.querySelectorAll(selector)];
 const boxOf = (element) => element.getBoundingClientRect();
-const meet = (a, b) =>
+const overlap = (a, b) =>
   Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
   Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
 
-export function flaws() {
+export function layoutProblems() {
   const frame = boxOf(document.querySelector(".ct-frame"));
   const outside = (box) =>
     box.left < frame.left ||
@@ -15,12 +15,12 @@ export function flaws() {
     box.bottom > frame.bottom;
   const found = [];
 
-  const furniture = all(".ct-plate, .ct-chips, .ct-notes > *, .ct-sign > *, .ct-panel table").map(
+  const widgets = all(".ct-plate, .ct-chips, .ct-notes > *, .ct-sign > *, .ct-panel table").map(
     (element) => [element, boxOf(element)],
   );
-  for (const [element, box] of furniture) {
+  for (const [element, box] of widgets) {
     if (outside(box)) found.push(`“${element.textContent}” is off the table`);
-    const other = furniture.find(([one, its]) => one !== element && meet(box, its));
+    const other = widgets.find(([one, its]) => one !== element && overlap(box, its));
     if (other) found.push(`“${element.textContent}” meets “${other[0].textContent}”`);
   }
   for (const figures of all(".ct-figures")) {
@@ -33,7 +33,7 @@ export function flaws() {
     const [box, name] = [boxOf(card), `${card.dataset.card} in ${card.dataset.zone}`];
     if (!card.style.left || !card.style.top || box.width < 12) found.push(`${name} has no room`);
     if (outside(box)) found.push(`${name} is off the table`);
-    const cover = furniture.find(([, its]) => meet(box, its));
+    const cover = widgets.find(([, its]) => overlap(box, its));
     if (cover) found.push(`${name} is under “${cover[0].textContent}”`);
     const corner = `${card.style.left} ${card.style.top}`;
     if (corners.has(corner)) found.push(`${name} lies exactly on another card`);
@@ -44,8 +44,8 @@ export function flaws() {
   return found;
 }
 
-/** The flaws of some states, each drawn at each width. */
-export function survey({ scene, states, widths }) {
+/** The layout problems of some states, each drawn at each width. */
+export function checkStates({ scene, states, widths }) {
   const main = document.querySelector("main");
   const spread = /^(hand|column|meld|board|position|row)/;
   const found = widths.flatMap((width) => {
@@ -61,7 +61,7 @@ export function survey({ scene, states, widths }) {
         )
         .map(([zone]) => `${zone} is not all drawn`);
       const jumped = main.offsetHeight === height ? [] : ["the table changed size"];
-      return [...flaws(), ...lost, ...jumped].map((flaw) => `${width} px: ${flaw}`);
+      return [...layoutProblems(), ...lost, ...jumped].map((problem) => `${width} px: ${problem}`);
     });
   });
   main.style.width = "";

@@ -8,17 +8,18 @@ from playwright.sync_api import expect
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.game import new_table
 from cardpit_engine.scenes import scene
-from cardpit_engine.scenes.export import plain, staged
+from cardpit_engine.scenes.base import default_scene
+from cardpit_engine.scenes.export import to_json
 from tests.engine.conformance.matrix import Case, cases
-from tests.sdk.viewer.table.harness import most_seats, showing, states, tabletop
+from tests.sdk.viewer.table.harness import max_seats, show_argument, states, table_page
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
-WIDTHS = [358, 780, 1264]  # a phone's, the squarest stage's, and a wide one's
+WIDTHS = [358, 780, 1264]  # a phone's, the squarest table's, and a wide one's
 
 
 @pytest.fixture(scope="module")
 def browser_page():
-    with tabletop() as page:
+    with table_page() as page:
         yield page
 
 
@@ -30,15 +31,15 @@ def page(browser_page):
     return browser_page
 
 
-def flaws_in(page, hints, some, widths=WIDTHS[:2]):
+def problems_in(page, scene_json, sample, widths=WIDTHS[:2]):
     # As text, which Playwright passes on far faster than nested lists.
-    job = json.dumps({"scene": hints, "states": some, "widths": widths})
-    return page.evaluate("job => survey(JSON.parse(job))", job)
+    job = json.dumps({"scene": scene_json, "states": sample, "widths": widths})
+    return page.evaluate("job => checkStates(JSON.parse(job))", job)
 
 
-def opening(page, game, **changes):
+def show_opening(page, game, **changes):
     state = states(game, moves=0)[0] | changes
-    page.evaluate("job => show(JSON.parse(job))", json.dumps(showing(game, state)))
+    page.evaluate("job => show(JSON.parse(job))", json.dumps(show_argument(game, state)))
     return state
 
 
@@ -48,19 +49,21 @@ def box_of(page, selector):
 
 @pytest.mark.parametrize("game", game_ids())
 def test_every_game_is_drawn_mid_game_with_everything_on_the_table(page, game, thorough):
-    usual, fullest = Case(game, rules_for(game).default_seats), Case(game, most_seats(game))
+    usual, fullest = Case(game, rules_for(game).default_seats), Case(game, max_seats(game))
     for case in cases(game, thorough) if thorough else {usual, fullest}:
         options, ordinary = dict(case.options), case == usual
         bot, moves = ("basic", 40) if ordinary else ("random", 80)
         seen = states(game, case.seats, options, moves=moves, bot=bot, open_hands=not ordinary)
-        some, hints = [seen[len(seen) // 2], seen[-1]], scene(game, case.seats, options)
-        assert flaws_in(page, hints, some, WIDTHS if thorough else WIDTHS[:2]) == [], case
+        sample, scene_json = [seen[len(seen) // 2], seen[-1]], scene(game, case.seats, options)
+        assert problems_in(page, scene_json, sample, WIDTHS if thorough else WIDTHS[:2]) == [], case
 
 
 @pytest.mark.parametrize("game", ["hearts", "klondike", "memory", "rummy_500", "texas_holdem"])
 def test_a_game_with_no_scene_of_its_own_is_drawn_too(page, game):
     table = new_table(game)
-    assert flaws_in(page, staged(plain(table), table), states(game, moves=20)[-1:]) == []
+    assert (
+        problems_in(page, to_json(default_scene(table), table), states(game, moves=20)[-1:]) == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,45 +79,47 @@ def test_a_game_with_no_scene_of_its_own_is_drawn_too(page, game):
 def test_the_longest_hands_and_columns_fit(page, game, zone, count):
     state = states(game, moves=0)[0]
     state["zones"][zone] = ["Ah", "2c"] * (count // 2) + ["Ad"] * (count % 2)
-    assert flaws_in(page, showing(game, state)["scene"], [state]) == []
+    assert problems_in(page, show_argument(game, state)["scene"], [state]) == []
 
 
 @pytest.mark.parametrize("game", ["cheat", "omaha", "spoons", "kalooki"])
 def test_chosen_cards_are_lifted_clear_of_the_next_seat(page, game):
-    state = states(game, most_seats(game), moves=0, open_hands=True)[0]
-    chosen = [{"zone": f"hand{seat}", "index": 0} for seat in range(most_seats(game))]
-    assert flaws_in(page, showing(game, state)["scene"], [state | {"selected": chosen}]) == []
+    state = states(game, max_seats(game), moves=0, open_hands=True)[0]
+    chosen = [{"zone": f"hand{seat}", "index": 0} for seat in range(max_seats(game))]
+    assert (
+        problems_in(page, show_argument(game, state)["scene"], [state | {"selected": chosen}]) == []
+    )
     assert page.locator(".ct-selected").count() == len(chosen)
 
 
-def test_the_check_for_flaws_finds_a_card_off_the_table(page):
-    opening(page, "hearts")
+def test_the_layout_check_finds_a_card_off_the_table(page):
+    show_opening(page, "hearts")
     page.locator(".ct-card").first.evaluate("card => card.style.left = '-40px'")
-    assert any("off the table" in flaw for flaw in page.evaluate("flaws()"))
+    assert any("off the table" in problem for problem in page.evaluate("layoutProblems()"))
 
 
 def test_a_laptop_shows_the_whole_table_and_a_phone_its_whole_width(page):
-    opening(page, "bridge")
+    show_opening(page, "bridge")
     assert page.evaluate("document.documentElement.scrollHeight") <= LAPTOP["height"]
     page.set_viewport_size(PHONE)
     expect(page.locator(".ct-narrow")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert page.evaluate("flaws()") == []
+    assert page.evaluate("layoutProblems()") == []
 
 
 def test_an_older_record_with_other_zones_and_no_facts_is_still_drawn(page):
     zones = {"hand0": ["As"], "widow": ["Kd"], "unused": []}
     for game in "bridge", "texas_holdem", "canasta", "spoons", "video_poker":
-        opening(page, game, zones=zones, facts={"weather": "fine"})
+        show_opening(page, game, zones=zones, facts={"weather": "fine"})
         assert page.locator(".ct-card").count() == 2
-        assert page.evaluate("flaws()") == []
+        assert page.evaluate("layoutProblems()") == []
 
 
 def test_names_and_moves_stay_text(page):
     markup = "<img src=x onerror=alert(1)>"
-    opening(page, "canasta", names=[markup] * 4, said={1: markup})
+    show_opening(page, "canasta", names=[markup] * 4, lastMoves={1: markup})
     assert page.locator("main img").count() == 0
-    expect(page.locator(".ct-said")).to_have_text(markup)
+    expect(page.locator(".ct-last-move")).to_have_text(markup)
     expect(page.locator(".ct-name bdi")).to_have_text([markup] * 4)
 
 
@@ -123,7 +128,7 @@ def test_a_trick_lies_before_its_players_with_the_viewpoint_at_the_bottom(page, 
     state = states("euchre", moves=0)[0]
     facts = state["facts"] | {"leader": (viewpoint + 1) % 4, "sitting_out": (viewpoint + 2) % 4}
     zones = state["zones"] | {"trick": ["9c", "Tc", "Jc"], "upcard": []}
-    opening(page, "euchre", zones=zones, facts=facts, viewpoint=viewpoint)
+    show_opening(page, "euchre", zones=zones, facts=facts, viewpoint=viewpoint)
     left, right, own = (box_of(page, f'[data-zone="trick"][data-index="{n}"]') for n in range(3))
     assert left["x"] < own["x"] < right["x"]
     assert own["y"] > left["y"] == pytest.approx(right["y"], abs=1)
@@ -131,20 +136,20 @@ def test_a_trick_lies_before_its_players_with_the_viewpoint_at_the_bottom(page, 
     assert heights.index(max(heights)) == viewpoint
 
 
-def test_the_last_trick_lingers_until_the_next_lead(page):
+def test_the_last_trick_stays_until_the_next_lead(page):
     state = states("whist", moves=4)[-1]
     taken = state["zones"][f"taken{state['facts']['leader']}"]
-    page.evaluate("show", showing("whist", state))
-    lingering = page.locator('.ct-card[data-zone^="taken"]')
-    assert lingering.evaluate_all("cards => cards.map(card => card.dataset.card)") == taken
+    page.evaluate("show", show_argument("whist", state))
+    last_trick = page.locator('.ct-card[data-zone^="taken"]')
+    assert last_trick.evaluate_all("cards => cards.map(card => card.dataset.card)") == taken
     # In the midst of a replayed move the facts are the old ones, and name the wrong leader.
     page.evaluate("state => table.draw(state)", state | {"facts": state["facts"] | {"asked": []}})
-    assert lingering.count() == 0
+    assert last_trick.count() == 0
 
 
 def test_a_pick_names_the_cards_place_in_its_zone_however_the_hand_is_sorted(page):
     hand = states("hearts", moves=0)[0]["zones"]["hand0"]
-    opening(page, "hearts", pickable=[{"zone": "hand0", "index": at} for at in range(13)])
+    show_opening(page, "hearts", pickable=[{"zone": "hand0", "index": at} for at in range(13)])
     for face in hand:
         page.locator(f'.ct-card[data-card="{face}"]').click(position={"x": 6, "y": 20}, force=True)
     wanted = [{"zone": "hand0", "index": at, "card": face} for at, face in enumerate(hand)]
@@ -153,7 +158,7 @@ def test_a_pick_names_the_cards_place_in_its_zone_however_the_hand_is_sorted(pag
 
 def test_the_keyboard_picks_and_keeps_its_place_when_the_table_is_drawn_again(page):
     pickable = [{"zone": "column0", "index": 0}, {"zone": "foundation0", "index": None}]
-    state = opening(page, "klondike", pickable=pickable)
+    state = show_opening(page, "klondike", pickable=pickable)
     card, home = page.get_by_role("button").all()
     card.focus()
     page.keyboard.press("Enter")
@@ -171,14 +176,16 @@ def test_the_keyboard_picks_and_keeps_its_place_when_the_table_is_drawn_again(pa
 @pytest.mark.parametrize("game", game_ids())
 def test_any_zone_can_be_a_target_even_if_it_is_empty(page, game):
     zones = {zone: [] for zone in states(game, moves=0)[0]["zones"] if zone != "picked"}
-    opening(page, game, zones=zones, pickable=[{"zone": zone, "index": None} for zone in zones])
+    show_opening(
+        page, game, zones=zones, pickable=[{"zone": zone, "index": None} for zone in zones]
+    )
     offered = page.evaluate("[...document.querySelectorAll('button')].map(b => b.dataset.zone)")
     assert sorted(offered) == sorted(zones)
 
 
 def test_a_screen_reader_is_told_the_cards_and_the_totals(page):
     zones = {"hand0": ["Ah", "7c"], "house": ["Qs"], "hole": ["??"]}
-    opening(page, "blackjack", zones=zones)
+    show_opening(page, "blackjack", zones=zones)
     expect(page.get_by_role("listitem")).to_have_text(
         [
             "House: queen of spades, total 10",
@@ -199,17 +206,17 @@ def test_chips_in_text_have_names_and_a_shape_for_each_suit(page):
     assert len({shape for _, shape in chips[:4]}) == 4
 
 
-@pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
-def test_a_played_card_glides_unless_motion_is_reduced(page, motion, glides):
+@pytest.mark.parametrize(("motion", "animated"), [("no-preference", True), ("reduce", False)])
+def test_a_played_card_is_animated_unless_motion_is_reduced(page, motion, animated):
     page.emulate_media(reduced_motion=motion)
     before, after = states("whist", moves=1)
-    page.evaluate("show", showing("whist", before))
+    page.evaluate("show", show_argument("whist", before))
     moving = page.evaluate(
         """state => {
           table.draw(state);
-          return document.getAnimations().map((glide) => glide.effect.target.dataset.zone);
+          return document.getAnimations().map((one) => one.effect.target.dataset.zone);
         }""",
         after | {"animate": True},
     )
-    assert ("trick" in moving) is glides
-    assert bool(moving) is glides
+    assert ("trick" in moving) is animated
+    assert bool(moving) is animated

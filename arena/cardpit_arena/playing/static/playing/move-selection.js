@@ -1,43 +1,43 @@
-// Narrows the legal moves down to one, as cards and zones are pointed at. It draws nothing.
-// The server's offers say which `cards` each move needs and which `target` it may be aimed at.
+// Narrows the legal moves down to one, as cards and zones are clicked. It draws nothing.
+// Each legal move lists the `cards` that it needs and its `target`: see legal_moves.py.
 
-const same = (one, other) => one.zone === other.zone && one.index === other.index;
-const among = (spots, spot) => spots.some((other) => same(other, spot));
-const aimsAt = ({ target }, spot) =>
-  target?.zone === spot.zone && (target.index ?? spot.index) === spot.index;
+const samePick = (one, other) => one.zone === other.zone && one.index === other.index;
+const includesPick = (picks, pick) => picks.some((other) => samePick(other, pick));
+const hasTarget = ({ target }, pick) =>
+  target?.zone === pick.zone && (target.index ?? pick.index) === pick.index;
 
-export const verbOf = (offer) => offer.move.split(" ")[0];
+export const verbOf = (legal) => legal.move.split(" ")[0];
 
-export class Choosing {
+export class MoveSelection {
   selected = [];
   target = null;
 
-  constructor(offers) {
-    this.offers = offers;
+  constructor(legalMoves) {
+    this.legalMoves = legalMoves;
   }
 
-  /** The moves that have all their cards, and want only a button or a target. */
+  /** The moves that have all their cards, and need only a button or a target. */
   get ready() {
-    const complete = this.#open.filter((offer) => offer.cards.length === this.selected.length);
-    return this.target ? complete.filter((offer) => aimsAt(offer, this.target)) : complete;
+    const complete = this.#candidates.filter((legal) => legal.cards.length === this.selected.length);
+    return this.target ? complete.filter((legal) => hasTarget(legal, this.target)) : complete;
   }
 
   /** The moves to put on buttons: those that are ready, and those of other verbs that need no card. */
   get buttons() {
-    const begun = new Set(this.#open.map(verbOf));
-    const cardless = this.offers.filter((offer) => !offer.cards.length && !begun.has(verbOf(offer)));
+    const begun = new Set(this.#candidates.map(verbOf));
+    const cardless = this.legalMoves.filter((legal) => !legal.cards.length && !begun.has(verbOf(legal)));
     return [...this.ready, ...cardless];
   }
 
   /** The moves that still lack a card. */
   get unfinished() {
-    return this.#open.filter((offer) => offer.cards.length > this.selected.length);
+    return this.#candidates.filter((legal) => legal.cards.length > this.selected.length);
   }
 
   get pickable() {
-    const targets = this.ready.flatMap((offer) => offer.target ?? []);
-    const spots = [...this.selected, ...this.#nextCards, ...targets, ...this.#otherCards];
-    return [...new Map(spots.map((spot) => [`${spot.zone} ${spot.index}`, spot])).values()];
+    const targets = this.ready.flatMap((legal) => legal.target ?? []);
+    const picks = [...this.selected, ...this.#nextCards, ...targets, ...this.#replacementCards];
+    return [...new Map(picks.map((pick) => [`${pick.zone} ${pick.index}`, pick])).values()];
   }
 
   clear() {
@@ -45,52 +45,52 @@ export class Choosing {
     this.target = null;
   }
 
-  /** Returns the move, once there is no doubt which is meant. */
+  /** Handles a click. Returns the move once only one can be meant, and null until then. */
   pick({ zone, index }) {
-    const spot = { zone, index };
-    const aimed = this.ready.filter((offer) => aimsAt(offer, spot));
+    const pick = { zone, index };
+    const targeted = this.ready.filter((legal) => hasTarget(legal, pick));
     this.target = null;
-    if (among(this.selected, spot)) {
-      this.selected = this.selected.filter((other) => !same(other, spot));
+    if (includesPick(this.selected, pick)) {
+      this.selected = this.selected.filter((other) => !samePick(other, pick));
       return null;
     }
-    if (among(this.#nextCards, spot)) {
-      this.selected.push(spot);
-    } else if (aimed.length) {
-      if (aimed.length === 1) return aimed[0].move;
-      if (this.selected.length) this.target = spot;
+    if (includesPick(this.#nextCards, pick)) {
+      this.selected.push(pick);
+    } else if (targeted.length) {
+      if (targeted.length === 1) return targeted[0].move;
+      if (this.selected.length) this.target = pick;
       return null;
-    } else if (among(this.#otherCards, spot)) {
-      this.selected = [spot];
+    } else if (includesPick(this.#replacementCards, pick)) {
+      this.selected = [pick];
     } else {
       return null;
     }
-    const [only, ...others] = this.#open;
+    const [only, ...others] = this.#candidates;
     return !others.length && !only.confirm && this.ready.length ? only.move : null;
   }
 
-  get #open() {
-    return this.offers.filter((offer) => lacking(offer, this.selected));
+  get #candidates() {
+    return this.legalMoves.filter((legal) => missingCards(legal, this.selected));
   }
 
   get #nextCards() {
-    return this.#open.flatMap((offer) => lacking(offer, this.selected).flat());
+    return this.#candidates.flatMap((legal) => missingCards(legal, this.selected).flat());
   }
 
-  /** A change of mind: with one card selected, another of the same zone takes its place. */
-  get #otherCards() {
+  /** The cards that would replace the selection. With one card selected, those are the others of its zone. */
+  get #replacementCards() {
     if (this.selected.length !== 1) return [];
-    return this.offers
-      .flatMap((offer) => offer.cards.flat())
-      .filter((spot) => spot.zone === this.selected[0].zone);
+    return this.legalMoves
+      .flatMap((legal) => legal.cards.flat())
+      .filter((pick) => pick.zone === this.selected[0].zone);
   }
 }
 
-/** The cards that an offer needs besides these, or null if it has no use for one of them. */
-function lacking(offer, selected) {
-  const needed = [...offer.cards];
-  for (const spot of selected) {
-    const place = needed.findIndex((spots) => among(spots, spot));
+/** The cards that a move needs besides those selected, or null if it cannot use one of them. */
+function missingCards(legal, selected) {
+  const needed = [...legal.cards];
+  for (const pick of selected) {
+    const place = needed.findIndex((picks) => includesPick(picks, pick));
     if (place < 0) return null;
     needed.splice(place, 1);
   }

@@ -1,32 +1,32 @@
-// How long the bots' moves stay on show. The choice is remembered from game to game.
+// Times how long the bots' moves stay on show. The chosen pace is remembered from game to game.
 
 export const PACES = { slow: 1.6, normal: 1, fast: 0.4, instant: 0 };
-const KEY = "cardpit-pace";
+const STORAGE_KEY = "cardpit-pace";
 
-export class Pace {
-  name = "normal";
+export class MoveTimer {
+  pace = "normal";
   skipping = false;
 
   constructor() {
-    const remembered = storage()?.getItem(KEY);
-    if (Object.hasOwn(PACES, remembered)) this.name = remembered;
+    const remembered = storage()?.getItem(STORAGE_KEY);
+    if (Object.hasOwn(PACES, remembered)) this.pace = remembered;
   }
 
-  choose(name) {
-    this.name = name;
-    storage()?.setItem(KEY, name);
-    if (!PACES[name]) this.skip();
+  setPace(pace) {
+    this.pace = pace;
+    storage()?.setItem(STORAGE_KEY, pace);
+    if (!PACES[pace]) this.skip();
   }
 
-  /** A new run of moves is about to be shown. */
+  /** Call before showing a new series of moves. */
   begin() {
-    this.skipping = !PACES[this.name];
+    this.skipping = !PACES[this.pace];
   }
 
   wait(milliseconds) {
     return new Promise((resume) => {
       this.resume = resume;
-      setTimeout(resume, milliseconds * PACES[this.name]);
+      setTimeout(resume, milliseconds * PACES[this.pace]);
     });
   }
 
@@ -36,7 +36,7 @@ export class Pace {
   }
 }
 
-/** A browser that blocks storage throws at the mere mention of it. */
+/** localStorage, or null in a browser that blocks it, where even reading the property throws. */
 function storage() {
   try {
     return localStorage;

@@ -1,109 +1,111 @@
 // A game against the house bots: shows what has happened at a watchable pace, then asks for a move.
 
-import { textButton } from "../viewer/replay-controls.js";
-import { el, labelled, options } from "../viewer/dom.js";
-import { cut, lingerOf } from "../viewer/frames.js";
+import { el, labelled, options, textButton } from "../viewer/dom.js";
+import { frameDuration, toFrames } from "../viewer/frames.js";
+import { GamePanel } from "../viewer/game-panel.js";
 import { facesOf } from "../viewer/zones.js";
-import { Screen } from "../viewer/game-panel.js";
-import { Actions } from "./action-bar.js";
-import { Choosing } from "./move-selection.js";
-import { Line } from "./client.js";
-import { PACES, Pace } from "./move-timer.js";
+import { ActionBar } from "./action-bar.js";
+import { MoveClient } from "./client.js";
+import { MoveSelection } from "./move-selection.js";
+import { MoveTimer, PACES } from "./move-timer.js";
 
-class Play {
+class PracticeGame {
   events = [];
-  choosing = null; // unless a move is wanted
+  selection = null; // null while it is not the person's move
 
-  constructor(element, { stage, seat, names, help, news }) {
-    Object.assign(this, { element, stage, seat, help });
-    this.again = document.getElementById("again");
-    this.line = new Line(element.dataset.source, this.again.elements.csrfmiddlewaretoken.value);
-    this.pace = new Pace();
-    this.screen = new Screen(element, { onPick: (spot) => this.pick(spot) });
-    this.screen.seat(stage, names);
+  constructor(element, { spec, seat, names, help, payload }) {
+    Object.assign(this, { element, spec, seat, help });
+    this.playAgain = document.getElementById("again");
+    this.client = new MoveClient(element.dataset.source, this.playAgain.elements.csrfmiddlewaretoken.value);
+    this.timer = new MoveTimer();
+    this.panel = new GamePanel(element, { onPick: (pick) => this.pick(pick) });
+    this.panel.setTable(spec, names);
     this.prompt = el("p", { class: "prompt", role: "status", tabindex: -1 });
     this.bar = el("div");
-    this.screen.side.before(
+    this.panel.side.before(
       el("section", { class: "turn", "aria-label": "Your move" }, this.prompt, this.bar),
     );
-    this.screen.side.append(this.#settings());
-    element.addEventListener("click", (event) => this.#guardClick(event), { capture: true });
+    this.panel.side.append(this.#settings());
+    element.addEventListener("click", (event) => this.#ignoreDoubleClick(event), { capture: true });
     addEventListener("keydown", (event) => event.key === "Escape" && this.clear());
-    this.hear(news, { live: news.turn === 0 });
+    this.update(payload, { animate: payload.turn === 0 });
     // On a phone, the table and its buttons need the room that the page's heading takes.
     if (this.bar.getBoundingClientRect().bottom > innerHeight) element.scrollIntoView();
   }
 
-  /** Plays out the news, unless it is the past of a game that has just been reloaded. */
-  async hear(news, { live = true } = {}) {
-    this.news = news;
-    this.events = [...this.events.slice(0, news.since), ...news.events];
-    this.frames = cut(this.stage, this.events);
+  /**
+   * Shows a payload's new events, and then asks for a move or lets the bots play on.
+   * Without `animate`, as after a reload, it jumps to the end.
+   */
+  async update(payload, { animate = true } = {}) {
+    this.payload = payload;
+    this.events = [...this.events.slice(0, payload.since), ...payload.events];
+    this.frames = toFrames(this.spec, this.events);
     const last = this.frames.length - 1;
-    const first = this.frames.findIndex((frame) => frame.end > news.since);
-    this.pace.begin();
-    if (live && first >= 0 && first < last) {
-      this.#offer(
+    const first = this.frames.findIndex((frame) => frame.end > payload.since);
+    this.timer.begin();
+    if (animate && first >= 0 && first < last) {
+      this.#setBar(
         "",
-        textButton("Skip ahead", () => this.pace.skip()),
+        textButton("Skip ahead", () => this.timer.skip()),
       );
-      for (let step = first; step < last && !this.pace.skipping; step += 1) {
-        this.screen.show(this.frames.slice(0, step + 1), step, this.seat, { animate: step > 0 });
-        await this.pace.wait(lingerOf(this.frames[step]));
+      for (let step = first; step < last && !this.timer.skipping; step += 1) {
+        this.panel.show(this.frames.slice(0, step + 1), step, this.seat, { animate: step > 0 });
+        await this.timer.wait(frameDuration(this.frames[step]));
       }
     }
-    if (news.offers.length) this.choosing = new Choosing(news.offers);
-    this.screen.show(this.frames, last, this.seat, {
-      ...this.#pointing(),
-      animate: live && last > 0 && !this.pace.skipping,
+    if (payload.legal_moves.length) this.selection = new MoveSelection(payload.legal_moves);
+    this.panel.show(this.frames, last, this.seat, {
+      ...this.#pickOptions(),
+      animate: animate && last > 0 && !this.timer.skipping,
     });
-    if (news.scores) return this.#finish(news.scores);
-    if (this.choosing && !(this.#forced && this.auto.checked)) return this.#ask();
-    this.choosing = null;
-    this.#offer("");
-    if (!this.pace.skipping || this.#forced) await this.pace.wait(lingerOf(this.frames[last]) / 2);
-    return this.#send(news.offers[0]?.move);
+    if (payload.scores) return this.#finish(payload.scores);
+    if (this.selection && !(this.#hasOneMove && this.autoPlay.checked)) return this.#askForMove();
+    this.selection = null;
+    this.#setBar("");
+    if (!this.timer.skipping || this.#hasOneMove) await this.timer.wait(frameDuration(this.frames[last]) / 2);
+    return this.#send(payload.legal_moves[0]?.move);
   }
 
-  pick(spot) {
-    if (!this.choosing) return;
-    const move = this.choosing.pick(spot);
+  pick(pick) {
+    if (!this.selection) return;
+    const move = this.selection.pick(pick);
     if (move) this.play(move);
     else this.#redraw();
   }
 
   clear() {
-    if (!this.choosing?.selected.length) return;
-    this.choosing.clear();
+    if (!this.selection?.selected.length) return;
+    this.selection.clear();
     this.#redraw();
   }
 
   play(move) {
-    if (!this.choosing) return;
-    this.choosing = null;
+    if (!this.selection) return;
+    this.selection = null;
     this.justMoved = true;
     this.#draw();
     this.#send(move);
   }
 
   #send(move) {
-    this.#offer("");
-    const sent = this.line.send({ turn: this.news.turn, since: this.events.length, move });
+    this.#setBar("");
+    const sent = this.client.send({ turn: this.payload.turn, since: this.events.length, move });
     sent.then(
-      (news) => this.hear(news),
-      (why) => this.#complain(why, move),
+      (payload) => this.update(payload),
+      (error) => this.#showError(error, move),
     );
   }
 
-  #complain(why, move) {
-    const [text, remedy] = why.lasting
+  #showError(error, move) {
+    const [text, onClick] = error.permanent
       ? ["Reload", () => location.reload()]
       : ["Try again", () => this.#send(move)];
-    this.#offer(el("span", { class: "viewer-trouble" }, why.message), textButton(text, remedy));
+    this.#setBar(el("span", { class: "viewer-error" }, error.message), textButton(text, onClick));
   }
 
-  /** The answer may come between the halves of a double click. The second must not make a move. */
-  #guardClick(event) {
+  /** The reply may come between the two clicks of a double click, and the second must not make a move. */
+  #ignoreDoubleClick(event) {
     if (event.detail === 2 && this.justMoved) {
       event.stopPropagation();
       event.preventDefault();
@@ -111,30 +113,30 @@ class Play {
     this.justMoved = false;
   }
 
-  get #forced() {
-    return this.news.offers.length === 1 && !Object.keys(this.news.ranges).length;
+  get #hasOneMove() {
+    return this.payload.legal_moves.length === 1 && !Object.keys(this.payload.ranges).length;
   }
 
-  #ask() {
-    const { choosing, help } = this;
-    const actions = new Actions({
-      choosing,
+  #askForMove() {
+    const { selection, help } = this;
+    const actionBar = new ActionBar({
+      selection,
       help,
-      ranges: this.news.ranges,
+      ranges: this.payload.ranges,
       zones: facesOf(this.frames.at(-1).zones, this.seat),
       facts: this.frames.at(-1).facts,
       seat: this.seat,
-      narrator: this.screen.narrator,
+      narrator: this.panel.narrator,
       play: (move) => this.play(move),
       clear: () => this.clear(),
     });
-    this.#offer(actions.prompt(), actions.buttons());
-    this.menu.replaceChildren(actions.menu());
-    this.element.dataset.asking = this.news.turn;
+    this.#setBar(actionBar.prompt(), actionBar.buttons());
+    this.menu.replaceChildren(actionBar.menu());
+    this.element.dataset.asking = this.payload.turn;
   }
 
   /** Replaces the bar. The keyboard's focus is kept from falling back to the top of the page. */
-  #offer(prompt, ...controls) {
+  #setBar(prompt, ...controls) {
     const focused = [this.bar, this.menu].some((part) => part.contains(document.activeElement));
     delete this.element.dataset.asking;
     this.prompt.replaceChildren(prompt);
@@ -145,28 +147,28 @@ class Play {
 
   #redraw() {
     this.#draw();
-    this.#ask();
+    this.#askForMove();
   }
 
   #draw() {
-    const { zones, facts, said } = this.frames.at(-1);
-    this.screen.draw({ zones: facesOf(zones, this.seat), facts, said }, this.seat, this.#pointing());
+    const { zones, facts, lastMoves } = this.frames.at(-1);
+    this.panel.draw({ zones: facesOf(zones, this.seat), facts, lastMoves }, this.seat, this.#pickOptions());
   }
 
-  #pointing() {
-    const { pickable, selected } = this.choosing ?? {};
-    return { pickable, selected, picked: this.news.picked };
+  #pickOptions() {
+    const { pickable, selected } = this.selection ?? {};
+    return { pickable, selected, picked: this.payload.picked };
   }
 
   #finish(scores) {
-    this.again.hidden = false;
-    const ending = el("div", { class: "viewer-ending" }, this.screen.scoreboard(scores), this.again);
-    this.#offer(`The game is over. ${this.#verdict(scores)}`, ending);
+    this.playAgain.hidden = false;
+    const result = el("div", { class: "viewer-result" }, this.panel.scoreboard(scores), this.playAgain);
+    this.#setBar(`The game is over. ${this.#resultText(scores)}`, result);
   }
 
-  #verdict(scores) {
+  #resultText(scores) {
     if (scores.length === 1) return this.frames.at(-1).facts.won ? "It came out!" : "";
-    const { teams } = this.stage.scene;
+    const { teams } = this.spec.scene;
     const rivals = scores.filter((_, seat) => (teams ? seat === (this.seat + 1) % 2 : seat !== this.seat));
     const better = rivals.filter((score) => score > scores[this.seat]).length;
     if (!better) return rivals.includes(scores[this.seat]) ? "You tie for first place." : "You win!";
@@ -176,21 +178,25 @@ class Play {
   #settings() {
     const pace = el(
       "select",
-      { onchange: () => this.pace.choose(pace.value) },
+      { onchange: () => this.timer.setPace(pace.value) },
       options(Object.keys(PACES).map((name) => [name, name])),
     );
-    pace.value = this.pace.name;
-    const playForced = () => this.auto.checked && this.#forced && this.play(this.news.offers[0].move);
-    this.auto = el("input", { type: "checkbox", onchange: playForced });
+    pace.value = this.timer.pace;
+    const playOnlyMove = () =>
+      this.autoPlay.checked && this.#hasOneMove && this.play(this.payload.legal_moves[0].move);
+    this.autoPlay = el("input", { type: "checkbox", onchange: playOnlyMove });
     this.menu = el("div");
     return el(
       "div",
       { class: "settings" },
       labelled("Pace", pace),
-      el("label", { class: "viewer-field" }, this.auto, "Make my move when there is only one"),
+      el("label", { class: "viewer-field" }, this.autoPlay, "Make my move when there is only one"),
       el("details", {}, el("summary", {}, "List every legal move"), this.menu),
     );
   }
 }
 
-new Play(document.getElementById("viewer"), JSON.parse(document.getElementById("viewer-data").textContent));
+new PracticeGame(
+  document.getElementById("viewer"),
+  JSON.parse(document.getElementById("viewer-data").textContent),
+);

@@ -1,22 +1,22 @@
-// A running match: its progress, and what a spectator sees of one table. It ends in the replay.
+// The live view: polls a running match for its progress and one table, and reloads as the replay at its end.
 
 import { el, sleep } from "../viewer/dom.js";
-import { sentences } from "../viewer/move-list.js";
-import { Screen } from "../viewer/game-panel.js";
+import { GamePanel } from "../viewer/game-panel.js";
+import { renderLines } from "../viewer/move-list.js";
 
-const EVERY_MS = 1000;
-const PATIENCE_MS = 15000;
+const POLL_MS = 1000;
+const TIMEOUT_MS = 15000;
 
 const element = document.getElementById("viewer");
-const stage = JSON.parse(document.getElementById("viewer-data").textContent);
-const screen = new Screen(element);
+const spec = JSON.parse(document.getElementById("viewer-data").textContent);
+const panel = new GamePanel(element);
 const progress = el("progress", { "aria-label": "Tables played" });
-const tally = el("span");
-const empty = el("p", { class: "viewer-wait" });
-screen.felt.after(empty);
-screen.below.append(el("p", { class: "viewer-progress" }, progress, tally));
+const progressText = el("span");
+const placeholder = el("p", { class: "viewer-wait" });
+panel.felt.after(placeholder);
+panel.below.append(el("p", { class: "viewer-progress" }, progress, progressText));
 // It changes every second, which is too often to read aloud.
-screen.caption.setAttribute("aria-live", "off");
+panel.caption.setAttribute("aria-live", "off");
 
 let shown = null;
 
@@ -24,13 +24,13 @@ function show({ status, done, total, table }) {
   if (total) Object.assign(progress, { max: total, value: done });
   else progress.removeAttribute("value");
   const played = total ? `${done.toLocaleString("en")} of ${total.toLocaleString("en")} tables played` : "";
-  tally.textContent = table ? `${played}. This is table ${table.index}.` : played;
-  // Between two tables there is no glimpse, and the last one may as well stay up.
+  progressText.textContent = table ? `${played}. This is table ${table.index}.` : played;
+  // Between two tables there is no live view, so the last one stays up.
   if (table) showTable(table);
   else if (status === "queued") shown = null;
-  screen.felt.hidden = screen.side.hidden = screen.caption.hidden = !shown;
-  empty.hidden = Boolean(shown);
-  empty.textContent =
+  panel.felt.hidden = panel.side.hidden = panel.caption.hidden = !shown;
+  placeholder.hidden = Boolean(shown);
+  placeholder.textContent =
     status === "queued"
       ? "The match has not started yet. Stay here, and it will appear."
       : "The bots are playing. Cards are shown only in the last leg, since an earlier one would give away the next one's deals. The replay follows when the match ends.";
@@ -39,16 +39,16 @@ function show({ status, done, total, table }) {
 function showTable(table) {
   const sameTable = table.index === shown?.index;
   shown = table;
-  screen.seat(stage, table.names);
-  const steps = byMove(table.events);
+  panel.setTable(spec, table.names);
+  const steps = groupByMove(table.events);
   const latest = steps.at(-1)?.events ?? [];
-  const said = latest.filter((event) => event.kind === "move");
-  screen.draw({ ...table, said }, "spectator", { animate: sameTable });
-  screen.say(sentences(screen.narrator.tell(latest, "spectator"), screen.narrator.names));
-  screen.moves.show(steps, Math.max(steps.length - 1, 0), screen.narrator, "spectator");
+  const lastMoves = latest.filter((event) => event.kind === "move");
+  panel.draw({ ...table, lastMoves }, "spectator", { animate: sameTable });
+  panel.setCaption(renderLines(panel.narrator.describe(latest, "spectator"), panel.narrator.names));
+  panel.moves.show(steps, Math.max(steps.length - 1, 0), panel.narrator, "spectator");
 }
 
-function byMove(events) {
+function groupByMove(events) {
   const steps = [];
   for (const event of events) {
     if (event.kind === "move" || event.kind === "deal") steps.push({ events: [] });
@@ -57,10 +57,10 @@ function byMove(events) {
   return steps;
 }
 
-/** Null if the arena did not answer. */
-async function fetchNews() {
+/** Resolves to the match's status, or to null if the arena did not answer. */
+async function fetchStatus() {
   try {
-    const response = await fetch(element.dataset.source, { signal: AbortSignal.timeout(PATIENCE_MS) });
+    const response = await fetch(element.dataset.source, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (response.status === 404) return { status: "gone" };
     return response.ok ? await response.json() : null;
   } catch {
@@ -69,11 +69,11 @@ async function fetchNews() {
 }
 
 for (;;) {
-  const news = await fetchNews();
-  document.getElementById("offline").hidden = Boolean(news);
-  if (news && news.status !== "queued" && news.status !== "running") break;
-  if (news) show(news);
-  await sleep(EVERY_MS);
+  const payload = await fetchStatus();
+  document.getElementById("offline").hidden = Boolean(payload);
+  if (payload && payload.status !== "queued" && payload.status !== "running") break;
+  if (payload) show(payload);
+  await sleep(POLL_MS);
   if (document.hidden)
     await new Promise((resume) => addEventListener("visibilitychange", resume, { once: true }));
 }

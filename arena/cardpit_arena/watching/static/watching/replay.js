@@ -1,14 +1,14 @@
 // The replay of a match on the site, which fetches one table at a time.
 
-import { Replay } from "../viewer/replay-player.js";
+import { ReplayPlayer } from "../viewer/replay-player.js";
 
 const element = document.getElementById("viewer");
-const { programme, stage } = JSON.parse(document.getElementById("viewer-data").textContent);
+const { index: replayIndex, spec } = JSON.parse(document.getElementById("viewer-data").textContent);
 
-async function reelAt(index) {
+async function loadReplay(index) {
   const response = await fetch(`${element.dataset.source}${index}/`);
   if (!response.ok) throw new Error(`the arena answered ${response.status}`);
-  return { ...(await response.json()), stage };
+  return { ...(await response.json()), spec };
 }
 
-new Replay(element, programme, reelAt);
+new ReplayPlayer(element, replayIndex, loadReplay);

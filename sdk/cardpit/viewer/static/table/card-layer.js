@@ -1,14 +1,15 @@
-// Keeps the cards on the page in step with a sheet, and glides those that have moved.
+// Updates the card elements to match a drawing, and animates those that have moved.
 
 import { FACE_DOWN, cardFace } from "./art/cards.js";
-import { block, pinned } from "./elements.js";
+import { div, placeAt } from "./elements.js";
 
-const SMALL_CARD = 66; // below this width, pips and pictures give way to a larger index
-const GLIDE = { duration: 260, easing: "cubic-bezier(.2, .7, .3, 1)" };
+const SMALL_CARD_WIDTH = 66; // below this width, pips and pictures give way to a larger index
+const ANIMATION = { duration: 260, easing: "cubic-bezier(.2, .7, .3, 1)" };
 
-// Cards have no identity beyond their face, so each is traced to the likeliest one that has gone:
-// the same place, the same zone, the same face elsewhere, one that was turned over, or any that was hidden.
-const LIKENESSES = [
+// Cards have no identity beyond their face, so each is matched to a card of the previous drawing by
+// these keys, in order: the same place, the same zone, the same face elsewhere, any card of its
+// zone (it was turned over), or any card at all.
+const MATCH_KEYS = [
   ({ zone, index, face }) => `${zone}/${index}/${face}`,
   ({ zone, face }) => `${zone}/${face}`,
   ({ face }) => face !== FACE_DOWN && face,
@@ -16,75 +17,77 @@ const LIKENESSES = [
   () => "any",
 ];
 
-function traced(before, after) {
+/** Maps each card of `after` to the card of `before` that it most likely was. */
+function matchCards(before, after) {
   const origins = new Map();
-  let left = before;
-  for (const likeness of LIKENESSES) {
-    const alike = Map.groupBy(left, likeness);
+  let unmatched = before;
+  for (const keyOf of MATCH_KEYS) {
+    const byKey = Map.groupBy(unmatched, keyOf);
     for (const card of after) {
-      const origin = !origins.has(card) && likeness(card) && alike.get(likeness(card))?.pop();
+      const origin = !origins.has(card) && keyOf(card) && byKey.get(keyOf(card))?.pop();
       if (origin) origins.set(card, origin);
     }
-    left = [...alike.values()].flat();
+    unmatched = [...byKey.values()].flat();
   }
   return origins;
 }
 
-function glide(element, from, to, vanishing = false) {
+function animateMove(element, from, to, fadeOut = false) {
   if (Math.hypot(from.x - to.x, from.y - to.y) < 1) return null;
   const start = { translate: `${from.x - to.x}px ${from.y - to.y}px`, scale: from.w / to.w };
-  const flying = from.zone === to.zone ? {} : { zIndex: 1000 + Number(element.style.zIndex) };
+  const onTop = from.zone === to.zone ? {} : { zIndex: 1000 + Number(element.style.zIndex) };
   return element.animate(
     [
-      { ...start, ...flying },
-      { translate: "0 0", scale: 1, opacity: vanishing ? 0.2 : 1, ...flying },
+      { ...start, ...onTop },
+      { translate: "0 0", scale: 1, opacity: fadeOut ? 0.2 : 1, ...onTop },
     ],
-    GLIDE,
+    ANIMATION,
   );
 }
 
-function lookOf({ w, cascaded, showing }) {
-  if (cascaded && showing.h !== undefined)
-    return w < SMALL_CARD && showing.h > w * 0.34 ? "edge" : "thinEdge";
-  return w < SMALL_CARD ? "small" : "full";
+function styleOf({ w, cascaded, visible }) {
+  if (cascaded && visible.h !== undefined)
+    return w < SMALL_CARD_WIDTH && visible.h > w * 0.34 ? "edge" : "thinEdge";
+  return w < SMALL_CARD_WIDTH ? "small" : "full";
 }
 
-function dress(card, origin, layer) {
-  const look = lookOf(card);
-  card.look = `${card.face} ${look}`;
-  card.element = origin?.element ?? layer.appendChild(block("ct-card"));
-  if (!origin?.element || origin.look !== card.look)
-    card.element.replaceChildren(cardFace(card.face, look));
+function updateElement(card, origin, layer) {
+  const style = styleOf(card);
+  card.artKey = `${card.face} ${style}`;
+  card.element = origin?.element ?? layer.appendChild(div("ct-card"));
+  if (!origin?.element || origin.artKey !== card.artKey)
+    card.element.replaceChildren(cardFace(card.face, style));
   Object.assign(card.element.dataset, { zone: card.zone, index: card.index, card: card.face });
   card.element.style.rotate = card.tilt ? `${card.tilt}deg` : "";
-  for (const state of ["dimmed", "barred", "pickable", "selected"])
+  for (const state of ["dimmed", "unpickable", "pickable", "selected"])
     card.element.classList.toggle(`ct-${state}`, Boolean(card[state]));
-  pinned(card.element, card);
+  placeAt(card.element, card);
 }
 
-export function redeal(layer, before, after, animate) {
-  const origins = traced(before, after);
+export function updateCards(layer, before, after, animate) {
+  const origins = matchCards(before, after);
   const kept = new Set();
-  after.forEach((card, height) => {
+  after.forEach((card, zIndex) => {
     const origin = origins.get(card);
     if (card.buried) {
-      if (animate && origin?.element && origin.zone !== card.zone) kept.add(seeOff(origin, card));
+      if (animate && origin?.element && origin.zone !== card.zone)
+        kept.add(animateAway(origin, card));
       return;
     }
-    dress(card, origin, layer);
-    card.element.style.zIndex = height;
+    updateElement(card, origin, layer);
+    card.element.style.zIndex = zIndex;
     kept.add(card.element);
     for (const running of origin?.element?.getAnimations() ?? []) running.cancel();
-    if (animate && origin) glide(card.element, origin, card);
+    if (animate && origin) animateMove(card.element, origin, card);
   });
   for (const element of [...layer.children]) if (!kept.has(element)) element.remove();
 }
 
-/** A card that ends up out of sight is seen on its way there. */
-function seeOff(origin, card) {
-  const element = pinned(origin.element, card);
+/** Animates a card to a hidden position and removes it. Returns its element while it moves. */
+function animateAway(origin, card) {
+  const element = placeAt(origin.element, card);
   for (const key of Object.keys(element.dataset)) delete element.dataset[key];
-  const flight = glide(element, origin, card, true);
-  if (flight) flight.onfinish = () => element.remove();
-  return flight && element;
+  const animation = animateMove(element, origin, card, true);
+  if (animation) animation.onfinish = () => element.remove();
+  return animation && element;
 }

@@ -1,31 +1,31 @@
-// A sheet collects one drawing: where every card goes, and the marks under and over the cards.
+// Collects the result of one layout pass: where each card goes, and the marks and widgets.
 
 import { CARD_HEIGHT, FACE_DOWN } from "./art/cards.js";
-import { block, pinned, tagged } from "./elements.js";
-import { readout } from "./readouts.js";
+import { div, html, placeAt } from "./elements.js";
+import { renderReadout } from "./readouts.js";
 
-export const CAPTION = 19; // the height of a line of small print
+export const CAPTION_HEIGHT = 19; // of a line of small text
 
-export class Sheet {
-  seat = null; // whose place is being laid, if anybody's
+export class Drawing {
+  seat = null; // the seat that is being laid out, or null for the middle
   cards = [];
-  spots = new Map(); // by zone: the box that stands for it
-  under = [];
-  over = [];
-  remarks = []; // what the marks say, for a screen reader
-  props = []; // these have something to say to a screen reader
+  spots = new Map(); // by zone: its box, for the pick button of an empty zone
+  under = []; // elements below the cards: outlines, captions and trays
+  over = []; // elements above the cards: counts and totals
+  descriptions = []; // pairs of a zone and the text of a mark on it, for screen readers
+  widgets = []; // name plates, notes, chips and the like, which screen readers do read
 
   constructor(scene, state, narrow) {
     const { zones, facts, names, viewpoint, pickable } = state;
-    const first = scene.places[viewpoint] ? viewpoint : scene.home;
-    Object.assign(this, { scene, narrow, zones, facts, names, pickable, first });
+    const bottomSeat = scene.seat_areas[viewpoint] ? viewpoint : scene.bottom_seat;
+    Object.assign(this, { scene, narrow, zones, facts, names, pickable, bottomSeat });
   }
 
   nameOf(seat) {
     return String(this.names[seat] ?? `Seat ${seat}`);
   }
 
-  isTarget(zone) {
+  isPickable(zone) {
     return this.pickable.some((pick) => pick.zone === zone);
   }
 
@@ -35,42 +35,44 @@ export class Sheet {
     );
   }
 
-  /** Later cards lie on earlier ones. `showing` is the part that is left uncovered. */
-  card(card, place) {
+  /** Adds a card above those added so far. `place.visible` is the part that will stay uncovered. */
+  addCard(card, place) {
     this.cards.push({ ...card, ...place, h: place.w * CARD_HEIGHT });
   }
 
-  spot(piece, box, outlined) {
+  /** Records where a piece's zones are, and outlines the place if asked to. */
+  addSpot(piece, box, outlined) {
     for (const zone of piece.zones) this.spots.set(zone, box);
-    if (outlined) this.outline(box, piece.slot);
+    if (outlined) this.addOutline(box, piece.slot);
   }
 
-  outline(box, sign = "") {
-    const slot = pinned(block("ct-slot", sign), box);
-    slot.style.fontSize = `${box.w * (sign.length > 2 ? 0.21 : 0.46)}px`;
+  addOutline(box, text = "") {
+    const slot = placeAt(div("ct-slot", text), box);
+    slot.style.fontSize = `${box.w * (text.length > 2 ? 0.21 : 0.46)}px`;
     this.under.push(slot);
   }
 
-  caption(text, box) {
-    this.under.push(pinned(block("ct-caption", tagged("bdi", "", text)), box));
+  addCaption(text, box) {
+    this.under.push(placeAt(div("ct-caption", html("bdi", "", text)), box));
   }
 
-  /** A marked-off part of the felt. Gives the room inside it. */
-  tray({ label, team, readout: hint }, box) {
+  /** Adds a shaded, titled area. Returns the box inside it. */
+  addTray({ label, team, readout }, box) {
     const title = team?.map((seat) => this.nameOf(seat)).join(" & ") ?? label;
-    this.under.push(pinned(block("ct-tray"), box));
-    const heading = block(
+    this.under.push(placeAt(div("ct-tray"), box));
+    const heading = div(
       "ct-caption ct-title",
-      tagged("bdi", "", title),
-      (hint && readout(hint, this)) ?? "",
+      html("bdi", "", title),
+      (readout && renderReadout(readout, this)) ?? "",
     );
-    this.prop(heading, { x: box.x + 8, y: box.y + 4, w: box.w - 16, h: 20 });
+    this.addWidget(heading, { x: box.x + 8, y: box.y + 4, w: box.w - 16, h: 20 });
     return { x: box.x + 6, y: box.y + 24, w: box.w - 12, h: box.h - 29 };
   }
 
-  count(text, { x, y, w }, className = "") {
+  /** Adds a small label at the top right corner of a box. */
+  addCount(text, { x, y, w }, className = "") {
     this.over.push(
-      pinned(block(`ct-count ${className}`, tagged("span", "", String(text))), {
+      placeAt(div(`ct-count ${className}`, html("span", "", String(text))), {
         x: x + w - 75,
         y: y - 6,
         w: 80,
@@ -79,22 +81,22 @@ export class Sheet {
     );
   }
 
-  /** On a card's back, the number by which moves name its place. */
-  number(at, box) {
-    this.over.push(pinned(block("ct-count ct-number", tagged("span", "", String(at))), box));
+  /** Adds, on a card's back, the number by which moves name its position. */
+  addPositionNumber(at, box) {
+    this.over.push(placeAt(div("ct-count ct-number", html("span", "", String(at))), box));
   }
 
-  /** What the face-up cards are worth, for a piece that says how to count them. */
-  total({ points, soft, modulo = Infinity }, cards, box, suffix = "") {
+  /** Adds the total of the face-up cards, if the piece says what their `points` are. */
+  addTotal({ points, soft, modulo = Infinity }, cards, box, suffix = "") {
     const ranks = cards.filter(({ face }) => face !== FACE_DOWN).map(({ face }) => face[0]);
     if (!points || !ranks.length) return;
     const hard = ranks.reduce((sum, rank) => sum + (points[rank] ?? 0), 0) % modulo;
-    const worth = (ranks.includes("A") && hard + 10 <= soft ? hard + 10 : hard) + suffix;
-    this.count(worth, box, "ct-total");
-    this.remarks.push([cards[0].zone, `total ${worth}`]);
+    const total = (ranks.includes("A") && hard + 10 <= soft ? hard + 10 : hard) + suffix;
+    this.addCount(total, box, "ct-total");
+    this.descriptions.push([cards[0].zone, `total ${total}`]);
   }
 
-  prop(element, box) {
-    this.props.push(pinned(element, box));
+  addWidget(element, box) {
+    this.widgets.push(placeAt(element, box));
   }
 }

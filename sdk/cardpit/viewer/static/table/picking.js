@@ -1,8 +1,9 @@
-// Real buttons over the cards and zones that can be picked.
+// Puts real buttons over the cards and zones that can be picked, for mouse, touch and keyboard.
+// A pick is `{ zone, index }`: one card or, with a null index, the whole zone.
 
 import { cardName } from "./art/cards.js";
+import { html, placeAt } from "./elements.js";
 import { zoneName } from "./screen-reader.js";
-import { pinned, tagged } from "./elements.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -10,23 +11,26 @@ const LIFT = 9; // no more than the gap to the next seat's plate
 
 const pickKey = ({ zone, index }) => `${zone}/${index ?? ""}`;
 
-/** Flag the cards that can be picked, and lift the chosen ones. */
-export function markPicks(sheet, selected) {
-  const [open, chosen] = [sheet.pickable, selected].map((picks) => new Set(picks.map(pickKey)));
+/** Flags the cards that can be picked, and lifts the selected ones. */
+export function markPicks(drawing, selected) {
+  const [open, chosen] = [drawing.pickable, selected].map((picks) => new Set(picks.map(pickKey)));
   // The cards of an unfinished pick have not left the hand yet.
-  const picked = [...(sheet.zones.picked ?? [])];
-  const picker = `hand${sheet.facts.asked?.[0]}`;
-  const choosing = new Set(
-    sheet.pickable.filter(({ index }) => Number.isInteger(index)).map(({ zone }) => zone),
+  const picked = [...(drawing.zones.picked ?? [])];
+  const picker = `hand${drawing.facts.asked?.[0]}`;
+  const zonesWithPicks = new Set(
+    drawing.pickable.filter(({ index }) => Number.isInteger(index)).map(({ zone }) => zone),
   );
-  for (const card of sheet.cards) {
+  for (const card of drawing.cards) {
     const at = card.zone === picker ? picked.indexOf(card.face) : -1;
     if (at >= 0) picked.splice(at, 1);
     card.pickable = open.has(pickKey(card));
     card.selected = at >= 0 || chosen.has(pickKey(card));
     // An outline hardly shows in a fan, so there the other cards are shaded as well.
-    card.barred =
-      choosing.has(card.zone) && card.zone.startsWith("hand") && !card.pickable && !card.selected;
+    card.unpickable =
+      zonesWithPicks.has(card.zone) &&
+      card.zone.startsWith("hand") &&
+      !card.pickable &&
+      !card.selected;
     if (card.selected && !card.cascaded) card.y -= LIFT;
   }
 }
@@ -44,13 +48,13 @@ function boxAround(cards) {
   };
 }
 
-/** Where a pick's button goes: on the part of the card that shows, or round the whole zone. */
-function target({ zone, index = null }, sheet) {
-  const cards = sheet.cards.filter((card) => card.zone === zone);
-  const place = zoneName(zone, sheet);
+/** A pick's button: its name, and its box, which is the card's visible part or the whole zone. */
+function buttonSpec({ zone, index = null }, drawing) {
+  const cards = drawing.cards.filter((card) => card.zone === zone);
+  const place = zoneName(zone, drawing);
   if (index === null) {
     const shown = cards.filter(({ buried }) => !buried);
-    const box = shown.length ? boxAround(shown) : sheet.spots.get(zone);
+    const box = shown.length ? boxAround(shown) : drawing.spots.get(zone);
     return (
       box && {
         box,
@@ -58,41 +62,38 @@ function target({ zone, index = null }, sheet) {
         index,
         card: null,
         name: cards.length ? place : `${place}, empty`,
-        height: 0,
+        zIndex: 0,
       }
     );
   }
   const card = cards.find((one) => one.index === index);
-  const height = sheet.cards.indexOf(card) + 1;
+  const zIndex = drawing.cards.indexOf(card) + 1;
   return (
     card && {
-      box: { ...card, ...card.showing },
+      box: { ...card, ...card.visible },
       zone,
       index,
       card: card.face,
       name: `${cardName(card.face)}, ${place}`,
-      height,
+      zIndex,
     }
   );
 }
 
-export function offerPicks(layer, sheet, selected, onPick) {
+export function updatePickButtons(layer, drawing, selected, onPick) {
   const focused = layer.contains(document.activeElement) ? document.activeElement.dataset : null;
   const chosen = new Set(selected.map(pickKey));
-  const targets = sheet.pickable.map((pick) => target(pick, sheet)).filter(Boolean);
-  // The tab order is the cards as they lie, and then the zones.
+  const targets = drawing.pickable.map((pick) => buttonSpec(pick, drawing)).filter(Boolean);
+  // The tab order is the cards from the lowest up, and then the zones.
   const buttons = targets
     .sort(
-      (one, other) => (one.index === null) - (other.index === null) || one.height - other.height,
+      (one, other) => (one.index === null) - (other.index === null) || one.zIndex - other.zIndex,
     )
-    .map(({ box, zone, index, card, name, height }) => {
-      const button = pinned(
-        tagged("button", index === null ? "ct-pick ct-target" : "ct-pick"),
-        box,
-      );
+    .map(({ box, zone, index, card, name, zIndex }) => {
+      const button = placeAt(html("button", index === null ? "ct-pick ct-target" : "ct-pick"), box);
       Object.assign(button, { type: "button", onclick: () => onPick?.({ zone, index, card }) });
       Object.assign(button.dataset, { zone, index: index ?? "" }, card && { card });
-      button.style.zIndex = height;
+      button.style.zIndex = zIndex;
       button.setAttribute("aria-label", name);
       button.setAttribute("aria-pressed", chosen.has(pickKey({ zone, index })));
       return button;
@@ -104,8 +105,8 @@ export function offerPicks(layer, sheet, selected, onPick) {
   (same ?? buttons[0] ?? layer).focus({ preventScroll: true });
 }
 
-/** An arrow key goes to the nearest button in its direction. */
-export function followArrow(event) {
+/** Moves the focus to the nearest button in the arrow key's direction. */
+export function onArrowKey(event) {
   const arrow = ARROWS[event.key];
   if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
   const from = event.target;
@@ -115,11 +116,11 @@ export function followArrow(event) {
       return {
         button,
         along: dx * arrow[0] + dy * arrow[1],
-        astray: Math.abs(dx * arrow[1] + dy * arrow[0]),
+        across: Math.abs(dx * arrow[1] + dy * arrow[0]),
       };
     })
     .filter(({ along }) => along > 0)
-    .sort((one, other) => one.along + 3 * one.astray - other.along - 3 * other.astray);
+    .sort((one, other) => one.along + 3 * one.across - other.along - 3 * other.across);
   ahead[0]?.button.focus();
   event.preventDefault();
 }

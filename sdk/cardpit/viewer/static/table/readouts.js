@@ -1,10 +1,11 @@
-// Turns facts into words, as a scene's readouts direct. A fact that is missing says nothing.
+// Renders a scene's readouts, which show facts as text. A missing fact shows nothing.
 
-import { cardChip, isCard, rankSign, suitChip } from "./art/cards.js";
-import { tagged } from "./elements.js";
+import { cardChip, isCard, rankText, suitChip } from "./art/cards.js";
 import { SUIT_NAMES } from "./art/suits.js";
+import { html } from "./elements.js";
 
-const READINGS = {
+// How a fact is read for a seat. See `SeatRelation` in cardpit_engine/scenes/readouts.py.
+const SEAT_RELATIONS = {
   table: (value) => value,
   seat: (value, seat) => value[seat],
   holder: (value, seat) => value === seat,
@@ -14,25 +15,25 @@ const READINGS = {
 
 export function factValue({ fact, of = "table", index }, { facts, seat }) {
   const value = facts[fact] ?? null;
-  return value === null ? null : (READINGS[of](value, index ?? seat) ?? null);
+  return value === null ? null : (SEAT_RELATIONS[of](value, index ?? seat) ?? null);
 }
 
-/** Whether every condition of a hint's `when` is met. */
-export function applies({ when = [] }, view) {
+/** Whether every condition in the `when` of a piece or a readout is met. */
+export function conditionsHold({ when = [] }, drawing) {
   return when.every((condition) => {
-    const value = factValue(condition, view);
+    const value = factValue(condition, drawing);
     return condition.among ? condition.among.includes(value) : Boolean(value);
   });
 }
 
-export function grouped(number) {
+export function formatNumber(number) {
   return typeof number === "number"
     ? number.toLocaleString("en").replace("-", "−")
     : String(number);
 }
 
-/** A bid or a call: `4s`, `3nt`, `open_misere`. */
-export function bidSign(bid) {
+/** Formats a bid or a call, such as `4s`, `3nt` or `open_misere`, as text or an element. */
+export function formatBid(bid) {
   const [, level, strain] = /^(\d+)([cdhs]|nt)$/.exec(bid) ?? [];
   if (!level) return sentenceCase(bid);
   return strain === "nt" ? `${level}NT` : suitChip(strain, level);
@@ -45,37 +46,37 @@ export function sentenceCase(word) {
 }
 
 const FORMS = {
-  number: grouped,
-  signed: (value) => (value > 0 ? "+" : "") + grouped(value),
+  number: formatNumber,
+  signed: (value) => (value > 0 ? "+" : "") + formatNumber(value),
   word: sentenceCase,
   suit: (value) => (Object.hasOwn(SUIT_NAMES, value) ? suitChip(value) : sentenceCase(value)),
-  rank: rankSign,
+  rank: rankText,
   card: cardChip,
-  bid: bidSign,
-  name: (value, view) => tagged("bdi", "", view.nameOf(value)),
+  bid: formatBid,
+  name: (value, drawing) => html("bdi", "", drawing.nameOf(value)),
 };
 
-/** A readout as an element, or null if it has nothing to say just now. */
-export function readout(hint, view) {
-  if (!(hint.fact in view.facts) || !applies(hint, view)) return null;
-  const value = factValue(hint, view);
-  const made = (...content) => tagged("span", `ct-readout ct-${hint.tone ?? "plain"}`, ...content);
-  const word = hint.words?.[String(value)];
-  if (word !== undefined) return word ? made(word) : null;
-  if (!hint.text || !(value || (value === 0 && hint.zero))) return null;
-  const [before, after] = hint.text.split("{}");
-  if (after === undefined) return made(before);
-  return made(before, tagged("b", "", FORMS[hint.form ?? "number"](value, view)), after);
+/** A readout as an element, or null if it has nothing to show just now. */
+export function renderReadout(readout, drawing) {
+  if (!(readout.fact in drawing.facts) || !conditionsHold(readout, drawing)) return null;
+  const value = factValue(readout, drawing);
+  const span = (...content) => html("span", `ct-readout ct-${readout.tone ?? "plain"}`, ...content);
+  const word = readout.words?.[String(value)];
+  if (word !== undefined) return word ? span(word) : null;
+  if (!readout.text || !(value || (value === 0 && readout.show_zero))) return null;
+  const [before, after] = readout.text.split("{}");
+  if (after === undefined) return span(before);
+  return span(before, html("b", "", FORMS[readout.form ?? "number"](value, drawing)), after);
 }
 
-export function readouts(hints, view) {
-  return hints.map((hint) => readout(hint, view)).filter(Boolean);
+export function renderReadouts(readouts, drawing) {
+  return readouts.map((readout) => renderReadout(readout, drawing)).filter(Boolean);
 }
 
 /** A move's text, with its cards and bids drawn as chips. */
-export function spokenMove(text) {
+export function formatMove(text) {
   return text.split(/(\s+)/).map((word) => {
     if (isCard(word)) return cardChip(word);
-    return /^\d+([cdhs]|nt)$/.test(word) ? bidSign(word) : word.replaceAll("_", " ");
+    return /^\d+([cdhs]|nt)$/.test(word) ? formatBid(word) : word.replaceAll("_", " ");
   });
 }

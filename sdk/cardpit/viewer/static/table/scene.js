@@ -1,102 +1,103 @@
-// Lays a state out as its scene directs: the notes, the middle, and each seat's place.
+// Lays out a whole scene: the notes, the middle, and each seat's cards, name plate and stakes.
 
-import { arrange } from "./rows.js";
-import { block, pinned, tagged } from "./elements.js";
-import { centredIn } from "./layouts/piles.js";
-import { chipsOf } from "./layouts/widgets.js";
-import { applies, readouts, sentenceCase, spokenMove } from "./readouts.js";
+import { div, html } from "./elements.js";
+import { centredIn } from "./layouts/geometry.js";
+import { renderChips } from "./layouts/widgets.js";
+import { conditionsHold, formatMove, renderReadouts, sentenceCase } from "./readouts.js";
+import { layOutRows } from "./rows.js";
 
-/** Zones that the scene has never heard of still get a pile, if they hold anything. */
-function strays(sheet) {
-  const unknown = Object.keys(sheet.zones).filter(
-    (zone) => !Object.hasOwn(sheet.scene.zones, zone),
+/** A pile for each zone that the scene does not know, as in a record made under older rules. */
+function unknownZonePiles(drawing) {
+  const unknown = Object.keys(drawing.zones).filter(
+    (zone) => !Object.hasOwn(drawing.scene.zones, zone),
   );
   return unknown.map((zone) => ({
-    lie: "pile",
+    layout: "pile",
     zones: [zone],
     label: sentenceCase(zone),
-    quiet: true,
+    hide_empty: true,
   }));
 }
 
-export function layOut(sheet, seating, said) {
-  const { scene, narrow } = sheet;
+export function layOutScene(drawing, seating, lastMoves) {
+  const { scene, narrow } = drawing;
   // A zone that is usually left off the table comes back if it can be picked.
-  const recalled = scene.away.filter((zone) => sheet.isTarget(zone));
+  const pickableAway = scene.away.filter((zone) => drawing.isPickable(zone));
   const extras = [
-    ...strays(sheet),
-    ...recalled.map((zone) => ({
-      lie: "pile",
+    ...unknownZonePiles(drawing),
+    ...pickableAway.map((zone) => ({
+      layout: "pile",
       zones: [zone],
       label: sentenceCase(scene.zones[zone].label),
     })),
   ];
-  const notes = readouts(scene.notes, sheet);
-  sheet.prop(
-    crowded(block("ct-notes", ...notes), seating.notes.w * (narrow ? 1.8 : 1), notes.length * 3),
+  const notes = renderReadouts(scene.notes, drawing);
+  drawing.addWidget(
+    fitText(div("ct-notes", ...notes), seating.notes.w * (narrow ? 1.8 : 1), notes.length * 3),
     seating.notes,
   );
-  arrange(
+  layOutRows(
     [...scene.middle, extras],
     seating.middle,
     narrow ? 72 : scene.seating === "solo" ? 124 : 100,
-    sheet,
+    drawing,
   );
 
-  scene.places.forEach((place, seat) => {
-    const chair = seating.chairs[seat];
-    sheet.seat = seat;
-    const before = sheet.cards.length;
-    arrange(place.rows, chair.cards, chair.cardWidth, sheet);
-    const out = scene.out.some((condition) => applies({ when: [condition] }, sheet));
-    for (const card of sheet.cards.slice(before)) card.dimmed = out;
-    sheet.prop(plateOf(sheet, place, chair.plate, out, said[seat]), chair.plate);
-    const stakes = scene.stakes.map((hint) => chipsOf(hint, sheet)).filter(Boolean);
-    if (stakes.length) stakes.unshift(tagged("span", "ct-words", "Has bet"));
-    if (scene.stakes.length) sheet.prop(block("ct-stake", ...stakes), chair.stake);
+  scene.seat_areas.forEach((area, seat) => {
+    const seatBox = seating.seatBoxes[seat];
+    drawing.seat = seat;
+    const before = drawing.cards.length;
+    layOutRows(area.rows, seatBox.cards, seatBox.cardWidth, drawing);
+    const out = scene.out.some((condition) => conditionsHold({ when: [condition] }, drawing));
+    for (const card of drawing.cards.slice(before)) card.dimmed = out;
+    drawing.addWidget(namePlate(drawing, area, seatBox.plate, out, lastMoves[seat]), seatBox.plate);
+    const stakes = scene.stakes.map((readout) => renderChips(readout, drawing)).filter(Boolean);
+    if (stakes.length) stakes.unshift(html("span", "ct-sr-only", "Has bet"));
+    if (scene.stakes.length) drawing.addWidget(div("ct-stake", ...stakes), seatBox.stake);
   });
-  sheet.seat = null;
-  tuckAway(sheet, seating);
+  drawing.seat = null;
+  placeUndrawnCards(drawing, seating);
 }
 
-/** Cards that are not drawn still have a place to glide to and from. */
-function tuckAway(sheet, seating) {
-  const laid = new Set(sheet.cards.map(({ zone, index }) => `${zone}/${index}`));
-  for (const [zone, { seat }] of Object.entries(sheet.scene.zones)) {
+/** Gives each card that is not drawn a hidden position, to be animated to and from. */
+function placeUndrawnCards(drawing, seating) {
+  const placed = new Set(drawing.cards.map(({ zone, index }) => `${zone}/${index}`));
+  for (const [zone, { seat }] of Object.entries(drawing.scene.zones)) {
     if (zone === "picked") continue;
-    const spot = centredIn(seating.chairs[seat]?.plate ?? seating.middle, 26, 36);
-    for (const card of sheet.cardsOf({ zones: [zone] })) {
-      if (!laid.has(`${zone}/${card.index}`)) sheet.card(card, { ...spot, buried: true });
+    const spot = centredIn(seating.seatBoxes[seat]?.plate ?? seating.middle, 26, 36);
+    for (const card of drawing.cardsOf({ zones: [zone] })) {
+      if (!placed.has(`${zone}/${card.index}`)) drawing.addCard(card, { ...spot, buried: true });
     }
   }
 }
 
-/** Tell the style sheet how large the type can be for all of an element's text to fit. */
-function crowded(element, width, padding) {
+/** Sets `--max-font-size`, so that all of an element's text fits in `width`. */
+function fitText(element, width, padding) {
   element.style.setProperty(
-    "--fits",
+    "--max-font-size",
     `${width / (0.54 * (element.textContent.length + padding) || 1)}px`,
   );
   return element;
 }
 
-function plateOf(sheet, { title }, box, out, said) {
-  const { scene, facts, seat } = sheet;
+function namePlate(drawing, { title }, box, out, lastMove) {
+  const { scene, facts, seat } = drawing;
   const asked = scene.seats > 1 && facts.asked?.includes?.(seat);
-  const heading = block("ct-name", tagged("bdi", "", sheet.nameOf(seat)));
-  if (title) heading.append(tagged("small", "", title));
-  if (scene.button && facts.dealer === seat) heading.append(spoken("ct-button", "D", "dealer"));
-  if (asked) heading.prepend(spoken("ct-turn", "", "to act"));
+  const heading = div("ct-name", html("bdi", "", drawing.nameOf(seat)));
+  if (title) heading.append(html("small", "", title));
+  if (scene.dealer_button && facts.dealer === seat)
+    heading.append(labelledIcon("ct-button", "D", "dealer"));
+  if (asked) heading.prepend(labelledIcon("ct-turn", "", "to act"));
 
-  const figures = readouts(scene.figures, sheet);
-  const tags = block("ct-tags", ...readouts(scene.badges, sheet));
-  if (said && scene.seating !== "solo")
-    tags.append(tagged("span", "ct-said", ...spokenMove(String(said))));
+  const figures = renderReadouts(scene.figures, drawing);
+  const tags = div("ct-tags", ...renderReadouts(scene.badges, drawing));
+  if (lastMove && scene.seating !== "solo")
+    tags.append(html("span", "ct-last-move", ...formatMove(String(lastMove))));
   const numbers =
     box.h > 60
-      ? block("ct-figures ct-listed", ...figures)
-      : crowded(block("ct-figures", ...figures), box.w - 24, figures.length);
-  const plate = block("ct-plate", heading, numbers, tags);
+      ? div("ct-figures ct-stacked", ...figures)
+      : fitText(div("ct-figures", ...figures), box.w - 24, figures.length);
+  const plate = div("ct-plate", heading, numbers, tags);
   plate.classList.toggle("ct-asked", Boolean(asked));
   plate.classList.toggle("ct-out", out);
   if (scene.teams) plate.classList.add(`ct-team${seat % 2}`);
@@ -106,9 +107,9 @@ function plateOf(sheet, { title }, box, out, said) {
   return plate;
 }
 
-function spoken(className, sign, meaning) {
-  const mark = tagged("span", className, sign);
+function labelledIcon(className, sign, label) {
+  const mark = html("span", className, sign);
   mark.setAttribute("role", "img");
-  mark.setAttribute("aria-label", meaning);
+  mark.setAttribute("aria-label", label);
   return mark;
 }

@@ -1,19 +1,19 @@
-// The cards in words, for those who cannot see the drawing.
+// Describes the cards in words, for screen readers.
 
 import { FACE_DOWN, cardName } from "./art/cards.js";
-import { tagged } from "./elements.js";
+import { html } from "./elements.js";
 import { sentenceCase } from "./readouts.js";
 
-export function zoneName(zone, sheet) {
-  const { label = zone, seat } = sheet.scene.zones[zone] ?? {};
-  return seat === undefined || sheet.scene.seats === 1
+export function zoneName(zone, drawing) {
+  const { label = zone, seat } = drawing.scene.zones[zone] ?? {};
+  return seat === undefined || drawing.scene.seats === 1
     ? sentenceCase(label)
-    : `${sheet.nameOf(seat)}’s ${label}`;
+    : `${drawing.nameOf(seat)}’s ${label}`;
 }
 
-function inWords(cards, sheet) {
+function describeCards(cards, drawing) {
   const named = ({ face, player }) =>
-    cardName(face) + (player === undefined ? "" : ` from ${sheet.nameOf(player)}`);
+    cardName(face) + (player === undefined ? "" : ` from ${drawing.nameOf(player)}`);
   const open = cards.filter(({ face, buried }) => face !== FACE_DOWN && !buried);
   const down = cards.filter(({ face }) => face === FACE_DOWN).length;
   const under = cards.length - open.length - down;
@@ -21,16 +21,18 @@ function inWords(cards, sheet) {
   return parts.filter(Boolean).join(", ");
 }
 
-/** A line for each zone that has cards on the table. */
-export function described(sheet) {
-  return [...Map.groupBy(sheet.cards, ({ zone }) => zone)]
+/** A list item for each zone that has cards on the table. */
+export function describeZones(drawing) {
+  return [...Map.groupBy(drawing.cards, ({ zone }) => zone)]
     .filter(([, cards]) => cards.some(({ buried }) => !buried))
     .map(([zone, cards]) => {
-      const remarks = sheet.remarks.filter(([about]) => about === zone).map(([, remark]) => remark);
-      return tagged(
+      const descriptions = drawing.descriptions
+        .filter(([about]) => about === zone)
+        .map(([, description]) => description);
+      return html(
         "li",
         "",
-        `${zoneName(zone, sheet)}: ${[inWords(cards, sheet), ...remarks].join(", ")}`,
+        `${zoneName(zone, drawing)}: ${[describeCards(cards, drawing), ...descriptions].join(", ")}`,
       );
     });
 }

@@ -1,7 +1,7 @@
 // Cards: their names, their faces on a 100 by 140 canvas, and chips that fit in a line of text.
 
+import { html, svg, svgPath } from "../elements.js";
 import { courtFigure, courtPicture, isCourt, jester } from "./courts.js";
-import { painted, tagged, vector } from "../elements.js";
 import { SUIT_NAMES, inlinePip, isRedSuit, pip } from "./suits.js";
 
 export const FACE_DOWN = "??";
@@ -23,8 +23,8 @@ const RANK_NAMES = {
   A: "ace",
 };
 
-// The heights of the pips in each outer file, and then of those in the middle one.
-const PIP_FILES = {
+// The y of each pip in the two outer columns, and then in the middle one.
+const PIP_COLUMNS = {
   2: [[], [30, 110]],
   3: [[], [30, 70, 110]],
   4: [[30, 110], []],
@@ -46,7 +46,7 @@ export function isCard(face) {
   return face === "Jk" || /^[2-9TJQKA][cdhs]$/.test(face);
 }
 
-export function rankSign(rank) {
+export function rankText(rank) {
   return rank === "T" ? "10" : rank;
 }
 
@@ -60,7 +60,7 @@ export function cardName(face) {
 export function cardChip(face) {
   if (face === "Jk") return namedChip("joker", "ct-joker", "Joker");
   if (!isCard(face)) return namedChip(cardName(face), "ct-down", "?");
-  return suitChip(face[1], rankSign(face[0]), cardName(face));
+  return suitChip(face[1], rankText(face[0]), cardName(face));
 }
 
 /** A suit's pip, perhaps after a rank or a bid's level. */
@@ -69,43 +69,40 @@ export function suitChip(suit, before = "", name = `${before} ${SUIT_NAMES[suit]
 }
 
 function namedChip(name, className, ...content) {
-  const chip = tagged("span", `ct-chip ${className}`.trim(), ...content);
+  const chip = html("span", `ct-chip ${className}`.trim(), ...content);
   chip.setAttribute("role", "img");
   chip.setAttribute("aria-label", name);
   return chip;
 }
 
-const EDGE_TYPE = { edge: 42, thinEdge: 30 };
-const drawnFaces = new Map();
+const EDGE_FONT_SIZES = { edge: 42, thinEdge: 30 };
+const faceCache = new Map();
 
 /**
- * A card as SVG, in one of four looks: `full`; `small`, which gives its room to the index; and
- * `edge` or `thinEdge`, for a card in a column of which only the top shows.
+ * A card as SVG, in one of four styles: `full`; `small`, which has a larger index; and `edge` or
+ * `thinEdge`, for a card in a column of which only the top shows.
  */
-export function cardFace(face, look = "full") {
-  const key = `${face} ${look}`;
-  if (!drawnFaces.has(key)) {
+export function cardFace(face, style = "full") {
+  const key = `${face} ${style}`;
+  if (!faceCache.has(key)) {
     const ink = face === "Jk" ? "ct-joker" : isRedSuit(face[1]) ? "ct-red" : "";
-    drawnFaces.set(
-      key,
-      vector("svg", { viewBox: "0 0 100 140", class: ink }, ...artwork(face, look)),
-    );
+    faceCache.set(key, svg("svg", { viewBox: "0 0 100 140", class: ink }, ...artwork(face, style)));
   }
-  return drawnFaces.get(key).cloneNode(true);
+  return faceCache.get(key).cloneNode(true);
 }
 
-function artwork(face, look) {
+function artwork(face, style) {
   if (!isCard(face)) return backArt();
-  if (look in EDGE_TYPE) return edgeArt(face, EDGE_TYPE[look]);
+  if (style in EDGE_FONT_SIZES) return edgeArt(face, EDGE_FONT_SIZES[style]);
   if (face === "Jk") return jokerArt();
-  return (look === "small" ? smallArt : fullArt)(face[0], face[1]);
+  return (style === "small" ? smallArt : fullArt)(face[0], face[1]);
 }
 
 function edgeArt(face, size) {
   const baseline = size * 0.72 + 3;
-  if (face === "Jk") return [lettering("JOKER", 50, baseline, size, 86)];
-  const index = lettering(
-    rankSign(face[0]),
+  if (face === "Jk") return [svgText("JOKER", 50, baseline, size, 86)];
+  const index = svgText(
+    rankText(face[0]),
     size * 0.5 + 2,
     baseline,
     size,
@@ -114,23 +111,24 @@ function edgeArt(face, size) {
   return [index, pip(face[1], 94 - size * 0.4, baseline - size * 0.35, size * 0.74)];
 }
 
-function lettering(text, x, y, size, width) {
+function svgText(text, x, y, size, width) {
   const squeezed = width ? { textLength: width, lengthAdjust: "spacingAndGlyphs" } : {};
-  return vector(
+  return svg(
     "text",
     { x, y, "font-size": size, "text-anchor": "middle", fill: "currentColor", ...squeezed },
     text,
   );
 }
 
-const indexWidth = (rank, most) => ("TQKA".includes(rank) ? most * (rank === "T" ? 1 : 0.86) : 0);
+const indexWidth = (rank, maxWidth) =>
+  "TQKA".includes(rank) ? maxWidth * (rank === "T" ? 1 : 0.86) : 0;
 
 function fullArt(rank, suit) {
   const corner = (transform) =>
-    vector(
+    svg(
       "g",
       { transform },
-      lettering(rankSign(rank), 14, 26, 28, indexWidth(rank, 23)),
+      svgText(rankText(rank), 14, 26, 28, indexWidth(rank, 23)),
       pip(suit, 14, 41, 17),
     );
   const centre = isCourt(rank)
@@ -142,7 +140,7 @@ function fullArt(rank, suit) {
 }
 
 function spotPips(rank, suit) {
-  const [outer, middle] = PIP_FILES[rank];
+  const [outer, middle] = PIP_COLUMNS[rank];
   const spots = [
     ...outer.flatMap((y) => [
       [36.5, y],
@@ -150,7 +148,7 @@ function spotPips(rank, suit) {
     ]),
     ...middle.map((y) => [50, y]),
   ];
-  return spots.map(([x, y]) => pip(suit, x, y, outer.length ? 20 : 24, { upended: y > 70 }));
+  return spots.map(([x, y]) => pip(suit, x, y, outer.length ? 20 : 24, { upsideDown: y > 70 }));
 }
 
 function acePips(suit) {
@@ -161,15 +159,15 @@ function acePips(suit) {
 
 function smallArt(rank, suit) {
   const centre = isCourt(rank)
-    ? vector("g", { transform: "translate(0 44) scale(1.3)" }, courtFigure(rank, suit))
+    ? svg("g", { transform: "translate(0 44) scale(1.3)" }, courtFigure(rank, suit))
     : pip(suit, 63, 102, 52);
-  const index = lettering(rankSign(rank), 17, 37, 42, indexWidth(rank, 30));
+  const index = svgText(rankText(rank), 17, 37, 42, indexWidth(rank, 30));
   return [centre, index, pip(suit, 17, 58, 26)];
 }
 
 function jokerArt() {
-  const word = [..."JOKER"].map((letter, at) => lettering(letter, 13, 22 + 19 * at, 21));
-  return [vector("g", { transform: "translate(-17 24) scale(1.5)" }, jester()), ...word];
+  const word = [..."JOKER"].map((letter, at) => svgText(letter, 13, 22 + 19 * at, 21));
+  return [svg("g", { transform: "translate(-17 24) scale(1.5)" }, jester()), ...word];
 }
 
 function backArt() {
@@ -177,12 +175,12 @@ function backArt() {
   for (let y = 16; y <= 124; y += 12) {
     for (let x = 15; x <= 85; x += 10) lattice += `M${x} ${y - 5}l4 5-4 5-4-5z`;
   }
-  const gilt = { stroke: "#ecd08a", "stroke-width": 1.4 };
+  const goldStroke = { stroke: "#ecd08a", "stroke-width": 1.4 };
   return [
-    vector("rect", { x: 5, y: 5, width: 90, height: 130, rx: 5, class: "ct-back" }),
-    painted(lattice, "#fff", { opacity: 0.2 }),
-    vector("rect", { x: 9, y: 9, width: 82, height: 122, rx: 3, fill: "none", ...gilt }),
-    vector("path", { d: "M50 42l23 28-23 28-23-28z", class: "ct-back", ...gilt }),
-    painted("M50 54q2 13 13 16-11 3-13 16-2-13-13-16 11-3 13-16z", "#ecd08a"),
+    svg("rect", { x: 5, y: 5, width: 90, height: 130, rx: 5, class: "ct-back" }),
+    svgPath(lattice, "#fff", { opacity: 0.2 }),
+    svg("rect", { x: 9, y: 9, width: 82, height: 122, rx: 3, fill: "none", ...goldStroke }),
+    svg("path", { d: "M50 42l23 28-23 28-23-28z", class: "ct-back", ...goldStroke }),
+    svgPath("M50 54q2 13 13 16-11 3-13 16-2-13-13-16 11-3 13-16z", "#ecd08a"),
   ];
 }

@@ -1,6 +1,6 @@
 // The four suits: their names, and their pips, each 20 across and centred on the origin.
 
-import { painted, vector } from "../elements.js";
+import { svg, svgPath } from "../elements.js";
 
 export const SUIT_NAMES = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 
@@ -15,13 +15,13 @@ export function isRedSuit(suit) {
   return suit === "d" || suit === "h";
 }
 
-export function pip(suit, x, y, size, { upended = false, fill = "currentColor" } = {}) {
-  const transform = `translate(${x} ${y}) scale(${(upended ? -size : size) / 20})`;
-  return painted(PIP_OUTLINES[suit], fill, { transform });
+export function pip(suit, x, y, size, { upsideDown = false, fill = "currentColor" } = {}) {
+  const transform = `translate(${x} ${y}) scale(${(upsideDown ? -size : size) / 20})`;
+  return svgPath(PIP_OUTLINES[suit], fill, { transform });
 }
 
 /** A pip that sits in a line of text. */
 export function inlinePip(suit) {
   const frame = { class: "ct-pip", viewBox: "-11 -11 22 22", "aria-hidden": "true" };
-  return vector("svg", frame, pip(suit, 0, 0, 20));
+  return svg("svg", frame, pip(suit, 0, 0, 20));
 }
