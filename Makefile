@@ -2,8 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Flags for `cardpit up`: make run ARGS="--port 8080"
 ARGS ?=
+PYTEST := $(BIN)/pytest -n auto
+WITH_POSTGRES := $(BIN)/python -m tests.e2e.servers
+# SQLite has one writer at a time, so a missing lock or a deadlock shows only on PostgreSQL.
+TEST_LOCKS := $(WITH_POSTGRES) $(PYTEST) -m transactional tests/arena tests/workers
 
-.PHONY: run test test-all test-postgres test-faults bench lint stubs lock
+# Without cached bytecode, each of the tests' many processes would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow test-all test-postgres test-faults bench lint stubs lock
 
 run: .venv/.run
 	@scripts/system-packages run
@@ -11,15 +18,21 @@ run: .venv/.run
 
 test: .venv/.dev
 	@scripts/system-packages test
-	$(BIN)/pytest -n auto
+	$(PYTEST)
+	$(TEST_LOCKS)
+
+test-slow: .venv/.dev
+	@scripts/system-packages test
+	$(PYTEST) --all -m "slow and not very_slow"
 
 test-all: .venv/.dev
 	@scripts/system-packages test
-	$(BIN)/pytest -n auto --all
+	$(PYTEST) --all
+	$(TEST_LOCKS) --all
 
 test-postgres: .venv/.dev
 	@scripts/system-packages test
-	$(BIN)/python -m tests.e2e.servers $(BIN)/pytest -n auto
+	$(WITH_POSTGRES) $(PYTEST)
 
 test-faults: .venv/.dev
 	@scripts/system-packages test

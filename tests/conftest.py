@@ -1,9 +1,16 @@
+"""Which tests a run takes, how to repeat one that fails, and which may be skipped in CI."""
+
 import os
+import shlex
 import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests import slices
+
+TOOLS = Path(__file__).parents[1] / ".tools/bin"  # filled by scripts/test-tools
 
 
 def pytest_addoption(parser):
@@ -11,30 +18,93 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Property tests are seeded. A test that sets no number of examples gets a small one."""
     settings.register_profile(
         "cardpit",
-        max_examples=8 if config.getoption("--all") else 1,
+        max_examples=1000 if config.getoption("--all") else 100,
         derandomize=True,
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
     settings.load_profile("cardpit")
+    # xdist's workers start later and inherit this, so they agree even if HEAD moves meanwhile.
+    os.environ[slices.VARIABLE] = slices.name()
+    os.environ["PATH"] += f"{os.pathsep}{TOOLS}"
     # A shell's background job ignores Ctrl-C, and so would every process that a test starts.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_report_header(config):
+    if config.getoption("--all"):
+        return "slice: every matrix whole"
+    return f"slice: repeat it with {slices.VARIABLE}={shlex.quote(slices.name())}"
+
+
+@pytest.hookimpl(tryfirst=True)  # so that `-m` sees the marks
 def pytest_collection_modifyitems(config, items):
+    for item in filter(_commits_transactions, items):
+        item.add_marker("transactional")
     if not config.getoption("--all"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+def _commits_transactions(item):
+    """Whether the test really commits, as any test of locks or races must.
+
+    Those that do so only to share their data with a browser's server are left out.
+    """
+    mark = item.get_closest_marker("django_db")
+    commits = "transactional_db" in item.fixturenames or (mark and mark.kwargs.get("transaction"))
+    return commits and "live_server" not in item.fixturenames
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    # SQLite may skip these. They run again on PostgreSQL, and that run may not.
+    runs_again = item.get_closest_marker("transactional") and not _on_postgresql()
+    if not runs_again:
+        _fail_if_skipped_in_ci(report)
+    if report.failed:
+        report.sections.append(("To repeat this test", _command_to_repeat(item)))
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    report = yield
+    _fail_if_skipped_in_ci(report)
+    return report
+
+
+def _fail_if_skipped_in_ci(report):
+    """Turns a skip into a failure, so that a missing program cannot leave a promise untested."""
+    if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
+        _, _, reason = report.longrepr
+        report.outcome = "failed"
+        report.longrepr = (
+            f"{reason}\nWith CI=true no test may skip. .ci/run installs what they need."
+        )
+
+
+def _on_postgresql():
+    return os.environ.get("DATABASE_URL", "").startswith("postgres")
+
+
+def _command_to_repeat(item):
+    words = [".venv/bin/pytest", item.nodeid]
+    if _on_postgresql():
+        words = [".venv/bin/python", "-m", "tests.e2e.servers", *words]
+    if item.config.getoption("--all"):
+        return shlex.join([*words, "--all"])
+    return f"{slices.VARIABLE}={shlex.quote(slices.name())} {shlex.join(words)}"
+
+
 @pytest.fixture(scope="session")
 def thorough(request):
-    """True under `make test-all`: use it to widen a seeded slice."""
+    """True with `--all`: use it to widen a seeded slice."""
     return request.config.getoption("--all")
 
 

@@ -9,14 +9,17 @@ MB = 2**20
 
 
 @contextmanager
-def frugal(memory, cpu_seconds):
-    """Counts this whole process, C libraries included. CPU time does not grow on a busy host."""
-    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    resident, began = _peak(), time.process_time()
+def within_limits(memory, cpu_seconds):
+    """Fails if the block raises peak memory by `memory` bytes, or uses `cpu_seconds`.
+
+    It counts this whole process, C libraries included. CPU time does not grow on a busy host.
+    """
+    Path("/proc/self/clear_refs").write_text("5")  # resets the peak
+    resident, began = _peak_memory(), time.process_time()
     yield
-    assert _peak() - resident < memory, "it took too much memory"
+    assert _peak_memory() - resident < memory, "it took too much memory"
     assert time.process_time() - began < cpu_seconds, "it took too long"
 
 
-def _peak():
+def _peak_memory():
     return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])

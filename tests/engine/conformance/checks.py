@@ -27,6 +27,8 @@ def positions(game, choose):
 
 
 def at_random(rng):
+    """A `choose` for `positions` that picks a random seat and move."""
+
     def choose(game):
         seat = rng.choice(game.to_act)
         return seat, random_move(game, seat, rng)
@@ -72,20 +74,23 @@ def check_listed_moves_are_accepted(game, seat, rng):
     for verb, amounts in game.ranges(seat).items():
         tried += [f"{verb} {amount}" for amount in (amounts[0], rng.choice(amounts), amounts[-1])]
     for move in tried:
-        plain, shouted = game.clone(), game.clone()
+        plain, upper_case = game.clone(), game.clone()
         plain.play(seat, move)
-        shouted.play(seat, " " + move.upper().replace(" ", "  "))
+        upper_case.play(seat, " " + move.upper().replace(" ", "  "))
         assert game._table.notation[move].text == move
-        assert snapshot(plain) == snapshot(shouted)
+        assert snapshot(plain) == snapshot(upper_case)
         check_position(plain)
     assert snapshot(game) == before, "a clone or a listing changed the original"
 
 
-def check_other_moves_are_refused(game, seat, elsewhere, rng):
-    """`elsewhere` are moves that were legal in other positions, and so are likely mistakes."""
+def check_other_moves_are_refused(game, seat, earlier_moves, rng):
+    """Checks that nonsense and near misses raise IllegalMove, and change nothing.
+
+    `earlier_moves` were legal in other positions, and so are likely mistakes.
+    """
     before, legal, ranges = snapshot(game), game.moves(seat), game.ranges(seat)
     verbs = list(game._table.notation.verbs)
-    tried = [*NONSENSE, *verbs, *elsewhere, *(f"{verb} {rng.choice(TEXT)}" for verb in verbs)]
+    tried = [*NONSENSE, *verbs, *earlier_moves, *(f"{verb} {rng.choice(TEXT)}" for verb in verbs)]
     tried += [f"{verb} {n}" for verb, span in ranges.items() for n in (span[0] - 1, span[-1] + 1)]
     for move in tried:
         verb, _, amount = move.partition(" ")
@@ -95,13 +100,15 @@ def check_other_moves_are_refused(game, seat, elsewhere, rng):
             game.play(seat, move)
     for idle in set(range(game.seats)) - set(game.to_act):
         assert (game.moves(idle), game.ranges(idle)) == ([], {})
-        with pytest.raises(IllegalMove):
-            game.play(idle, legal[0])
+        own_cards = game.view(idle).hand[:1]
+        for move in [legal[0], *(f"{verb} {card}" for verb in verbs for card in own_cards)]:
+            with pytest.raises(IllegalMove):
+                game.play(idle, move)
     assert snapshot(game) == before
 
 
-class Follower:
-    """Checks that the log tells the whole story: no card moves or turns without an event."""
+class LogChecker:
+    """Replays the log beside the game, to check that no card moves or turns without an event."""
 
     def __init__(self, game):
         self.table = table = game._table

@@ -1,4 +1,4 @@
-"""Plays two worlds side by side that differ only in two cards which one viewer has not seen."""
+"""Plays two games side by side that differ only in two cards which one viewer has not seen."""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -23,7 +23,7 @@ def unseen(game, seat):
 
 
 def two_unseen(game, seat, rng):
-    """Two such places with different cards, the first out of the stock if possible."""
+    """Two unseen places with different cards, the first out of the stock if possible."""
     places, zones = unseen(game, seat), game._table.zones
     if not places:
         return None
@@ -33,22 +33,25 @@ def two_unseen(game, seat, rng):
 
 
 def swapped_now(game, seat, rng):
-    """A twin of this position with two unseen cards exchanged, and those cards."""
+    """A copy of this position with two unseen cards exchanged, and those cards."""
     if game._pending or game._table.picked or not (places := two_unseen(game, seat, rng)):
         return None
-    twin = game.clone()
-    twin._legal.clear()
-    (one, i), (two, j) = ((twin._table.zones[number], at) for number, at in places)
+    swapped = game.clone()
+    swapped._legal.clear()
+    (one, i), (two, j) = ((swapped._table.zones[number], at) for number, at in places)
     one[i], two[j] = two[j], one[i]
     faces = TEXT[one[i]], TEXT[two[j]]
     for zone in (one, two):
         if zone.sorted:
             zone.sort()
-    return twin, faces
+    return swapped, faces
 
 
 def swapped_in_the_shuffle(new, seed, seat, rng):
-    """The same for a game that has just been dealt, so that the deal itself is checked too."""
+    """A new game with two unseen cards exchanged before the deal, and those cards.
+
+    Unlike `swapped_now`, this checks the deal itself too.
+    """
     game = new(seed)
     if not (places := two_unseen(game, seat, rng)):
         return None
@@ -72,26 +75,26 @@ def knowledge(game, seat, probes=()):
     return game.view(seat), game.over, game.scores, legal, game.ranges(seat), reasons
 
 
-def check_twins(game, twin, faces, seat, rng):
-    """The viewer cannot tell the worlds apart until an event shows it one of the two cards."""
-    told, deal, made = 0, game._table.deal_count, []
+def check_indistinguishable(game, swapped, faces, seat, rng):
+    """Checks that the two games look the same to a viewer until an event shows it either card."""
+    cursor, deal, made = 0, game._table.deal_count, []
     for _ in range(STEPS):
-        news = game.events(seat, told), twin.events(seat, told)
-        told += len(news[0])
-        differing = next((pair for pair in zip_longest(*news) if pair[0] != pair[1]), None)
+        events = game.events(seat, cursor), swapped.events(seat, cursor)
+        cursor += len(events[0])
+        differing = next((pair for pair in zip_longest(*events) if pair[0] != pair[1]), None)
         if differing and any(shows(event, faces) for event in differing):
             return
         probes = made[-3:]
-        if differing or knowledge(game, seat, probes) != knowledge(twin, seat, probes):
-            if is_lawful(game, twin, faces):
+        if differing or knowledge(game, seat, probes) != knowledge(swapped, seat, probes):
+            if is_lawful(game, swapped, faces):
                 return
-            assert differing is None, f"events betray {faces} to {seat}"
-            assert knowledge(game, seat, probes) == knowledge(twin, seat, probes), (faces, seat)
+            assert differing is None, f"events leak {faces} to {seat}"
+            assert knowledge(game, seat, probes) == knowledge(swapped, seat, probes), (faces, seat)
         if game.over or game._table.deal_count != deal:
             return
         mover = game.to_act[0]
         made.append(random_move(game, mover, rng))
-        if not play_alike(game, twin, mover, made[-1], faces):
+        if not play_in_both(game, swapped, mover, made[-1], faces):
             return
 
 
@@ -99,12 +102,12 @@ def shows(event, faces):
     return event is not None and bool({*event.cards, *(event.move or "").split()} & {*faces})
 
 
-def play_alike(game, twin, mover, move, faces):
-    """Make the move in both worlds. False if the other world has nothing like it."""
+def play_in_both(game, swapped, mover, move, faces):
+    """Make the move in both games. False if the swapped game has no equivalent move."""
     exchange = dict(zip(faces, reversed(faces), strict=True))
     for version in (move, " ".join(exchange.get(word, word) for word in move.split())):
         try:
-            twin.play(mover, version)
+            swapped.play(mover, version)
         except IllegalMove:
             continue
         game.play(mover, move)
@@ -112,8 +115,11 @@ def play_alike(game, twin, mover, move, faces):
     return False
 
 
-def is_lawful(game, twin, faces):
-    """`lawful/<family>.py` has a function, named after the game, where its rules disclose."""
+def is_lawful(game, swapped, faces):
+    """Whether the rules themselves disclose the difference between the two games.
+
+    Such a game has a function of its own name in `lawful/<family>.py`, which decides.
+    """
     name = f"tests.engine.conformance.lawful.{game._table.family}"
     exception = find_spec(name) and getattr(import_module(name), game.id, None)
-    return bool(exception) and exception(game, twin, faces)
+    return bool(exception) and exception(game, swapped, faces)

@@ -8,43 +8,39 @@ from random import Random
 
 import orjson
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cardpit_engine.game import new_table
 from cardpit_engine.matches.recorded_game import RecordedGame
+from tests import slices
 from tests.engine.conformance import checks, secrets
 from tests.engine.conformance.matrix import all_cases
 
-seeds = st.integers(0, 2**32)
 
-
-def chances(case, seed):
+def rng_for(case, seed):
     return Random(f"{case}/{seed}")
 
 
-def sampled(game, rng):
+def sampled_positions(game, rng):
     """Positions of one random game: many early on, and ever fewer as it goes."""
     for step, _ in enumerate(checks.positions(game, checks.at_random(rng))):
         if not game.over and rng.random() < 5 / (step + 5):
             yield game
 
 
-@given(seed=seeds)
 def test_random_play_ends_and_every_card_is_accounted_for(case, seed):
-    rng = chances(case, seed)
+    rng = rng_for(case, seed)
     game = case.new(rng.random())
-    follower = checks.Follower(game)
+    log_checker = checks.LogChecker(game)
     for step, _ in enumerate(checks.positions(game, checks.at_random(rng))):
         checks.check_position(game)
         if step < 200 or step % 17 == 0 or game.over:
-            follower.check()
+            log_checker.check()
             checks.check_state_is_declared(game)
     assert game.to_act == []
 
 
 @pytest.mark.parametrize("which", [0, -1], ids=["first", "last"])
-def test_stubborn_play_ends(case, which):
+def test_always_playing_the_first_or_last_move_ends(case, which):
     def choose(game):
         return game.to_act[0], game.moves(game.to_act[0])[which]
 
@@ -53,20 +49,18 @@ def test_stubborn_play_ends(case, which):
     assert game.over
 
 
-@given(seed=seeds)
 def test_listed_moves_are_accepted_and_no_others(case, seed):
-    rng, elsewhere = chances(case, seed), []
-    for game in sampled(case.new(rng.random()), rng):
+    rng, earlier_moves = rng_for(case, seed), []
+    for game in sampled_positions(case.new(rng.random()), rng):
         seat = rng.choice(game.to_act)
         checks.check_listed_moves_are_accepted(game, seat, rng)
-        checks.check_other_moves_are_refused(game, seat, elsewhere[-30:], rng)
-        elsewhere += rng.choices(game.moves(seat), k=3)
+        checks.check_other_moves_are_refused(game, seat, earlier_moves[-30:], rng)
+        earlier_moves += rng.choices(game.moves(seat), k=3)
 
 
-@given(seed=seeds)
 def test_a_clone_plays_on_alone_and_alike(case, seed):
-    rng = chances(case, seed)
-    for game in islice(sampled(case.new(rng.random()), rng), 0, 12, 4):
+    rng = rng_for(case, seed)
+    for game in islice(sampled_positions(case.new(rng.random()), rng), 0, 12, 4):
         before, first, second = checks.snapshot(game), game.clone(), game.clone()
         for clone in (first, second):
             list(islice(checks.positions(clone, checks.at_random(Random(seed))), 200))
@@ -75,27 +69,25 @@ def test_a_clone_plays_on_alone_and_alike(case, seed):
         assert first.events(0)[: len(game.events(0))] == game.events(0)
 
 
-@given(seed=seeds)
 def test_nothing_that_a_viewer_gets_depends_on_unseen_cards(case, seed):
-    rng = chances(case, seed)
+    rng = rng_for(case, seed)
     viewers = [None, *range(case.seats)]
     for _ in range(8):
         deal, seat = rng.random(), rng.choice(viewers)
         if swap := secrets.swapped_in_the_shuffle(case.new, deal, seat, rng):
-            secrets.check_twins(case.new(deal), *swap, seat, rng)
-    for game in islice(sampled(case.new(rng.random()), rng), 12):
+            secrets.check_indistinguishable(case.new(deal), *swap, seat, rng)
+    for game in islice(sampled_positions(case.new(rng.random()), rng), 12):
         seat = rng.choice(viewers)
         if swap := secrets.swapped_now(game, seat, rng):
-            secrets.check_twins(game.clone(), *swap, seat, rng)
+            secrets.check_indistinguishable(game.clone(), *swap, seat, rng)
 
 
-@given(seed=seeds)
 def test_pending_answers_and_picks_are_secret_and_their_order_is_irrelevant(case, seed):
     def known(game, seat):
         return secrets.knowledge(game, seat), game.events(seat)
 
-    rng = chances(case, seed)
-    for game in islice(sampled(case.new(rng.random()), rng), 15):
+    rng = rng_for(case, seed)
+    for game in islice(sampled_positions(case.new(rng.random()), rng), 15):
         answers = [(seat, rng.choice(game.moves(seat))) for seat in game.to_act]
         mover, move = answers[0]
         after = game.clone()
@@ -113,12 +105,13 @@ def test_pending_answers_and_picks_are_secret_and_their_order_is_irrelevant(case
 
 
 def digests(thorough):
+    """The hash of one random game's record in each set-up."""
     found = {}
     for case in all_cases(thorough):
-        sitting = RecordedGame(new_table(case.game, case.seats, "repeat", dict(case.options)))
-        moves = checks.positions(sitting, checks.at_random(Random(str(case))))
+        game = RecordedGame(new_table(case.game, case.seats, "repeat", dict(case.options)))
+        moves = checks.positions(game, checks.at_random(Random(str(case))))
         list(islice(moves, None if thorough else 1000))
-        found[str(case)] = sha256(orjson.dumps(sitting.record())).hexdigest()
+        found[str(case)] = sha256(orjson.dumps(game.record())).hexdigest()
     return found
 
 
@@ -126,7 +119,7 @@ def test_the_same_seed_and_moves_give_the_same_record_in_another_process(thoroug
     code = f"import json, {__name__} as suite; print(json.dumps(suite.digests({thorough})))"
     other = subprocess.run(
         [sys.executable, "-c", code],
-        env={"PYTHONHASHSEED": "12345"},
+        env={"PYTHONHASHSEED": "12345", slices.VARIABLE: slices.name()},
         cwd=pytestconfig.rootpath,
         capture_output=True,
         check=True,

@@ -12,7 +12,7 @@ from cardpit_engine.options import read_options
 from tests.engine.conformance import checks, secrets
 
 
-def maker(rules):
+def factory(rules):
     def new(seed, **given):
         options = read_options("hearts", rules.declared.options, {"passing": False})
         table = rules(4, options, str(seed), cards(given.get("cards", "")))
@@ -47,25 +47,25 @@ class LeaksInARefusal(Hearts):
 
 @pytest.mark.parametrize("rules", [LeaksAFact, LeaksInItsMoves, LeaksInAnEvent, LeaksInARefusal])
 def test_a_leak_is_caught(rules):
-    def hunt():
-        new, rng = maker(rules), Random(1)
+    def look_for_leaks():
+        new, rng = factory(rules), Random(1)
         for seed in range(8):
             swap = secrets.swapped_in_the_shuffle(new, seed, 0, rng)
-            secrets.check_twins(new(seed), *swap, 0, rng)
+            secrets.check_indistinguishable(new(seed), *swap, 0, rng)
 
     with pytest.raises(AssertionError):
-        hunt()
+        look_for_leaks()
 
 
 def test_a_card_moved_behind_the_tables_back_is_caught():
-    game = maker(Hearts)(1)
+    game = factory(Hearts)(1)
     game._table.trick.append(game._table.hand[0].pop())
     with pytest.raises(AssertionError):
-        checks.Follower(game).check()
+        checks.LogChecker(game).check()
 
 
 def test_undeclared_state_is_caught():
-    game = maker(Hearts)(1)
+    game = factory(Hearts)(1)
     game._table.memo = []
     with pytest.raises(AssertionError):
         checks.check_state_is_declared(game)

@@ -1,4 +1,4 @@
-"""Files blown up far past any honest size are refused, in a process with capped memory and CPU."""
+"""Files far larger than any real one are refused, in a process with capped memory and CPU."""
 
 import subprocess
 import sys
@@ -16,12 +16,12 @@ MB = 2**20
 READER = """
 import resource, sys
 from itertools import islice
-from cardpit_engine.formats.files import check, format_of
+from cardpit_engine.formats.files import format_of, verify_tables
 
 resource.setrlimit(resource.RLIMIT_AS, ({memory}, {memory}))
 resource.setrlimit(resource.RLIMIT_CPU, ({seconds}, {seconds}))
 with open(sys.argv[1], "rb") as file:
-    for played in islice(check(file, format_of(file, sys.argv[1])), 1000):
+    for played in islice(verify_tables(file, format_of(file, sys.argv[1])), 1000):
         print(played.error or "ok")
 """
 
@@ -37,7 +37,7 @@ def verdicts(path):
 
 
 def bomb(path, start, repeated, megabytes, end=""):
-    """A true header, and then a few kilobytes that unpack to very many."""
+    """Writes a record with a valid header, and then a few kilobytes that unpack to very many."""
     unpack, pack = zstandard.ZstdDecompressor().decompress, zstandard.compress
     header = unpack(random_record("hearts", 4, max_deals=1), max_output_size=MB)
     filler = pack((repeated * (MB // len(repeated))).encode())
@@ -69,7 +69,7 @@ def test_a_text_past_the_limit(tmp_path, name):
     assert "at most 64 MB" in verdict
 
 
-@settings(max_examples=6)
+@settings(max_examples=25)
 @given(st.sampled_from([HAND, PBN]), st.randoms(use_true_random=True))
 def test_any_piece_of_a_text_may_be_repeated_for_megabytes(tmp_path, text, rng):
     at = rng.randrange(len(text))

@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardpit.archives.paths import MANIFEST
 from cardpit.packing import BadUpload, read_manifest, unpack
-from tests.resource_limits import MB, frugal
+from tests.resource_limits import MB, within_limits
 from tests.sdk.packing.uploads import BOT, elf, jar_of, pack, tar_header, tar_of, zip_of
 
 FILES = {
@@ -44,8 +44,8 @@ def mutated(draw, *originals):
     return bytes(data)
 
 
-def with_mended_checksums(tar):
-    """So that a mutated header is believed, not just rejected."""
+def with_repaired_checksums(tar):
+    """Recomputes each header's checksum, so that a mutated header is parsed and not rejected."""
     data = bytearray(tar)
     for start in range(0, len(data) - 512, 512):
         if data[start + 257 : start + 262] == b"ustar":
@@ -58,7 +58,7 @@ paths = st.lists(st.sampled_from(PATH_PIECES), min_size=1, max_size=4).map("".jo
 uploads = st.one_of(
     mutated(zip_of(FILES), zip_of(FILES, compression=0)),
     mutated(gzip.compress(TARS[0], mtime=0), *FILES.values()),
-    mutated(*TARS).map(with_mended_checksums),
+    mutated(*TARS).map(with_repaired_checksums),
     mutated(jar_of(), elf()),
     *(
         st.fixed_dictionaries(
@@ -75,16 +75,10 @@ uploads = st.one_of(
 def test_only_bad_upload_escapes(thorough):
     outcomes = set()
 
-    @settings(
-        max_examples=20_000 if thorough else 800,
-        derandomize=True,
-        database=None,
-        deadline=None,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
+    @settings(max_examples=20_000 if thorough else 800)
     @given(uploads, st.text(max_size=5))
     def check(data, filename):
-        with frugal(memory=30 * MB, cpu_seconds=5):
+        with within_limits(memory=30 * MB, cpu_seconds=5):
             try:
                 package = pack(data, filename)
             except BadUpload as error:
@@ -118,7 +112,11 @@ def zip_claiming(name, size):
 @pytest.mark.parametrize(
     "oversized",
     [
-        st.builds(tar_bomb, NAMES, st.sampled_from([b"0", b"x", b"L"]), st.integers(201, 5000)),
+        # Each kind of header is read by other code, so none is left to chance.
+        *(
+            st.builds(tar_bomb, NAMES, st.just(kind), st.integers(201, 5000))
+            for kind in (tarfile.REGTYPE, tarfile.XHDTYPE, tarfile.GNUTYPE_LONGNAME)
+        ),
         st.builds(zip_claiming, NAMES.filter(MANIFEST.__ne__), st.integers(201 * MB, 2**32 - 2)),
         st.builds(
             lambda start, more: start.ljust(50 * MB + more, b"#"),
@@ -126,13 +124,13 @@ def zip_claiming(name, size):
             st.integers(1, MB),
         ),
     ],
-    ids=["inflates", "claims", "is"],
+    ids=["file inflates", "pax header inflates", "long name inflates", "claims", "is"],
 )
 def test_whatever_is_too_big_is_refused_quickly_in_little_memory(oversized, thorough):
-    @settings(max_examples=60 if thorough else 4)
+    @settings(max_examples=60 if thorough else 6)
     @given(oversized)
     def check(data):
-        with frugal(memory=120 * MB, cpu_seconds=10), pytest.raises(BadUpload) as refusal:
+        with within_limits(memory=120 * MB, cpu_seconds=10), pytest.raises(BadUpload) as refusal:
             pack(data)
         assert re.search("over the limit|too large", str(refusal.value))
 

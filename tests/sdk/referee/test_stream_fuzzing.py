@@ -15,7 +15,7 @@ from cardpit.referee.processes import BotProcess
 from cardpit.runtimes.limits import Limits
 from cardpit.v1 import bot_pb2 as pb
 from tests.refereeing import match
-from tests.resource_limits import MB, frugal
+from tests.resource_limits import MB, within_limits
 
 
 def message(**fields):
@@ -57,9 +57,9 @@ anything = st.one_of(
 
 
 def sending(*script):
-    """A launcher whose bot says these things, and then resigns. A thread speaks for it."""
+    """A launcher whose bot sends these messages, and then resigns. A thread sends them."""
 
-    def speak(socket):
+    def send(socket):
         outbox, lines = SimpleQueue(), iter(script)
         outbox.put(next(lines))
         with grpc.insecure_channel(f"unix:{socket}") as channel, suppress(grpc.RpcError):
@@ -71,7 +71,7 @@ def sending(*script):
 
     def launch(program, socket, limits):
         process = BotProcess(["/bin/sleep", "600"], env={})
-        Thread(target=speak, args=[socket], daemon=True).start()
+        Thread(target=send, args=[socket], daemon=True).start()
         return process
 
     return launch
@@ -90,7 +90,7 @@ def test_any_message_is_played_or_refused_in_plain_words(tmp_path, thorough, mon
     @example(HELLO, b"\x12\x02\x0a\x00" * (MB // 4))
     @example(message(failure=pb.Failure(detail="\x1b" * 900_000)), RESIGN)
     def check(first, second):
-        with frugal(memory=150 * MB, cpu_seconds=5):
+        with within_limits(memory=150 * MB, cpu_seconds=5):
             outcome = match(tmp_path, "", game="klondike", launch=sending(first, second))
         fault = outcome.result.entrants[0].fault
         kinds.add(fault and fault.kind)
@@ -119,11 +119,11 @@ def test_a_flood_is_cut_off_before_it_fills_the_referee(tmp_path, monkeypatch, f
         command = [sys.executable, "-S", Path(__file__).with_name("flooding_bot.py"), flood]
         return BotProcess(command, env={"CARDPIT_REFEREE": f"unix:{socket}"})
 
-    with frugal(memory=60 * MB, cpu_seconds=5):
+    with within_limits(memory=60 * MB, cpu_seconds=5):
         given = {"game": "klondike", "launch": launch, "limits": Limits(idle_seconds=1)}
         assert match(tmp_path, "", **given).result.entrants[0].fault.kind == kind
 
 
 def test_the_cap_on_memory_is_real():
-    with pytest.raises(AssertionError, match="too much memory"), frugal(20 * MB, 60):
+    with pytest.raises(AssertionError, match="too much memory"), within_limits(20 * MB, 60):
         assert b"x" * (64 * MB)

@@ -1,12 +1,12 @@
 """What the rules of party games disclose about unseen cards."""
 
 
-def old_maid(game, twin, faces):
+def old_maid(game, swapped, faces):
     """Everybody sees that a pair was made. A blind draw shows its card to giver and taker alone."""
-    if pairs_made(game) != pairs_made(twin):
+    if pairs_made(game) != pairs_made(swapped):
         return True
     # Hands are sorted, so after a swap the same random place can hold some third card.
-    return last_drawn(game) != last_drawn(twin) and game.events(None) == twin.events(None)
+    return last_drawn(game) != last_drawn(swapped) and game.events(None) == swapped.events(None)
 
 
 def pairs_made(game):

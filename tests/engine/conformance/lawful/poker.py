@@ -3,9 +3,9 @@
 from cardpit_engine.cards import TEXT
 
 
-def badugi(game, twin, faces):
+def badugi(game, swapped, faces):
     """Hands are sorted, so the exchange can reorder the discards, and with them a new stock."""
-    return drawn_since_a_shuffle(game, faces) != drawn_since_a_shuffle(twin, faces)
+    return drawn_since_a_shuffle(game, faces) != drawn_since_a_shuffle(swapped, faces)
 
 
 five_card_draw = badugi

@@ -3,17 +3,17 @@
 from itertools import zip_longest
 
 
-def crazy_eights(game, twin, faces):
+def crazy_eights(game, swapped, faces):
     """A scored deal ends by charging each seat for the cards that it holds."""
-    return game.options["scored"] and _a_charge_differs_first(game, twin)
+    return game.options["scored"] and _a_charge_differs_first(game, swapped)
 
 
-def sevens(game, twin, faces):
+def sevens(game, swapped, faces):
     """A charge in pips is the sum of a hand."""
-    return game.options["penalty"] == "pips" and _a_charge_differs_first(game, twin)
+    return game.options["penalty"] == "pips" and _a_charge_differs_first(game, swapped)
 
 
-def _a_charge_differs_first(game, twin):
-    pairs = zip_longest(game.events(None), twin.events(None))
+def _a_charge_differs_first(game, swapped):
+    pairs = zip_longest(game.events(None), swapped.events(None))
     first = next((pair for pair in pairs if pair[0] != pair[1]), [None])
     return all(event and event.kind == "score" for event in first)

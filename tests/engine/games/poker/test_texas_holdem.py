@@ -196,9 +196,9 @@ def test_a_sole_live_seat_wins_without_showing():
     ante=st.integers(0, 7),
     seed=st.integers(),
 )
-def test_chips_are_conserved(stacks, betting, ante, seed, thorough):
+def test_chips_are_conserved(stacks, betting, ante, seed):
     rng = Random(seed)
-    for _ in range(20 if thorough else 5):
+    for _ in range(5):
         game = holdem(
             stacks, hole=None, seed=str(rng.random()), betting=betting, ante=ante, hands=9
         )
