@@ -1,14 +1,15 @@
-"""Waiting for other processes. The limits only stop a broken test from hanging."""
+"""Waiting for other processes. The timeouts only stop a broken test from hanging."""
 
 import time
 
 import psutil
 
 
-def eventually(condition, patience=120):
-    deadline = time.monotonic() + patience
+def eventually(condition, timeout=120):
+    """Polls `condition` until it returns something true, and returns that."""
+    deadline = time.monotonic() + timeout
     while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
+        assert time.monotonic() < deadline, "timed out waiting for the condition"
         time.sleep(0.05)
     return value
 

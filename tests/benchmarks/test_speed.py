@@ -36,8 +36,8 @@ def test_both_engines_count_a_decision_for_each_card_of_hearts():
 
 
 def test_a_match_that_is_frozen_for_its_peer_ends_without_a_fault():
-    def match(meanwhile):
-        return matches.play("texas_holdem", [matches.HOLDEM_BOT] * 2, 1, {"hands": 2}, meanwhile)
+    def match(while_frozen):
+        return matches.play("texas_holdem", [matches.HOLDEM_BOT] * 2, 1, {"hands": 2}, while_frozen)
 
     cost, rate = matches.taking_turns(match, random_play("hearts", 4, {}))
     assert cost.decisions >= 2

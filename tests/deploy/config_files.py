@@ -19,7 +19,7 @@ class Service:
     command: list[str]
     environment: dict[str, str]
     seccomp: dict | None
-    """As Docker takes it."""
+    """The filter of system calls, in Docker's format."""
 
 
 def variables(path):
@@ -30,19 +30,21 @@ DOT_ENV = dict.fromkeys(variables(DEPLOY / "compose.env.example"), "x")
 
 
 def compose_file(dot_env=DOT_ENV):
+    """compose.yaml, with its variables substituted from `dot_env`."""
+
     def value(found):
         name, operator, rest = found.groups()
         assert operator == "-" or dot_env.get(name), f"{name}: {rest}"
         return dot_env.get(name) or rest
 
-    def filled(node):
+    def substituted(node):
         if isinstance(node, dict):
-            return {key: filled(inner) for key, inner in node.items()}
+            return {key: substituted(inner) for key, inner in node.items()}
         if isinstance(node, list):
-            return [filled(inner) for inner in node]
+            return [substituted(inner) for inner in node]
         return re.sub(r"\$\{(\w+):([-?])(.*?)\}", value, node) if isinstance(node, str) else node
 
-    return filled(yaml.safe_load((DEPLOY / "compose.yaml").read_text()))
+    return substituted(yaml.safe_load((DEPLOY / "compose.yaml").read_text()))
 
 
 def from_compose(name, dot_env=DOT_ENV):
@@ -53,7 +55,7 @@ def from_compose(name, dot_env=DOT_ENV):
 
 
 def unit(name):
-    """Each setting's values, with those of the shared drop-in."""
+    """The values of each setting in a service's systemd unit and in the shared drop-in."""
     settings = defaultdict(list)
     for file in (f"cardpit-{name}.service", "cardpit-.service.d/common.conf"):
         text = (DEPLOY / "systemd" / file).read_text()

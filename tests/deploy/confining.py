@@ -16,21 +16,21 @@ USER = 10001
 
 
 def confined(command, seccomp, writable):
-    """The command to run instead. `writable` is its working folder."""
+    """Wraps a command so that it runs confined. `writable` is its working folder."""
     filtered = [sys.executable, "-P", __file__, json.dumps(seccomp), *map(str, command)]
     if os.geteuid():
         return filtered
     os.chown(writable, USER, USER)
     return [
         *("bwrap", "--ro-bind", "/", "/", "--bind", "/proc", "/proc", "--dev", "/dev"),
-        *("--perms", "1777", "--tmpfs", "/tmp", *_within_reach(writable), "--chdir", writable),
+        *("--perms", "1777", "--tmpfs", "/tmp", *_readable_mounts(writable), "--chdir", writable),
         *("setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", "--no-new-privs"),
         *("--inh-caps=-all", "--bounding-set=-all", *filtered),
     ]
 
 
-def _within_reach(writable):
-    """An image keeps Python where any user can read it, and this host may not."""
+def _readable_mounts(writable):
+    """bwrap's arguments that let any user read Python and the checkout, as in an image."""
     needed = [Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[2], writable]
     parents = sorted({parent for path in needed for parent in path.parents[:-1]})
     arguments = []
@@ -41,7 +41,7 @@ def _within_reach(writable):
     return arguments
 
 
-def _load(profile):
+def _load_filter(profile):
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(profile["defaultErrnoRet"]))
     for rule in profile["syscalls"]:
         tests = [pyseccomp.Arg(a["index"], pyseccomp.EQ, a["value"]) for a in rule.get("args", ())]
@@ -54,5 +54,5 @@ def _load(profile):
 
 if __name__ == "__main__":
     if profile := json.loads(sys.argv[1]):
-        _load(profile)
+        _load_filter(profile)
     os.execv(sys.argv[2], sys.argv[2:])

@@ -1,4 +1,4 @@
-"""The files in deploy/, before their own checkers. A checker that is not installed is skipped."""
+"""Runs each file in deploy/ through its own checker. .ci/run installs them all."""
 
 import json
 import re
@@ -8,13 +8,13 @@ import subprocess
 import pytest
 
 from cardpit_workers.sandbox.syscalls import FREE
-from tests.deploy import reading
-from tests.deploy.reading import DEPLOY, DOT_ENV, SERVICES
+from tests.deploy import config_files
+from tests.deploy.config_files import DEPLOY, DOT_ENV, SERVICES
 from tests.e2e.arenas import BIN
 
 
 def installed(*commands):
-    """The first that is."""
+    """The first of these commands that is installed, as a list of words. Skips if none is."""
     for command in map(str.split, commands):
         asked = [*command, "version"] if command[1:] else ["true"]
         if shutil.which(command[0]) and not subprocess.run(asked, capture_output=True).returncode:
@@ -34,12 +34,12 @@ def test_compose_accepts_its_file_and_reads_it_as_these_tests_do(tmp_path):
     checked = run(*config, tmp_path / ".env", "config", "--format", "json")
     assert (checked.returncode, checked.stderr) == (0, "")
     for name in SERVICES:
-        theirs, ours = json.loads(checked.stdout)["services"][name], reading.from_compose(name)
+        theirs, ours = json.loads(checked.stdout)["services"][name], config_files.from_compose(name)
         assert (theirs["command"], theirs["environment"]) == (ours.command, ours.environment)
 
 
 def test_only_the_proxy_has_a_capability_a_port_or_a_way_out():
-    file = reading.compose_file()
+    file = config_files.compose_file()
     for name, service in file["services"].items():
         assert (service["read_only"], service["cap_drop"]) == (True, ["ALL"])
         assert "no-new-privileges:true" in service["security_opt"]
@@ -57,7 +57,7 @@ def test_compose_passes_on_every_setting_that_applies_to_it():
 
 
 def test_a_worker_may_make_every_system_call_that_its_bots_may():
-    rules = reading.from_compose("worker").seccomp["syscalls"]
+    rules = config_files.from_compose("worker").seccomp["syscalls"]
     allowed = {name for rule in rules for name in rule["names"]}
     assert set(" ".join(FREE.values()).split()) <= allowed
     assert allowed.isdisjoint({"bpf", "io_uring_setup", "keyctl", "ptrace", "setns", "unshare"})
@@ -101,5 +101,5 @@ def test_the_dockerfiles_install_works_on_what_dockerignore_lets_through(tmp_pat
     subprocess.run(script, shell=True, cwd=context, check=True)
     subprocess.run([venv / "bin/python", "-c", "import psycopg, storages"], check=True)
     assert not (venv / "bin/pytest").exists()
-    examined = run(venv / "bin/cardpit", "doctor", "sandbox", cwd=tmp_path)
-    assert examined.returncode == 0, examined.stdout
+    doctor = run(venv / "bin/cardpit", "doctor", "sandbox", cwd=tmp_path)
+    assert doctor.returncode == 0, doctor.stdout

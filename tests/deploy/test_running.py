@@ -16,9 +16,9 @@ import psutil
 import pytest
 
 from tests import bots
-from tests.deploy import reading
+from tests.deploy import config_files
+from tests.deploy.config_files import DEPLOY, SERVICES
 from tests.deploy.confining import confined
-from tests.deploy.reading import DEPLOY, SERVICES
 from tests.e2e.arenas import BIN
 from tests.e2e.servers import free_port
 from tests.languages import executable, jar, starter_files
@@ -43,19 +43,21 @@ class Deployment:
             "CARDPIT_FRONT_NETWORK": "127.0.0.0/8",
             "POSTGRES_PASSWORD": "unused",
         }
-        here = chosen | {
+        local_settings = chosen | {
             "DATABASE_URL": postgres.new_database(),
             "REDIS_URL": services.env.pop("REDIS_URL"),
             "CARDPIT_FILE_STORE": str(self.home / "files"),
         }
         self.parts = {
-            name: reading.from_compose(name, chosen)
+            name: config_files.from_compose(name, chosen)
             if kind == "compose"
-            else reading.from_systemd(name)
+            else config_files.from_systemd(name)
             for name in SERVICES
         }
         for name, part in self.parts.items():
-            part.environment |= {key: here[key] for key in here if key in part.environment}
+            part.environment |= {
+                key: local_settings[key] for key in local_settings if key in part.environment
+            }
             part.environment["CARDPIT_DATA_DIR"] = str(
                 self.home / (name if kind == "compose" else "data")
             )
@@ -63,18 +65,20 @@ class Deployment:
 
     def start(self, name, *more):
         part = self.parts[name]
-        return self.services.spawn(*self._as(part, *part.command[1:], *more), **part.environment)
+        return self.services.spawn(
+            *self._confined(part, *part.command[1:], *more), **part.environment
+        )
 
     def run(self, name, *arguments):
-        """As `docker compose exec` would."""
+        """Runs a command to its end with a service's settings, as `docker compose exec` would."""
         part = self.parts[name]
         env = self.services.env | part.environment
         return subprocess.run(
-            self._as(part, *arguments), env=env, cwd=self.home, capture_output=True
+            self._confined(part, *arguments), env=env, cwd=self.home, capture_output=True
         )
 
     def proxy(self):
-        """Returns a client that trusts its certificate, and no other."""
+        """Starts Caddy, and returns a client that trusts its certificate and no other."""
         folder = self.services.folder
         on_loopback = f"admin off\n\tdefault_bind 127.0.0.1\n\thttp_port {free_port()}"
         config = (DEPLOY / "Caddyfile").read_text().replace("admin off", on_loopback)
@@ -88,7 +92,7 @@ class Deployment:
         trust = ssl.create_default_context(cafile=folder / "caddy/pki/authorities/local/root.crt")
         return httpx.Client(base_url=self.site, verify=trust, timeout=120, trust_env=False)
 
-    def _as(self, part, *arguments):
+    def _confined(self, part, *arguments):
         return confined([BIN / Path(part.command[0]).name, *arguments], part.seccomp, self.home)
 
 
@@ -101,11 +105,11 @@ def verdict(site, name, file):
     data = {"name": name, "games": ["video_poker"]}
     bot = site.post("/api/v1/bots/", data=data, files={"file": (name, file)}).raise_for_status()
 
-    def judged():
+    def verdict_if_any():
         version = site.get(f"/api/v1/bots/{bot.json()['id']}/").json()["latest_version"]
         return version["status"] != "checking" and (version["status"], version["error"])
 
-    return eventually(judged, patience=300)
+    return eventually(verdict_if_any, timeout=300)
 
 
 @needs("caddy")
@@ -119,12 +123,12 @@ def test_a_deployment_serves_plays_and_drains(kind, services, postgres, thorough
     deployment.start("scheduler")
     worker = deployment.start("worker")
     site = deployment.proxy()
-    eventually(lambda: is_up(site), patience=300)
+    eventually(lambda: is_up(site), timeout=300)
     assert "max-age" in site.get("/").headers["Strict-Transport-Security"]
     assert site.get("/static/web/base.css").is_success
     assert site.get("/metrics").status_code == 404
-    probe = reading.compose_file()
-    _, _, *check = probe["services"]["web"]["healthcheck"]["test"]
+    compose = config_files.compose_file()
+    _, _, *check = compose["services"]["web"]["healthcheck"]["test"]
     check = [word.replace("8000", str(deployment.port)) for word in check]
     subprocess.run([BIN / "python", *check], check=True)
 
@@ -165,8 +169,8 @@ def test_a_deployment_serves_plays_and_drains(kind, services, postgres, thorough
         assert checked.returncode == 0, checked.stderr
         assert deployment.run("web", "backup", "-").returncode == 0
 
-    family = psutil.Process(worker.pid), *psutil.Process(worker.pid).children()
-    main = next(one for one in family if one.name() == "cardpit")
+    processes = psutil.Process(worker.pid), *psutil.Process(worker.pid).children()
+    main = next(one for one in processes if one.name() == "cardpit")
     assert main.uids().effective != 0
     main.terminate()
     assert worker.wait(timeout=300) == 0
@@ -174,12 +178,12 @@ def test_a_deployment_serves_plays_and_drains(kind, services, postgres, thorough
 
 @pytest.mark.slow
 def test_the_sandbox_needs_what_the_workers_profile_adds(services):
-    """Or the test above might pass with no filter in force."""
-    worker = reading.from_compose("worker")
+    """Shows that the filter is in force, without which the test above would prove nothing."""
+    worker = config_files.from_compose("worker")
     worker.seccomp["syscalls"][0]["names"].remove("pivot_root")
     (home := services.folder / "home").mkdir()
     command = confined([BIN / "cardpit", "doctor", "sandbox", "runtimes"], worker.seccomp, home)
-    examined = subprocess.run(command, env=services.env, cwd=home, capture_output=True, text=True)
-    assert examined.returncode == 1
+    doctor = subprocess.run(command, env=services.env, cwd=home, capture_output=True, text=True)
+    assert doctor.returncode == 1
     for words in ("failed   sandbox", "pivot_root", "docs/sandbox.md", "skipped  runtimes"):
-        assert words in examined.stdout
+        assert words in doctor.stdout

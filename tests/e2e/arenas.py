@@ -28,7 +28,7 @@ class Services:
         self.env = {key: value for key, value in os.environ.items() if not key.startswith(ours)}
 
     def start(self, *command, ready, **env):
-        """Returns the process, and the match of `ready` in its output."""
+        """Spawns a command, and waits for `ready` in its output. Returns it and the match."""
         process = self.spawn(*command, **env)
         log = process.log
         eventually(lambda: re.search(ready, log.read_text()) or process.poll() is not None)
@@ -36,6 +36,7 @@ class Services:
         return process, re.search(ready, log.read_text())
 
     def spawn(self, *command, **env):
+        """Starts a command without waiting. Its output goes to the file `process.log`."""
         log = self.folder / f"{next(self._logs)}.log"
         with log.open("wb") as file:
             process = subprocess.Popen(
@@ -51,6 +52,7 @@ class Services:
         return process
 
     def up(self, *flags, cardpit=BIN / "cardpit"):
+        """Starts `cardpit up`, and returns the process and its address."""
         process, address = self.start(
             cardpit, "up", "--port", "0", *flags, ready=r"(http://\S+/)\n"
         )
@@ -69,7 +71,7 @@ class Services:
         return self.start(BIN / "cardpit", "worker", *flags, ready="is ready", **env)[0]
 
     def redis(self, port=None):
-        """It keeps nothing on disk, so it always starts empty."""
+        """Starts an empty Redis that saves nothing, and points later commands at it."""
         port = port or free_port()
         flags = "--bind", "127.0.0.1", "--port", str(port), "--save", ""
         self.env["REDIS_URL"] = f"redis://127.0.0.1:{port}/0"
@@ -84,7 +86,7 @@ class Services:
 
 
 def interrupt(process):
-    """Ctrl-C, as a terminal sends it. Nothing that the process started may outlive it."""
+    """Sends Ctrl-C, checks that no descendant is left, and returns the exit status."""
     descendants = psutil.Process(process.pid).children(recursive=True)
     os.killpg(process.pid, signal.SIGINT)
     process.wait(timeout=60)
@@ -93,6 +95,8 @@ def interrupt(process):
 
 
 class User:
+    """A newly registered user of the API."""
+
     def __init__(self, address, name="ada"):
         self.http = httpx.Client(base_url=f"{address}api/v1/", timeout=60, trust_env=False)
         token = self.post("auth/register/", json={"username": name, "password": "nine of hearts"})

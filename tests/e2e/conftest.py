@@ -6,6 +6,7 @@ from tests.e2e.servers import Postgres, postgres_programs
 
 @pytest.fixture
 def services(tmp_path):
+    """Starts processes for a test, and kills those that outlive it."""
     running = Services(tmp_path)
     yield running
     running.stop()

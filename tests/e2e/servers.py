@@ -17,7 +17,10 @@ from tests.waiting import eventually
 
 
 def free_port():
-    """Below the range of outgoing connections, so that it stays free while its server restarts."""
+    """An unused port on loopback.
+
+    It is below the range of outgoing connections, so that it stays free while its server restarts.
+    """
     while True:
         port = SystemRandom().randrange(10_000, 32_000)
         try:
@@ -28,7 +31,7 @@ def free_port():
 
 
 def postgres_programs():
-    """Their folder, or None. Debian keeps them off the PATH."""
+    """The folder of PostgreSQL's programs, or None. Debian keeps them off the PATH."""
     found = shutil.which("initdb") or max(
         Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=0
     )
@@ -73,7 +76,7 @@ class Postgres:
         return f"postgres://cardpit@127.0.0.1:{self.port}/{database}"
 
     def new_database(self):
-        """The URL of an empty one."""
+        """Creates an empty database, and returns its URL."""
         name = f"arena{next(self._numbers)}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
@@ -82,10 +85,10 @@ class Postgres:
     def start(self):
         flags = "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", self._fsync
         self._server = self._run("postgres", *flags)
-        eventually(self._answers)
+        eventually(self._accepts_connections)
 
     def stop(self, crash=False):
-        """After a crash, the next start has to recover from the write-ahead log."""
+        """Stops the server. After a crash, the next start recovers from the write-ahead log."""
         if self._server:
             self._server.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
             self._server.wait()
@@ -95,7 +98,7 @@ class Postgres:
         with self.log.open("ab") as log:
             return subprocess.Popen(command, cwd=self.folder, stdout=log, stderr=log)
 
-    def _answers(self):
+    def _accepts_connections(self):
         assert self._server.poll() is None, self.log.read_text()
         try:
             psycopg.connect(self.url()).close()

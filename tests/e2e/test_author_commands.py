@@ -21,7 +21,7 @@ from tests.waiting import eventually
 
 TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
 # What the tutorial says will happen, for each of its commands in order.
-PROMISES = [
+EXPECTED_OUTPUT = [
     ("new", "Wrote bot.py"),
     ("login", "Registered at"),
     ("upload", "shark v1 passed its trial, and is playing"),
@@ -48,7 +48,7 @@ def arena(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _at_home(tmp_path, monkeypatch):
+def _empty_home(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     for name in ("CARDPIT_ARENA", "CARDPIT_USERNAME", "CARDPIT_PASSWORD"):
@@ -78,23 +78,23 @@ def test_logging_in_at_a_terminal_and_out_again(arena, monkeypatch):
         assert terminal.status() == 0
         assert "nine of hearts" not in terminal.shown
     assert stat.S_IMODE(Path("config/cardpit/logins.json").stat().st_mode) == 0o600
-    kept = credentials.login_at(arena)
+    saved = credentials.login_at(arena)
 
     monkeypatch.setenv("CARDPIT_USERNAME", "grace")
     monkeypatch.setenv("CARDPIT_PASSWORD", "ten of hearts")
     assert "password is wrong. New here?" in complaint("login", arena, status=1)
     assert "username: " in complaint("login", arena, "--register", status=1)
-    assert credentials.login_at(arena) == kept
+    assert credentials.login_at(arena) == saved
 
     run("logout")
-    assert kept.token not in Path("config/cardpit/logins.json").read_text()
-    credentials.store(arena, kept)
+    assert saved.token not in Path("config/cardpit/logins.json").read_text()
+    credentials.store(arena, saved)
     run("new", "war", "shark")
     assert f"run `cardpit login {arena}`" in complaint("upload", "shark", status=1)
 
 
 @pytest.mark.slow
-def test_a_bot_is_created_rejected_and_mended(arena):
+def test_a_bot_is_created_rejected_and_fixed(arena):
     token = register(arena, "ada")
     run("new", "golf", "shark")
     for clutter in (".git/config", "env/pyvenv.cfg", "env/lib/big.py", "__pycache__/bot.pyc"):
@@ -105,7 +105,9 @@ def test_a_bot_is_created_rejected_and_mended(arena):
     assert (bot["name"], bot["games"]) == ("shark", ["golf"])
     assert bot["active_version"] == bot["latest_version"]["id"]
     route = f"bots/{bot['id']}/"
-    api(arena, route, token, "PATCH", json={"retired": True}).raise_for_status()  # rests the ladder
+    api(
+        arena, route, token, "PATCH", json={"retired": True}
+    ).raise_for_status()  # no ladder matches
     packed = api(arena, f"{route}versions/{bot['active_version']}/file/", token).content
     assert sorted(zipfile.ZipFile(io.BytesIO(packed)).namelist()) == ["bot.py", "cardpit.toml"]
 
@@ -123,7 +125,7 @@ def test_a_bot_is_created_rejected_and_mended(arena):
 
 
 def tutorial_commands():
-    """Each line of its shell blocks. A Python block is saved where its first line says."""
+    """Yields each line of the shell blocks, and saves each Python block where its comment says."""
     for language, block in re.findall(r"```(\w*)\n(.*?)```", TUTORIAL.read_text(), re.DOTALL):
         if language == "python":
             Path(block.splitlines()[0].removeprefix("# ")).write_text(block)
@@ -132,6 +134,8 @@ def tutorial_commands():
 
 
 def first_ladder_match(arena):
+    """Waits for shark's rating. Returns a match, shark's entrant, and a call that retires it."""
+
     def fitted():
         time.sleep(0.5)
         rows = api(arena, "games/hearts/ratings/").json()["results"]
@@ -153,19 +157,22 @@ def test_the_tutorial_does_what_it_says(arena):
         "CARDPIT_PASSWORD": "seven of diamonds",
         "no_proxy": "127.0.0.1",
     }
-    ours = {"http://127.0.0.1:8000": arena}
-    for command, (part, promise) in zip(tutorial_commands(), PROMISES, strict=True):
+    replacements = {"http://127.0.0.1:8000": arena}
+    for command, (part, expected) in zip(tutorial_commands(), EXPECTED_OUTPUT, strict=True):
         assert part in command
         if part == "ratings":
             match, entrant, retire = first_ladder_match(arena)
-            ours |= {"/matches/7/": f"/matches/{match}/", "--entrant 0": f"--entrant {entrant}"}
-        for example, actual in ours.items():
+            replacements |= {
+                "/matches/7/": f"/matches/{match}/",
+                "--entrant 0": f"--entrant {entrant}",
+            }
+        for example, actual in replacements.items():
             command = command.replace(example, actual)
         done = subprocess.run(
             command, shell=True, env=environment, input="", capture_output=True, text=True
         )
         assert done.returncode == (1 if part == "--bot shark" else 0), done
-        assert re.search(promise, done.stdout), done
+        assert re.search(expected, done.stdout), done
         print(f"$ {command}\n{done.stdout}")
         if part == "ratings":
             retire().raise_for_status()  # the ladder's other matches would only slow the test

@@ -15,20 +15,20 @@ from tests import bots
 from tests.e2e.arenas import BIN, User
 from tests.waiting import eventually, is_gone
 
-PONDERER = bots.source("time.sleep(2); return 'resign'")
-BULKY = bots.CAUTIOUS + "#" * 2**23
+SLEEPING_BOT = bots.source("time.sleep(2); return 'resign'")
+LARGE_BOT = bots.CAUTIOUS + "#" * 2**23
 # A disk that only this arena sees, and that goes when it does.
 UNSHARE = "unshare", "--map-root-user", "--mount"
 MOUNT = 'mount -t tmpfs -o size=192m cardpit "$0" && exec "$@"'
 
 
-def trial_in_play(user, arena):
-    bot = user.upload(PONDERER, ["klondike"])
+def start_a_trial(user, arena):
+    bot = user.upload(SLEEPING_BOT, ["klondike"])
     eventually(lambda: len(psutil.Process(arena.pid).children(recursive=True)) > 1)
     return bot
 
 
-def check_all_is_well(user, address, bot):
+def check_recovered(user, address, bot):
     assert user.verdict(bot)["status"] == "ready"
     assert user.http.get("matches/1/record/").is_success
     assert not user.matches("status=void")
@@ -43,13 +43,13 @@ def check_all_is_well(user, address, bot):
 def test_sigkill_orphans_nothing_and_the_match_is_played_again(services):
     arena, address = services.up()
     user = User(address)
-    bot = trial_in_play(user, arena)
-    family = psutil.Process(arena.pid).children(recursive=True)
+    bot = start_a_trial(user, arena)
+    descendants = psutil.Process(arena.pid).children(recursive=True)
     arena.kill()
-    eventually(lambda: all(map(is_gone, family)))
+    eventually(lambda: all(map(is_gone, descendants)))
     arena.wait()
     services.up("--port", str(httpx.URL(address).port))
-    check_all_is_well(user, address, bot)
+    check_recovered(user, address, bot)
 
 
 @pytest.fixture
@@ -68,27 +68,27 @@ def fill(path):
     assert os.statvfs(path).f_bfree == 0
 
 
-def test_a_full_disk_only_holds_things_up(services, disk):
+def test_a_full_disk_only_delays_matches_and_uploads(services, disk):
     # The sandbox needs more users than the one that this namespace has.
     up = BIN / "cardpit", "up", "--port", "0", "--trust-bots", "--data-dir", f"{disk}/data"
     command = *UNSHARE, "sh", "-c", MOUNT, disk, *up
     arena, found = services.start(*command, ready=r"(http://\S+/)\n", TMPDIR=disk)
     user = User(address := found[1])
-    bot = trial_in_play(user, arena)
+    bot = start_a_trial(user, arena)
 
-    ballast = Path(f"/proc/{arena.pid}/root{disk}/ballast")
+    filler = Path(f"/proc/{arena.pid}/root{disk}/filler")
     (runner,) = psutil.Process(arena.pid).children()
     runner.suspend()  # so that the match cannot end while the disk is filling
-    fill(ballast)
+    fill(filler)
     runner.resume()
     eventually(lambda: "takes no matches for now" in arena.log.read_text())
     eventually(lambda: "it will be played again" in arena.log.read_text())
     # The match has left some room behind, and so has SQLite's log. This upload needs more.
-    fill(ballast)
-    upload = {"data": {"name": "late", "games": ["golf"]}, "files": {"file": ("b.py", BULKY)}}
+    fill(filler)
+    upload = {"data": {"name": "late", "games": ["golf"]}, "files": {"file": ("b.py", LARGE_BOT)}}
     refused = user.http.post("bots/", **upload)
     assert (refused.status_code, refused.json()["errors"][0]["code"]) == (503, "unavailable")
 
-    ballast.unlink()
-    check_all_is_well(user, address, bot)
+    filler.unlink()
+    check_recovered(user, address, bot)
     assert user.verdict(user.upload(bots.CAUTIOUS, ["golf"], "late"))["status"] == "ready"

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.arena.web.chromium import drop, tab
 
-PATIENCE = 180_000
+TIMEOUT_MS = 180_000
 
 
 @pytest.mark.slow
@@ -30,9 +30,11 @@ def test_a_newcomer_drops_the_starter_and_watches_its_rating_appear(services):
         expect(page.locator("h1")).to_have_text("dabbler")
         page.evaluate("window.neverReloaded = true")
 
-        expect(page.locator(".journey")).to_contain_text("Rated", timeout=PATIENCE)
+        expect(page.locator(".journey")).to_contain_text("Rated", timeout=TIMEOUT_MS)
         figures = page.locator("#career .figures")
-        expect(figures).to_contain_text(re.compile(r"Rating\s*\d+ -?\d+ to \d+"), timeout=PATIENCE)
+        expect(figures).to_contain_text(
+            re.compile(r"Rating\s*\d+ -?\d+ to \d+"), timeout=TIMEOUT_MS
+        )
         expect(page.get_by_role("img", name="Elo went from 1000")).to_be_visible()
         expect(page.locator("#rivals")).to_contain_text("house bot")
         assert page.evaluate("window.neverReloaded")

@@ -10,13 +10,13 @@ from tests.e2e.arenas import User
 NAMES = ["north", "east", "south", "west"]
 
 
-def player(name):
-    """Calls or folds by dice of its own: with duplicate deals, identical bots would tie."""
-    act = "return dice.choice([move for move in turn.moves if move.isalpha()])"
-    return bots.source(act, setup=f"import random; dice = random.Random({name!r})")
+def random_bot(name):
+    """Source of a bot with its own random seed: with duplicate deals, identical bots would tie."""
+    act = "return rng.choice([move for move in turn.moves if move.isalpha()])"
+    return bots.source(act, setup=f"import random; rng = random.Random({name!r})")
 
 
-def create(page):
+def create_tournament(page):
     page.goto("/tournaments/")
     page.get_by_role("link", name="Organise one").click()
     page.get_by_label("Name").fill("Friday cup")
@@ -34,12 +34,12 @@ def create(page):
 def test_a_double_elimination_is_watched_to_its_champion_without_a_reload(services):
     _, address = services.up()
     user = User(address)
-    for bot in [user.upload(player(name), ["texas_holdem"], name) for name in NAMES]:
+    for bot in [user.upload(random_bot(name), ["texas_holdem"], name) for name in NAMES]:
         assert user.verdict(bot)["status"] == "ready"
 
     with tab(address) as page:
         log_in(page, "ada", "nine of hearts")
-        create(page)
+        create_tournament(page)
         for name in NAMES:
             page.get_by_label("Your bot").select_option(label=name)
             page.get_by_role("button", name="Enter", exact=True).click()

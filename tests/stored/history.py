@@ -27,36 +27,37 @@ from cardpit_workers.worker import service
 from tests.bots import source
 
 PASSWORD = "seven of diamonds"
-TALKER = source(setup="print('Ça va? \N{BLACK SPADE SUIT}')")
-CHEAT = source("return 'play Jk'")
-SHORT = {"hearts": {"max_deals": 1}, "golf": {}}
+PRINTING_BOT = source(setup="print('Ça va? \N{BLACK SPADE SUIT}')")
+CHEATING_BOT = source("return 'play Jk'")
+SHORT_OPTIONS = {"hearts": {"max_deals": 1}, "golf": {}}
 
 
-def play_a_season():
+def create_history():
+    """Fills an empty arena, and returns the contents of expected.json."""
     assert not service.prepare()
     admin = User.objects.create_superuser("admin", password=PASSWORD)
     north, south = (accounts.register(name, PASSWORD) for name in ("north", "South"))
-    first, second = _upload(north, "talker", TALKER), _upload(south, "quiet", source())
-    _upload(south, "cheat", CHEAT)
+    first, second = _upload(north, "talker", PRINTING_BOT), _upload(south, "quiet", source())
+    _upload(south, "cheat", CHEATING_BOT)
     house = house_versions()
 
-    _ladder("hearts", first, house["random"])
+    _play_ladder_match("hearts", first, house["random"])
     retention.expire_records(timezone.now())
-    _ladder("hearts", first, second, house["basic"], house["basic"])
-    void_match(_ladder("hearts", second, house["basic"]).pk)
-    heir = upload_version(first.bot, BytesIO(f"{TALKER}# 2\n".encode()), "bot.py")
+    _play_ladder_match("hearts", first, second, house["basic"], house["basic"])
+    void_match(_play_ladder_match("hearts", second, house["basic"]).pk)
+    newer = upload_version(first.bot, BytesIO(f"{PRINTING_BOT}# 2\n".encode()), "bot.py")
     _play_the_queue()
-    _ladder("hearts", heir, second)
-    _ladder("golf", heir, second, house["basic"])
-    _match("hearts", [heir, second], kind=Match.Kind.CHALLENGE, rated=False, requested_by=south)
+    _play_ladder_match("hearts", newer, second)
+    _play_ladder_match("golf", newer, second, house["basic"])
+    _match("hearts", [newer, second], kind=Match.Kind.CHALLENGE, rated=False, requested_by=south)
     void_match(_match("golf", [second, house["random"]], kind=Match.Kind.LADDER, rated=True).pk)
 
-    _tournament(admin, [heir, second], format="single_elimination", rated=True)
+    _tournament(admin, [newer, second], format="single_elimination", rated=True)
     _play_the_queue()
     # One is left in play, as by a power cut.
-    running = _tournament(north, [heir, second], format="round_robin", private=True)
+    running = _tournament(north, [newer, second], format="round_robin", private=True)
     steps.claim(running.fixtures.first().match_id, "lost:1")
-    friendly = playing.sit_down(playing.Player(north, "", ""), "golf", 1, {}, "basic")
+    human_game = playing.sit_down(playing.Player(north, "", ""), "golf", 1, {}, "basic")
     for game in rated_games():
         rebuild(game)
 
@@ -65,28 +66,28 @@ def play_a_season():
         "login": {"username": "south", "password": PASSWORD},
         "tokens": tokens,
         "unfinished_tournament": running.pk,
-        **_what_it_says(tokens, [friendly.get_absolute_url()]),
+        **_api_snapshot(tokens, [human_game.get_absolute_url()]),
     }
 
 
 def _upload(owner, name, text):
-    bot = upload_bot(owner, name, list(SHORT), BytesIO(text.encode()), "bot.py")
+    bot = upload_bot(owner, name, list(SHORT_OPTIONS), BytesIO(text.encode()), "bot.py")
     _play_the_queue()
     return bot.versions.get()
 
 
-def _match(game, versions, **facts):
-    return create_match(game, versions, deals=1, options=SHORT[game], **facts)
+def _match(game, versions, **fields):
+    return create_match(game, versions, deals=1, options=SHORT_OPTIONS[game], **fields)
 
 
-def _ladder(game, *versions):
+def _play_ladder_match(game, *versions):
     match = _match(game, versions, kind=Match.Kind.LADDER, rated=True)
     _play_the_queue()
     return match
 
 
 def _tournament(organiser, versions, **plan):
-    plan = Plan(name="Coupe d'été", game="hearts", deals=1, options=SHORT["hearts"], **plan)
+    plan = Plan(name="Coupe d'été", game="hearts", deals=1, options=SHORT_OPTIONS["hearts"], **plan)
     tournament = tournaments.create(organiser, plan)
     for version in versions:
         if tournament.private:
@@ -97,13 +98,15 @@ def _tournament(organiser, versions, **plan):
 
 def _play_the_queue():
     while match := Match.objects.filter(status="queued").order_by("pk").first():
-        Match.objects.filter(pk=match.pk).update(options=SHORT[match.game])  # keeps trials small
+        Match.objects.filter(pk=match.pk).update(
+            options=SHORT_OPTIONS[match.game]
+        )  # keeps trials small
         tasks.play_match(match.pk)
         steps.advance_tournaments()
 
 
-def _what_it_says(tokens, pages):
-    """Only what stays true while the arena plays on."""
+def _api_snapshot(tokens, pages):
+    """What the API serves now, leaving out whatever changes as the arena plays on."""
     client = Client(headers={"Host": "localhost"})
     ended = Match.objects.filter(status__in=["finished", "void"]).order_by("pk")
     recorded, owned = ended.exclude(record=""), Bot.objects.filter(house="").order_by("pk")

@@ -1,6 +1,6 @@
-"""Keeps a small arena as this release stores it: `python -m tests.stored.make NAME`.
+"""Saves a small arena as this release stores it: `python -m tests.stored.make NAME`.
 
-Run it when a release changes how anything is stored. What is already kept is never made again,
+Run it when a release changes how anything is stored. What is already saved is never made again,
 since later releases have to open it as it is. The matches are really played, in the sandbox.
 """
 
@@ -15,8 +15,8 @@ import django
 
 
 def main(name):
-    if (kept := Path(__file__).with_name(name)).exists():
-        sys.exit(f"{kept} exists, and must stay as it is. Choose a new name.")
+    if (folder := Path(__file__).with_name(name)).exists():
+        sys.exit(f"{folder} exists, and must stay as it is. Choose a new name.")
     for variable in [one for one in os.environ if one.startswith(("CARDPIT_", "DATABASE_URL"))]:
         del os.environ[variable]
     with TemporaryDirectory() as data:
@@ -24,18 +24,18 @@ def main(name):
         django.setup()
         from django.core.management import call_command
         from django.db import connection
+        from tests.stored.history import create_history
 
         from cardpit_arena.maintenance.backup import back_up
-        from tests.stored.season import play_a_season
 
         call_command("migrate", verbosity=0)
-        expected = play_a_season()
-        kept.mkdir()
-        (kept / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
-        with (kept / "arena.backup").open("wb") as file:
+        expected = create_history()
+        folder.mkdir()
+        (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
+        with (folder / "arena.backup").open("wb") as file:
             back_up(file)
         connection.close()  # which folds the write-ahead log into the database
-        with tarfile.open(kept / "data.tar.xz", "w:xz") as tar:
+        with tarfile.open(folder / "data.tar.xz", "w:xz") as tar:
             for part in ("cardpit.sqlite3", "files"):
                 tar.add(Path(data, part), part)
 

@@ -1,11 +1,10 @@
 """Every release must open what each earlier one stored, whole, and play on.
 
-If this fails, mend the release, with a migration or a reader of the old form. Never change the
+If this fails, fix the release, with a migration or a reader of the old form. Never change the
 folders beside this file. `make.py` adds one.
 """
 
 import json
-import shutil
 import subprocess
 import tarfile
 import time
@@ -18,11 +17,11 @@ import pytest
 
 from cardpit_arena.maintenance import archive
 from tests.e2e.arenas import BIN, interrupt
-from tests.e2e.cluster.test_s3 import Seaweed
+from tests.e2e.cluster.test_s3 import Seaweed, needs_seaweed
 from tests.waiting import eventually
 
-KEPT = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
-each_release = pytest.mark.parametrize("kept", KEPT, ids=lambda kept: kept.name)
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
 def cardpit(services, *arguments, **options):
@@ -34,23 +33,23 @@ def cardpit(services, *arguments, **options):
     return done.stdout
 
 
-def within(now, then):
+def without_new_keys(now, then):
     """`now`, without the keys that later releases are free to add."""
     if isinstance(now, dict) and isinstance(then, dict):
-        return {key: within(now[key], then[key]) for key in now if key in then}
+        return {key: without_new_keys(now[key], then[key]) for key in now if key in then}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
-        return list(map(within, now, then))
+        return list(map(without_new_keys, now, then))
     return now
 
 
-def unpack(kept, services):
-    with tarfile.open(kept / "data.tar.xz") as tar:
+def unpack(release, services):
+    with tarfile.open(release / "data.tar.xz") as tar:
         tar.extractall(services.folder / "cardpit-data", filter="data")
 
 
 class Arena:
-    def __init__(self, kept, services, workers):
-        self.expected = json.loads((kept / "expected.json").read_text())
+    def __init__(self, release, services, workers):
+        self.expected = json.loads((release / "expected.json").read_text())
         self.process, address = services.up("--workers", str(workers))
         self.site = httpx.Client(base_url=address, timeout=120, trust_env=False)
 
@@ -62,14 +61,15 @@ class Arena:
         return list(map(json.loads, self.api(f"export/matches/?game={game}").iter_lines()))
 
 
-def browse(kept, services):
-    arena = Arena(kept, services, workers=0)
+def check_contents(release, services):
+    """The API, pages, files and records are as that release left them."""
+    arena = Arena(release, services, workers=0)
     expected, site, records = arena.expected, arena.site, []
     site.post("/api/v1/auth/token/", json=expected["login"]).raise_for_status()
     for route, then in expected["api"].items():
-        assert within(arena.api(route).json(), then) == then, route
+        assert without_new_keys(arena.api(route).json(), then) == then, route
     for game, then in expected["ledgers"].items():
-        assert within(arena.ledger(game), then) == then
+        assert without_new_keys(arena.ledger(game), then) == then
     for page in expected["pages"]:
         site.get(page).raise_for_status()
     for match in expected["replays"]:
@@ -84,18 +84,18 @@ def browse(kept, services):
     cardpit(services, "verify", *records)
 
 
-def play_on(kept, services):
+def check_play_continues(release, services):
     """The stored bots finish a tournament that was in play, and then a match of the ladder's."""
-    arena = Arena(kept, services, workers=1)
+    arena = Arena(release, services, workers=1)
     expected = arena.expected
 
-    def slowly(condition):
-        return eventually(lambda: time.sleep(0.5) or condition(), patience=300)
+    def poll_slowly(condition):
+        return eventually(lambda: time.sleep(0.5) or condition(), timeout=300)
 
     unfinished = f"tournaments/{expected['unfinished_tournament']}/"
-    slowly(lambda: arena.api(unfinished).json()["status"] == "finished")
+    poll_slowly(lambda: arena.api(unfinished).json()["status"] == "finished")
     after = [f"export/matches/?game={g}&after={len(one)}" for g, one in expected["ledgers"].items()]
-    slowly(lambda: any(arena.api(route).text for route in after))
+    poll_slowly(lambda: any(arena.api(route).text for route in after))
     lists = "matches/", f"matches/?tournament={expected['unfinished_tournament']}"
     for match in (match for route in lists for match in arena.api(route).json()["results"]):
         if f"matches/{match['id']}/" not in expected["api"]:
@@ -106,31 +106,31 @@ def play_on(kept, services):
 
 
 def test_the_first_release_is_kept():
-    assert KEPT[0].name == "0.1.0"
+    assert RELEASES[0].name == "0.1.0"
 
 
 @each_release
 @pytest.mark.slow
-def test_its_backup_restores_on_postgresql_and_another_store(kept, services, postgres, thorough):
+def test_its_backup_restores_on_postgresql_and_another_store(release, services, postgres, thorough):
     services.env |= {"DATABASE_URL": postgres.new_database(), "CARDPIT_FILE_STORE": "elsewhere"}
-    cardpit(services, "restore", kept / "arena.backup")
-    browse(kept, services)
+    cardpit(services, "restore", release / "arena.backup")
+    check_contents(release, services)
     if thorough:
-        play_on(kept, services)
+        check_play_continues(release, services)
     assert not (services.folder / "cardpit-data/files").exists()
 
 
 @each_release
-def test_its_data_folder_opens(kept, services):
-    unpack(kept, services)
-    browse(kept, services)
-    play_on(kept, services)
+def test_its_data_folder_opens(release, services):
+    unpack(release, services)
+    check_contents(release, services)
+    check_play_continues(release, services)
 
 
 @pytest.mark.slow
 @each_release
-def test_its_data_folder_moves_to_postgresql_and_back_through_pipes(kept, services, postgres):
-    unpack(kept, services)
+def test_its_data_folder_moves_to_postgresql_and_back_through_pipes(release, services, postgres):
+    unpack(release, services)
     backup = cardpit(services, "backup", "-")
     services.env |= {"DATABASE_URL": postgres.new_database(), "CARDPIT_DATA_DIR": "there"}
     cardpit(services, "manage", "migrate")
@@ -138,10 +138,10 @@ def test_its_data_folder_moves_to_postgresql_and_back_through_pipes(kept, servic
     backup = cardpit(services, "backup", "-")
     services.env |= {"DATABASE_URL": "", "CARDPIT_DATA_DIR": "back"}
     cardpit(services, "restore", "-", input=backup)
-    browse(kept, services)
+    check_contents(release, services)
 
 
-SWEEP_AT_ONCE = """
+SWEEP_NOW = """
 from datetime import timedelta
 from cardpit_arena.maintenance import sweeping
 sweeping.SETTLED = timedelta(minutes=-1)
@@ -149,7 +149,7 @@ sweeping.sweep()
 """
 
 
-@pytest.mark.skipif(not shutil.which("weed"), reason="SeaweedFS's `weed` is not on the PATH")
+@needs_seaweed
 def test_its_files_move_to_s3_where_they_are_swept_and_backed_up(services):
     seaweed = Seaweed(services)
     seaweed.start()
@@ -161,11 +161,11 @@ def test_its_files_move_to_s3_where_they_are_swept_and_backed_up(services):
         "CARDPIT_S3_SECRET_KEY": seaweed.keys[1],
         "AWS_EC2_METADATA_DISABLED": "true",
     }
-    original = (KEPT[0] / "arena.backup").read_bytes()
+    original = (RELEASES[0] / "arena.backup").read_bytes()
     cardpit(services, "restore", "-", input=original)
     cardpit(services, "doctor", "store")
     seaweed.client.put_object(Bucket="arena", Key=f"ours/records/0/1-{'0' * 12}.cardpit", Body=b"x")
-    cardpit(services, "manage", "shell", "-c", SWEEP_AT_ONCE)
+    cardpit(services, "manage", "shell", "-c", SWEEP_NOW)
 
     def files(backup):
         members = archive.members(BytesIO(backup))

@@ -26,7 +26,7 @@ CHECKS = [
 
 @pytest.fixture
 def schema(db):
-    """As Django's own client does, this keeps the test's connection open between requests."""
+    """The API's schema. As with Django's own client, the connection stays open between requests."""
     for signal in (request_started, request_finished):
         signal.disconnect(close_old_connections)
     yield schemathesis.openapi.from_wsgi("/api/schema/?format=json", WSGIHandler())
@@ -35,8 +35,8 @@ def schema(db):
 
 
 @pytest.fixture
-def real(owner, house):
-    """Path parameters that lead somewhere, by the start of the route."""
+def existing_ids(owner, house):
+    """Path parameters of objects that exist, by the first part of the route."""
     version = ready_version(owner)
     match = play(ladder_match(version, house["basic"]), [CRASH, 0], ["mine", "theirs"])
     running = started(owner, 3)
@@ -49,14 +49,14 @@ def real(owner, house):
     }
 
 
-def test_no_request_breaks_the_api_or_its_schema(schema, real, owner, thorough):
+def test_no_request_breaks_the_api_or_its_schema(schema, existing_ids, owner, thorough):
     headers = {"Authorization": f"Bearer {issue_token(owner)}"}
     operations = [result.ok() for result in schema.get_all_operations()]
     succeeded = set()
 
     def fuzz(operation):
         cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
-        known = real.get(operation.path.split("/")[3], [])
+        known = existing_ids.get(operation.path.split("/")[3], [])
 
         @settings(max_examples=150 if thorough else 8)
         @given(cases, st.sampled_from([*known, {}]))

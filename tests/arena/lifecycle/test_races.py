@@ -1,4 +1,4 @@
-"""Threads with a connection each. Set DATABASE_URL to run these on PostgreSQL."""
+"""Threads with a connection each. A missing lock shows only when these run on PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -26,6 +26,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def at_once(work, items):
+    """Calls `work` on each item in a thread of its own, all starting together."""
     items = list(items)
     start = Barrier(len(items))
 

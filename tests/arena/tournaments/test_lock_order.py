@@ -16,18 +16,19 @@ from tests.arena.tournaments.factories import play_out, queued, report, started
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def together(*works):
-    return at_once(lambda work: work(), works)
+def together(*calls):
+    return at_once(lambda work: work(), calls)
 
 
-def results(matches):
+def result_reporters(matches):
+    """Claims each match, and returns the calls that finish them."""
     return [partial(finish, steps.claim(match.pk, "worker"), [1, 0]) for match in matches]
 
 
 def test_several_schedulers_queue_each_pairing_once(staff, caplog):
     tournament = started(staff, 8, rated=True)
     while matches := queued(tournament):
-        together(*results(matches), *[steps.advance_tournaments] * 2)
+        together(*result_reporters(matches), *[steps.advance_tournaments] * 2)
         together(*[steps.advance_tournaments] * 3)
     tournament.refresh_from_db()
     assert (tournament.status, tournament.fixtures.count()) == ("finished", 7)
@@ -39,10 +40,10 @@ def test_several_schedulers_queue_each_pairing_once(staff, caplog):
 def test_corrections_do_not_deadlock_with_results(staff, house, caplog, rated, ending):
     tournament = started(staff, 6, format="round_robin", rated=rated)
     bots = list(tournament.entries.values_list("bot", flat=True))
-    spared = [one for one in queued(tournament) if set(one.fixture.entrants) <= {0, 1, 2, 3}]
-    counted = report(tournament, spared[0])
+    unaffected = [one for one in queued(tournament) if set(one.fixture.entrants) <= {0, 1, 2, 3}]
+    counted = report(tournament, unaffected[0])
     ladder = [ladder_match(house["basic"], house["random"]) for _ in range(3)]
-    last_word = (
+    last_correction = (
         partial(entries.disqualify, staff, tournament, bots[4])
         if ending == "played out"
         else partial(services.cancel, staff, tournament)
@@ -51,19 +52,19 @@ def test_corrections_do_not_deadlock_with_results(staff, house, caplog, rated, e
     def correct():
         services.void_match(staff, tournament, counted.pk)
         entries.withdraw(staff, tournament, bots[5])
-        last_word()
+        last_correction()
 
     together(
         correct,
         partial(void_match, ladder[0].pk),
-        *results([*queued(tournament), *ladder]),
+        *result_reporters([*queued(tournament), *ladder]),
         *[steps.advance_tournaments] * 2,
     )
     steps.advance_tournaments()
     play_out(tournament).refresh_from_db()
     assert tournament.status == ("finished" if ending == "played out" else "cancelled")
-    standing = tournament.fixtures.filter(state=Fixture.State.COUNTED)
-    assert standing.values("pairing").distinct().count() == standing.count()
-    assert not standing.exclude(match__status="finished").exists()
+    still_counted = tournament.fixtures.filter(state=Fixture.State.COUNTED)
+    assert still_counted.values("pairing").distinct().count() == still_counted.count()
+    assert not still_counted.exclude(match__status="finished").exists()
     assert rebuild("hearts", check_only=True) == []
     assert not caplog.records

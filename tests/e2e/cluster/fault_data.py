@@ -10,8 +10,11 @@ from cardpit_arena.tournaments import entries, services
 from cardpit_arena.tournaments.plans import Plan
 
 
-def sign_up(count, game, source):
-    """These skip their trials, to save time. The test uploads other bots that do not."""
+def create_entrants(count, game, source):
+    """Creates an organiser, and `count` users with a ready bot each.
+
+    The bots skip their trials, to save time. The test uploads other bots that do not.
+    """
     User.objects.create_superuser("organiser")
     for number in range(count):
         owner = User.objects.create_user(f"player{number}")
@@ -21,7 +24,7 @@ def sign_up(count, game, source):
         accept_if_all_passed(version)
 
 
-def hold_a_tournament(**plan):
+def start_tournament(**plan):
     organiser = User.objects.get(username="organiser")
     tournament = services.create(organiser, Plan(name="Cup", rated=True, **plan))
     for bot in Bot.objects.filter(name__startswith="entrant"):

@@ -1,4 +1,4 @@
-"""A cluster on real PostgreSQL and Redis, and the things that can be done to it."""
+"""A cluster on real PostgreSQL and Redis, and the faults to inject into it."""
 
 import os
 import signal
@@ -29,9 +29,9 @@ class Cluster:
         self.database, self._ports = postgres.new_database(), (free_port(), free_port())
         self.connection = psycopg.connect(self.database, autocommit=True)
         self.address = f"http://127.0.0.1:{self._ports[0]}/"
-        self.losses = []  # a worker's name, and when it was killed or frozen
-        self.bereaved = []  # every process that was running under one that was killed
-        self._numbers, self._pool, self._thaw = count(), ThreadPoolExecutor(), None
+        self.lost_workers = []  # a worker's name, and when it was killed or frozen
+        self.orphans = []  # every process that was running under one that was killed
+        self._numbers, self._pool, self._resuming = count(), ThreadPoolExecutor(), None
         self._frozen = None
         self.redis = services.redis(self._ports[1])
         services.env |= {"DATABASE_URL": self.database, "CARDPIT_FILE_STORE": "store"}
@@ -48,7 +48,7 @@ class Cluster:
         subprocess.run(command, cwd=self.services.folder, env=env, check=True)
 
     def rows(self, sql, *values):
-        """Waits for PostgreSQL if it is down."""
+        """Runs a query and returns its rows. Waits for PostgreSQL if it is down."""
 
         def ask():
             with suppress(psycopg.OperationalError):
@@ -58,23 +58,23 @@ class Cluster:
 
         return eventually(ask)[0]
 
-    def visit(self):
+    def api_status(self):
         return httpx.get(f"{self.address}api/v1/matches/", timeout=60, trust_env=False).status_code
 
-    def calm_down(self):
-        if self._thaw:
-            self._thaw.result()
+    def wait_until_resumed(self):
+        if self._resuming:
+            self._resuming.result()
 
     # The faults
 
     def kill_a_worker(self):
-        worker, _ = eventually(self._at_play)
-        self.losses.append((worker.name, time.time()))
+        worker, _ = eventually(self._busy_worker)
+        self.lost_workers.append((worker.name, time.time()))
         self._kill(worker.pid)
         self.workers[self.workers.index(worker)] = self._worker()
 
     def kill_a_runner(self):
-        eventually(lambda: (found := self._at_play()) and self._kill(found[1].pid))
+        eventually(lambda: (found := self._busy_worker()) and self._kill(found[1].pid))
 
     def kill_the_scheduler(self):
         eventually(lambda: any("on duty" in one.log.read_text() for one in self.schedulers))
@@ -94,19 +94,19 @@ class Cluster:
 
     def restart_postgresql(self):
         self.postgres.stop(crash=self.rng.random() < 0.5)
-        assert self.visit() == 503
+        assert self.api_status() == 503
         time.sleep(self.rng.uniform(0, 3))
         self.postgres.start()
 
     def freeze_a_worker(self):
-        """With its runners and bots, as when a virtual machine is paused."""
-        self.calm_down()
-        worker, _ = eventually(self._at_play)
+        """Stops a worker with its runners and bots, as when a virtual machine is paused."""
+        self.wait_until_resumed()
+        worker, _ = eventually(self._busy_worker)
         self._freeze(worker, psutil.Process(worker.pid).children(recursive=True))
 
     def freeze_a_worker_that_holds_the_ledger(self):
-        """The worst moment: until its lock is broken, no other result can be kept."""
-        self.calm_down()
+        """Stops a worker at the worst moment: until its lock is broken, no result can be saved."""
+        self.wait_until_resumed()
         waiting = """select application_name from pg_stat_activity
             where wait_event_type = 'Lock'
             and query like '%ratings_ledger%' and application_name like 'worker%'"""
@@ -116,22 +116,22 @@ class Cluster:
             (name,), *_ = eventually(lambda: self.rows(waiting))
             self._freeze(next(one for one in self.workers if one.name == name), [])
 
-    def _freeze(self, worker, family):
-        self._frozen, frozen = worker, [psutil.Process(worker.pid), *family]
-        self.losses.append((worker.name, time.time()))
+    def _freeze(self, worker, descendants):
+        self._frozen, frozen = worker, [psutil.Process(worker.pid), *descendants]
+        self.lost_workers.append((worker.name, time.time()))
         _signal(frozen, signal.SIGSTOP)
 
-        def thaw_once_its_leases_have_run_out():
+        def resume_once_its_leases_expire():
             try:
                 eventually(lambda: time.sleep(0.5) or not self.rows(RUNNING, worker.name))
             finally:
                 _signal(frozen, signal.SIGCONT)
                 self._frozen = None
 
-        self._thaw = self._pool.submit(thaw_once_its_leases_have_run_out)
+        self._resuming = self._pool.submit(resume_once_its_leases_expire)
 
-    def _at_play(self):
-        """A worker that is awake and has a match, and that match's runner."""
+    def _busy_worker(self):
+        """A worker that is not frozen and has a match, and that match's runner."""
         for worker in sorted(self.workers, key=lambda _: self.rng.random()):
             runners = psutil.Process(worker.pid).children()
             if worker is not self._frozen and runners and self.rows(RUNNING, worker.name):
@@ -140,12 +140,12 @@ class Cluster:
 
     def _kill(self, pid):
         try:
-            victim = psutil.Process(pid)
-            self.bereaved += victim.children(recursive=True)
-            victim.kill()
+            process = psutil.Process(pid)
+            self.orphans += process.children(recursive=True)
+            process.kill()
         except psutil.NoSuchProcess:  # a runner whose match has just ended
             return False
-        return eventually(lambda: is_gone(victim))
+        return eventually(lambda: is_gone(process))
 
     def _web(self):
         return self.services.web("--port", str(self._ports[0]), CARDPIT_DATA_DIR="web")[0]

@@ -15,7 +15,7 @@ from tests.e2e.servers import free_port
 from tests.waiting import eventually
 
 # It takes its time over a match, without using any CPU.
-PONDERER = bots.source("time.sleep(2); return 'resign'")
+SLEEPING_BOT = bots.source("time.sleep(2); return 'resign'")
 
 
 def log_lines(process):
@@ -45,7 +45,7 @@ def test_two_of_everything_start_together_and_a_worker_drains(services, postgres
     eventually(lambda: metrics(second)["cardpit_workers", "ready"] == 2)
 
     user = User(first)
-    bot = user.upload(PONDERER, ["klondike"])
+    bot = user.upload(SLEEPING_BOT, ["klondike"])
     with psycopg.connect(database, autocommit=True) as db:
         running = "select id, worker from matches_match where status = 'running'"
         match, name = eventually(lambda: db.execute(running).fetchone())
@@ -69,15 +69,15 @@ def test_two_of_everything_start_together_and_a_worker_drains(services, postgres
         time.sleep(2)  # Celery acknowledges a message a moment after its task has ended
         services.redis(port)
 
-        # Ctrl-C does not wait, and hands the match back as good as new.
+        # Ctrl-C does not wait, and queues the match again with nothing counted against it.
         ladder, _ = eventually(lambda: db.execute(running).fetchone())
         other.send_signal(signal.SIGINT)
         assert other.wait(timeout=120) == 0
-        handed_back = "select status, outages, failures from matches_match where id = %s"
-        assert db.execute(handed_back, [ladder]).fetchone() == ("queued", 0, 0)
+        requeued = "select status, outages, failures from matches_match where id = %s"
+        assert db.execute(requeued, [ladder]).fetchone() == ("queued", 0, 0)
 
-    about_it = [line for line in log_lines(drained) if line.get("match") == match]
-    assert [(line["message"], line["worker"], line["attempt"]) for line in about_it] == [
+    match_lines = [line for line in log_lines(drained) if line.get("match") == match]
+    assert [(line["message"], line["worker"], line["attempt"]) for line in match_lines] == [
         ("The match has started.", name, 1),
         ("The match has finished.", name, 1),
     ]

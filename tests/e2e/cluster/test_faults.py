@@ -51,8 +51,8 @@ where held.status = 'running' and held.worker = %s and held.at < %s + 1
 """
 
 
-def gambler(seconds):
-    """It sleeps a while as it loads, so that faults find matches in play at no cost in CPU."""
+def sleeping_bot(seconds):
+    """Source of a bot that sleeps as it loads, so that faults find matches in play at no cost."""
     return bots.source("return self.rng.choice(turn.moves)", setup=f"time.sleep({seconds})")
 
 
@@ -68,42 +68,45 @@ def cluster(services, postgres):
 
 
 def test_one_fault_of_each_kind(cluster):
-    survive(cluster, 1, gambler(0.2), pause=0, format="single_elimination")
+    run_with_faults(cluster, 1, sleeping_bot(0.2), pause=0, format="single_elimination")
 
 
 @pytest.mark.slow
+@pytest.mark.very_slow
 def test_over_a_hundred_faults(cluster):
-    survive(cluster, 13, gambler(1.5), pause=2, format="double_elimination", pause_seconds=5)
+    run_with_faults(
+        cluster, 13, sleeping_bot(1.5), pause=2, format="double_elimination", pause_seconds=5
+    )
 
 
-def survive(cluster, rounds, source, pause, **plan):
-    tournament = f"hold_a_tournament(game={GAME!r}, **{plan!r})"
-    arrange(cluster, f"sign_up({ENTRANTS}, {GAME!r}, {source!r}); {tournament}")
+def run_with_faults(cluster, rounds, source, pause, **plan):
+    tournament = f"start_tournament(game={GAME!r}, **{plan!r})"
+    run_in_shell(cluster, f"create_entrants({ENTRANTS}, {GAME!r}, {source!r}); {tournament}")
     cluster.start()
-    user, struck, began = User(cluster.address), Counter(), time.time()
+    user, injected, began = User(cluster.address), Counter(), time.time()
     for number in range(rounds):
         user.upload(source, [GAME], f"latecomer{number}")
         for fault in cluster.rng.sample(FAULTS, len(FAULTS)):
-            if not under_way(cluster):
-                arrange(cluster, tournament)
+            if not tournament_is_running(cluster):
+                run_in_shell(cluster, tournament)
             time.sleep(cluster.rng.uniform(0, 2 * pause))
             print(f"{time.time() - began:4.0f} s: {fault.__name__}", flush=True)
             fault(cluster)
-            struck[fault.__name__] += 1
-            assert cluster.visit() == 200
-    cluster.calm_down()
-    eventually(lambda: time.sleep(0.5) or at_rest(cluster), patience=600)
+            injected[fault.__name__] += 1
+            assert cluster.api_status() == 200
+    cluster.wait_until_resumed()
+    eventually(lambda: time.sleep(0.5) or only_the_ladder_is_left(cluster), timeout=600)
 
-    stop_gently(cluster)
+    drain(cluster)
     check_tournaments(cluster, plan["format"])
     check_each_match_counted_once(cluster)
-    check_nobody_is_blamed(cluster)
+    check_no_bot_is_blamed(cluster)
     check_ratings(cluster)
     check_no_orphans(cluster)
     delays = restart_delays(cluster)
     kinds = "select kind, count(*) from matches_match where status = 'finished' group by kind"
     print(
-        f"{struck.total()} faults in {time.time() - began:.0f} s, at a load of {os.getloadavg()}.",
+        f"{injected.total()} faults in {time.time() - began:.0f} s, at load {os.getloadavg()}.",
         f"Finished: {dict(cluster.rows(kinds))}.",
         f"Tournaments: {len(cluster.rows('select id from tournaments_tournament'))}.",
         f"Attempts lost: {cluster.rows('select sum(outages) from matches_match')[0][0]}.",
@@ -113,30 +116,30 @@ def survive(cluster, rounds, source, pause, **plan):
     assert dict(cluster.rows(kinds)).keys() == {"trial", "tournament", "ladder"}
 
 
-def arrange(cluster, calls):
+def run_in_shell(cluster, calls):
     cluster.manage(
         "shell", "--no-imports", "-c", f"from tests.e2e.cluster.fault_data import *; {calls}"
     )
 
 
-def under_way(cluster):
+def tournament_is_running(cluster):
     return cluster.rows("select id from tournaments_tournament where status = 'running'")
 
 
-def at_rest(cluster):
-    """The ladder goes on, but all else has ended, and so has every match that was ever hit."""
+def only_the_ladder_is_left(cluster):
+    """Whether all but the ladder has ended, and so has every match that a fault hit."""
     unfinished = """select id from matches_match where status in ('queued', 'running')
         and (kind <> 'ladder' or outages > 0 or worker not in (%s, %s, ''))"""
     names = (worker.name for worker in cluster.workers)
-    return not under_way(cluster) and not cluster.rows(unfinished, *names)
+    return not tournament_is_running(cluster) and not cluster.rows(unfinished, *names)
 
 
-def stop_gently(cluster):
-    leaving = [*cluster.schedulers, *cluster.workers]
-    for process in leaving:
+def drain(cluster):
+    processes = [*cluster.schedulers, *cluster.workers]
+    for process in processes:
         assert process.poll() is None, "it died of a fault that was aimed at another"
         process.send_signal(signal.SIGTERM)
-    assert [process.wait(timeout=120) for process in leaving] == [0] * 4
+    assert [process.wait(timeout=120) for process in processes] == [0] * 4
     assert not cluster.rows("select id from matches_match where status = 'running'")
 
 
@@ -165,7 +168,7 @@ def check_each_match_counted_once(cluster):
             assert {table["seed"] for table in [*read_record(file)][:1]} == {seed}
 
 
-def check_nobody_is_blamed(cluster):
+def check_no_bot_is_blamed(cluster):
     assert not cluster.rows("select fault_detail from matches_entrant where fault_kind <> ''")
     assert not cluster.rows("select error from bots_botversion where status <> 'ready'")
     assert not cluster.rows("select last_failure from matches_match where failures > 0")
@@ -173,7 +176,7 @@ def check_nobody_is_blamed(cluster):
 
 
 def check_ratings(cluster):
-    """Once by the arena's own code, and once by a program that shares none of it."""
+    """Recomputes them by the arena's own code, and by a program that shares none of it."""
     cluster.manage("rebuild_ratings", "--check")
     script = ROOT / "examples/rebuild_elo.py"
     command = [sys.executable, script, cluster.address.rstrip("/"), GAME]
@@ -181,8 +184,8 @@ def check_ratings(cluster):
 
 
 def check_no_orphans(cluster):
-    assert cluster.bereaved
-    assert all(map(is_gone, cluster.bereaved))
+    assert cluster.orphans
+    assert all(map(is_gone, cluster.orphans))
     here = str(cluster.services.folder)
     left = {one.pid for one in psutil.process_iter(["cwd"]) if one.info["cwd"] == here}
     assert left == {cluster.web.pid, cluster.redis.pid}
@@ -191,6 +194,6 @@ def check_no_orphans(cluster):
 def restart_delays(cluster):
     return [
         again - moment
-        for name, moment in cluster.losses
+        for name, moment in cluster.lost_workers
         for (again,) in cluster.rows(RESTARTS, name, moment, moment)
     ]

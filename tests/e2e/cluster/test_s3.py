@@ -18,15 +18,15 @@ from tests.e2e.arenas import BIN, User
 from tests.e2e.servers import free_port
 from tests.waiting import eventually
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("weed"), reason="SeaweedFS's `weed` is not on the PATH; conda-forge has it"
+pytestmark = needs_seaweed = pytest.mark.skipif(
+    not shutil.which("weed"), reason="SeaweedFS is not installed; scripts/test-tools installs it"
 )
 
-PONDERER = bots.source("time.sleep(2); return 'resign'")
+SLEEPING_BOT = bots.source("time.sleep(2); return 'resign'")
 
 
 class Seaweed:
-    """On loopback, with keys of its own and no telemetry."""
+    """A SeaweedFS server on loopback, with keys of its own and no telemetry."""
 
     def __init__(self, services):
         self._services, self.keys = services, (secrets.token_hex(8), secrets.token_hex(16))
@@ -55,12 +55,12 @@ class Seaweed:
             *("-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"),
             *(f"-{name}={port}" for name, port in self._ports.items()),
         )
-        eventually(self._answers)
+        eventually(self._accepts_requests)
 
     def names(self):
         return [one["Key"] for one in self.client.list_objects_v2(Bucket="arena")["Contents"]]
 
-    def _answers(self):
+    def _accepts_requests(self):
         assert self.process.poll() is None, self.process.log.read_text()
         with suppress(BotoCoreError, ClientError):
             return self.client.list_buckets()
@@ -83,7 +83,7 @@ def test_an_arena_keeps_its_files_on_s3_and_outlasts_its_outage(services, postgr
     services.scheduler(CARDPIT_DATA_DIR="scheduler")
     worker = services.worker("--slots", "1", CARDPIT_DATA_DIR="worker")
     user = User(address)
-    bot = user.upload(PONDERER, ["klondike"])
+    bot = user.upload(SLEEPING_BOT, ["klondike"])
 
     # The store goes away once the worker has the bot, and so before it can keep the record.
     eventually(lambda: list(services.folder.glob("worker/bot-cache/*.zip")))
@@ -103,9 +103,9 @@ def test_an_arena_keeps_its_files_on_s3_and_outlasts_its_outage(services, postgr
     assert user.http.get(f"{address}matches/{match}/replay/").status_code == 200
     version = user.get(f"bots/{bot}/")["active_version"]
     download = user.http.get(f"bots/{bot}/versions/{version}/file/")
-    assert ZipFile(BytesIO(download.content)).read("bot.py").decode() == PONDERER
+    assert ZipFile(BytesIO(download.content)).read("bot.py").decode() == SLEEPING_BOT
 
     assert {name.split("/")[1] for name in seaweed.names()} == {"bots", "records"}
-    stranger = httpx.get(f"{seaweed.endpoint}/arena/{seaweed.names()[0]}", trust_env=False)
-    assert stranger.status_code == 403
+    anonymous = httpx.get(f"{seaweed.endpoint}/arena/{seaweed.names()[0]}", trust_env=False)
+    assert anonymous.status_code == 403
     assert not list(services.folder.glob("*/files"))

@@ -12,7 +12,7 @@ import typer
 from typer.testing import CliRunner
 
 from cardpit_arena.maintenance import archive, backup
-from cardpit_arena.monitoring import checks as checkups
+from cardpit_arena.monitoring import checks
 from cardpit_arena.operations import leader
 from cardpit_arena.operations import workers as worker_list
 from cardpit_workers.commands import doctor, maintenance
@@ -20,12 +20,12 @@ from tests.arena.factories import ready_version, stored_files
 from tests.e2e.arenas import BIN
 from tests.e2e.conftest import services as services
 
-HOST = "database", "broker", "store", "scratch"
+HOST_CHECKS = "database", "broker", "store", "scratch"
 
 
 @pytest.fixture
 def cardpit(transactional_db, settings, tmp_path, monkeypatch):
-    """In this process, on the tests' arena."""
+    """Runs a command in this process, on the tests' arena."""
     settings.MEDIA_ROOT = tmp_path / "files"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(maintenance, "_set_up", lambda data_dir: None)
@@ -37,16 +37,16 @@ def findings(printed):
     return {one["check"]: (one["status"], one["detail"]) for one in json.loads(printed)["checks"]}
 
 
-def examine(services, *checks, **env):
-    """In a process of its own, with these settings."""
-    command = [BIN / "cardpit", "doctor", "--json", *checks]
+def run_doctor(services, *names, **env):
+    """Runs `cardpit doctor` in its own process. Returns the exit status and the findings."""
+    command = [BIN / "cardpit", "doctor", "--json", *names]
     done = subprocess.run(command, cwd=services.folder, env=services.env | env, capture_output=True)
     assert done.returncode == (0 if json.loads(done.stdout)["ok"] else 1)
     return done.returncode, findings(done.stdout)
 
 
-def test_a_sound_arena_passes_and_one_at_rest_is_only_warned(cardpit):
-    found = cardpit("doctor", "--json", *HOST, "scheduler", "workers")
+def test_a_healthy_arena_passes_and_an_idle_one_is_only_warned(cardpit):
+    found = cardpit("doctor", "--json", *HOST_CHECKS, "scheduler", "workers")
     statuses = [status for status, _ in findings(found.stdout).values()]
     assert (found.exit_code, statuses) == (0, ["ok"] * 4 + ["warning"] * 2)
 
@@ -74,31 +74,35 @@ def test_trusting_bots_is_a_warning(cardpit, settings):
 
 
 def test_a_check_that_breaks_down_does_not_stop_the_rest(cardpit, monkeypatch):
-    monkeypatch.setattr(checkups, "scratch_problem", lambda: 1 / 0)
+    monkeypatch.setattr(checks, "scratch_problem", lambda: 1 / 0)
     found = findings(cardpit("doctor", "--json", "scratch", "database").stdout)
     assert [status for status, _ in found.values()] == ["failed", "ok"]
 
 
 def test_every_check_can_be_asked_for():
-    checks = [name for name in vars(doctor.Doctor) if not name.startswith("_")]
-    assert checks == list(maintenance.Check)
+    methods = [name for name in vars(doctor.Doctor) if not name.startswith("_")]
+    assert methods == list(maintenance.Check)
 
 
 def test_each_part_that_is_down_says_what_to_do_and_shows_no_password(services):
     (services.folder / "file").touch()
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        place = f":hunter2@127.0.0.1:{deaf.getsockname()[1]}"
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        place = f":hunter2@127.0.0.1:{not_listening.getsockname()[1]}"
         down = {"DATABASE_URL": f"postgres://me{place}/arena", "REDIS_URL": f"redis://{place}/0"}
-        status, found = examine(services, *HOST, "workers", CARDPIT_FILE_STORE="file/x", **down)
+        status, found = run_doctor(
+            services, *HOST_CHECKS, "workers", CARDPIT_FILE_STORE="file/x", **down
+        )
     assert (status, found["scratch"][0], found["workers"][0]) == (1, "ok", "skipped")
-    for check, setting in zip(HOST, ["DATABASE_URL", "REDIS_URL", "FILE_STORE"], strict=False):
+    for check, setting in zip(
+        HOST_CHECKS, ["DATABASE_URL", "REDIS_URL", "FILE_STORE"], strict=False
+    ):
         assert (found[check][0], setting in found[check][1]) == ("failed", True)
     assert "hunter2" not in str(found)
 
 
 def test_a_bad_setting_is_a_finding_too(services):
-    status, found = examine(services, CARDPIT_KEEP_LOGS_DAYS="a week")
+    status, found = run_doctor(services, CARDPIT_KEEP_LOGS_DAYS="a week")
     assert (status, list(found)) == (1, ["settings"])
     assert "CARDPIT_KEEP_LOGS_DAYS must be a whole number" in found["settings"][1]
 
@@ -106,11 +110,11 @@ def test_a_bad_setting_is_a_finding_too(services):
 @pytest.mark.slow
 def test_a_new_host_passes_and_a_full_redis_does_not(services):
     services.redis()
-    status, found = examine(services)
+    status, found = run_doctor(services)
     assert (status, found["database"][0]) == (0, "warning")
     assert {found[check][0] for check in ("broker", "store", "sandbox", "runtimes")} == {"ok"}
     redis.from_url(services.env["REDIS_URL"]).config_set("maxmemory", 1)
-    assert "maxmemory" in examine(services, "broker")[1]["broker"][1]
+    assert "maxmemory" in run_doctor(services, "broker")[1]["broker"][1]
 
 
 def test_a_backup_is_private_and_replaces_only_a_backup(cardpit, django_user_model):
