@@ -98,7 +98,8 @@ def test_the_dockerfiles_install_works_on_what_dockerignore_lets_through(tmp_pat
     recipe = (DEPLOY / "Dockerfile").read_text().replace("\\\n", "")
     install = re.search(r"^RUN python (.*)$", recipe, re.MULTILINE)[1]
     script = f"{BIN / 'python'} {install.replace('/opt/cardpit', str(venv))}"
-    subprocess.run(script, shell=True, cwd=context, check=True)
+    # Compiling every module would be most of the time that this test takes.
+    subprocess.run(f"{script} --no-compile", shell=True, cwd=context, check=True)
     subprocess.run([venv / "bin/python", "-c", "import psycopg, storages"], check=True)
     assert not (venv / "bin/pytest").exists()
     doctor = run(venv / "bin/cardpit", "doctor", "sandbox", cwd=tmp_path)

@@ -19,8 +19,9 @@ def test_an_installed_arena_does_the_whole_job(services, pytestconfig, source):
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "-o", services.folder, root], check=True)
         (package,) = services.folder.glob("*.whl")
-    install = [venv / "bin/pip", "install", "-q", "-c", root / "requirements.txt", package]
-    subprocess.run(install, check=True)
+    # Compiling every module, used or not, would be most of the time that this test takes.
+    install = [venv / "bin/pip", "install", "-q", "--no-compile", "-c", root / "requirements.txt"]
+    subprocess.run([*install, package], check=True)
 
     _, address = services.up(cardpit=venv / "bin/cardpit")
     user = User(address)

@@ -1,8 +1,10 @@
 """Results, schedulers and an organiser, all at once. Only PostgreSQL could deadlock here."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
+from django.db import connection, transaction
 
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.rebuilding import rebuild
@@ -12,6 +14,7 @@ from cardpit_arena.tournaments.models import Fixture
 from tests.arena.factories import finish, ladder_match
 from tests.arena.lifecycle.test_races import at_once
 from tests.arena.tournaments.factories import play_out, queued, report, started
+from tests.waiting import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -68,3 +71,31 @@ def test_corrections_do_not_deadlock_with_results(staff, house, caplog, rated, e
     assert not still_counted.exclude(match__status="finished").exists()
     assert rebuild("hearts", check_only=True) == []
     assert not caplog.records
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no row locks")
+def test_voiding_a_semi_final_waits_for_the_finals_result_without_holding_the_ledger(staff):
+    """Forces the one interleaving that deadlocks, which the test above seldom meets."""
+
+    def another_connection_is_waiting():
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "select from pg_locks where pg_backend_pid() = any(pg_blocking_pids(pid))"
+            )
+            return cursor.rowcount
+
+    tournament = started(staff, 4, rated=True)
+    semi_final, _ = (report(tournament, match) for match in queued(tournament))
+    (final,) = queued(tournament)
+    claim = steps.claim(final.pk, "worker")
+    with ThreadPoolExecutor(1) as pool, transaction.atomic():
+        claim.lock()
+        voiding = pool.submit(
+            together, partial(services.void_match, staff, tournament, semi_final.pk)
+        )
+        eventually(another_connection_is_waiting)
+        assert finish(claim, [1, 0])
+    voiding.result()
+    semi_final.refresh_from_db()
+    assert semi_final.status == "void"
+    assert rebuild("hearts", check_only=True) == []
