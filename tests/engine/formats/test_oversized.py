@@ -69,8 +69,9 @@ def test_a_text_past_the_limit(tmp_path, name):
     assert "at most 64 MB" in verdict
 
 
-@settings(max_examples=25)
-@given(st.sampled_from([HAND, PBN]), st.randoms(use_true_random=True))
+@pytest.mark.parametrize("text", [HAND, PBN], ids=["phh", "pbn"])
+@settings(max_examples=30)
+@given(rng=st.randoms(use_true_random=True))
 def test_any_piece_of_a_text_may_be_repeated_for_megabytes(tmp_path, text, rng):
     at = rng.randrange(len(text))
     piece = text[at : at + rng.choice([1, 2, 7, 30])]
