@@ -5,12 +5,14 @@ import warnings
 
 from django.core.asgi import get_asgi_application
 
-from cardpit_arena.middleware.proxies import Proxied, Spooling, Turnstile
-from cardpit_arena.middleware.request_limits import BodyLimit
+from cardpit_arena.middleware.body_limit import BodyLimit
+from cardpit_arena.middleware.concurrency_limit import ConcurrencyLimit
+from cardpit_arena.middleware.spool_errors import SpoolErrorHandler
+from cardpit_arena.middleware.trusted_proxies import TrustedProxies
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cardpit_arena.settings")
 
 # Django reads a file whole before sending it over ASGI, and warns each time. Ours are bounded.
 warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous iterators")
 
-application = Proxied(BodyLimit(Turnstile(Spooling(get_asgi_application()))))
+application = TrustedProxies(BodyLimit(ConcurrencyLimit(SpoolErrorHandler(get_asgi_application()))))

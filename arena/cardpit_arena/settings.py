@@ -9,7 +9,7 @@ import cardpit
 from cardpit_arena.common import datadir
 from cardpit_arena.common import environment as env
 
-# The operator's choices
+# From the environment
 
 DATA_DIR = datadir.prepare(env.text("CARDPIT_DATA_DIR", "cardpit-data"))
 SECRET_KEY = env.text("CARDPIT_SECRET_KEY") or datadir.secret_key(DATA_DIR)
@@ -31,8 +31,8 @@ MAX_OPEN_STREAMS = env.number("CARDPIT_MAX_OPEN_STREAMS", 1000)
 # The site's address, and the proxy in front of it
 
 site = env.site()
-own_names = [split_domain_port(site.netloc)[0]] if site else ["localhost", "127.0.0.1", "[::1]"]
-ALLOWED_HOSTS = env.items("CARDPIT_ALLOWED_HOSTS", own_names)
+default_hosts = [split_domain_port(site.netloc)[0]] if site else ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = env.items("CARDPIT_ALLOWED_HOSTS", default_hosts)
 CSRF_TRUSTED_ORIGINS = [site.geturl()] if site else []
 PROXIES = env.proxies(["127.0.0.1", "::1"] if site else [])
 
@@ -87,12 +87,13 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "cardpit_arena.middleware.security_policy.ContentSecurityPolicy",
-    "cardpit_arena.middleware.request_limits.RequestGuard",
-    "cardpit_arena.middleware.outages.Probes",
-    "cardpit_arena.middleware.outages.Outages",
+    "cardpit_arena.middleware.content_security_policy.ContentSecurityPolicyMiddleware",
+    "cardpit_arena.middleware.api_errors.ApiErrorMiddleware",
+    "cardpit_arena.middleware.request_validation.RequestValidationMiddleware",
+    "cardpit_arena.middleware.monitoring_bypass.MonitoringBypassMiddleware",
+    "cardpit_arena.middleware.outages.OutageMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "cardpit_arena.middleware.kept_connections.KeptConnections",
+    "cardpit_arena.middleware.connection_reuse.ConnectionReuseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -140,8 +141,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "cardpit_arena.common.logs.Text"},
-        "json": {"()": "cardpit_arena.common.logs.Json"},
+        "text": {"()": "cardpit_arena.common.logs.TextFormatter"},
+        "json": {"()": "cardpit_arena.common.logs.JsonFormatter"},
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": log_format}},
     "root": {"handlers": ["console"], "level": "ERROR" if log_level == "ERROR" else "WARNING"},
@@ -184,7 +185,7 @@ REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer", "TOKEN_TTL": None}
 REST_FRAMEWORK = {
     # Sessions too, so that the pages can link to logs and files.
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "cardpit_arena.api.parsers.BearerToken",
+        "cardpit_arena.api.authentication.BearerTokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
@@ -194,12 +195,12 @@ REST_FRAMEWORK = {
         "rest_framework.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cardpit_arena.api.parsers.LenientNegotiation",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cardpit_arena.api.negotiation.LenientNegotiation",
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "cardpit_arena.api.pagination.Pagination",
     "DEFAULT_SCHEMA_CLASS": "cardpit_arena.api.schema.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "cardpit_arena.api.errors.handle",
+    "EXCEPTION_HANDLER": "cardpit_arena.api.errors.exception_handler",
 }
 
 SPECTACULAR_SETTINGS = {

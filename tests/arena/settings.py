@@ -18,6 +18,6 @@ if database["ENGINE"] == "django.db.backends.sqlite3":
     database["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 
 # A test's requests must share its transaction. tests/e2e covers this one, in a real web process.
-MIDDLEWARE.remove("cardpit_arena.middleware.kept_connections.KeptConnections")
+MIDDLEWARE.remove("cardpit_arena.middleware.connection_reuse.ConnectionReuseMiddleware")
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

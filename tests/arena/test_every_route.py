@@ -93,7 +93,7 @@ OWNER_DOES = (LOGIN, 403, DONE, 403)
 DIRECTORS_DO = (LOGIN, 403, DONE, DONE)
 OPEN_PAGES = """
     / /starter/bot.py /signup/ /login/ /healthz /metrics /api/docs/ /api/schema/ /queue/ /bots/
-    /bots/{bot}/ /games/ /games/hearts/ /games/hearts/play/ /games/hearts/play/{friendly}/ /matches/
+    /bots/{bot}/ /games/ /games/hearts/ /games/hearts/play/ /games/hearts/play/{practice}/ /matches/
     /matches/{crashed}/ /matches/{running}/ /matches/{running}/replay/ /matches/{played}/replay/
     /matches/{running}/replay/live/ /matches/{played}/replay/0/ /tournaments/ /tournaments/{cup}/
 """
@@ -119,7 +119,7 @@ SITE = {
     },
     "POST /bots/{house}/challenge/": USERS_DO,
     "POST /games/hearts/play/": everyone(DONE),
-    "POST /games/hearts/play/{friendly}/move/": PUBLIC,
+    "POST /games/hearts/play/{practice}/move/": PUBLIC,
     "GET /matches/{running}/replay/0/": everyone(404),
     **{f"GET /matches/{{hidden}}/{part}": PRIVATE for part in ("", "replay/", "replay/live/")},
     "GET /tournaments/{private}/": PRIVATE,
@@ -160,7 +160,7 @@ def arena(owner, other, staff, house):
         "cup": cup.pk,
         "private": private.pk,
         "open": organise(owner, 2).pk,
-        "friendly": playing.sit_down(visitor, "hearts", 4, {}, "basic").pk,
+        "practice": playing.sit_down(visitor, "hearts", 4, {}, "basic").pk,
         "welcome": recover(User.objects.create_user("pupil").username, "").link,
     }
     users = dict(zip(CALLERS, (None, other, owner, staff), strict=True))
@@ -214,7 +214,7 @@ def call(method, path, user, body):
 
 
 @contextmanager
-def undone():
+def rolled_back():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
@@ -222,7 +222,7 @@ def undone():
 
 def try_as(caller, method, path, arena):
     """The outcome, the text of the response, and whether it changed anything that is ours."""
-    with undone():
+    with rolled_back():
         send = call(method, path, arena.users[caller], body_for(path, arena))
         with CaptureQueriesContext(connection) as queries:
             response = send()
@@ -265,7 +265,7 @@ def views_of(patterns):
 
 
 def test_no_route_is_left_out():
-    ids = {"friendly": "0" * 8 + "-0000" * 3 + "-" + "0" * 12, "welcome": "/welcome/a/b/"}
+    ids = {"practice": "0" * 8 + "-0000" * 3 + "-" + "0" * 12, "welcome": "/welcome/a/b/"}
     called = set()
     for key in CALLS:
         method, path = re.sub(r"{(\w+)}", lambda name: ids.get(name[1], "1"), key).split()

@@ -4,14 +4,12 @@ import json
 import os
 import subprocess
 import sys
-from io import StringIO
 from pathlib import Path
 from runpy import run_path
 from secrets import token_hex
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
 
 import cardpit_arena.settings
 from cardpit_arena.common import datadir
@@ -50,23 +48,6 @@ def test_the_environment_changes_them(tmp_path):
         REDIS_URL="redis://queue.test",
     ) == [True, True, "redis://queue.test", ["a.test", "b.test"], "wal"]
     assert [path.name for path in tmp_path.iterdir()] == ["elsewhere"]
-
-
-def test_a_data_folder_that_cannot_be_made_names_the_setting(tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(ImproperlyConfigured, match="CARDPIT_DATA_DIR"):
-        datadir.prepare(tmp_path / "file" / "data")
-
-
-def test_migrations_are_current_and_checks_pass(db):
-    said = StringIO()
-    call_command("check", fail_level="WARNING", stdout=said)
-    call_command("makemigrations", check=True, dry_run=True, stdout=said)
-    assert "No changes detected" in said.getvalue()
-
-
-def test_healthz(client, db):
-    assert client.get("/healthz").json() == {"status": "ok"}
 
 
 def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):

@@ -6,5 +6,8 @@ from django.http import HttpRequest
 
 
 def username_tried(request: HttpRequest, credentials: Mapping[str, str] | None) -> str:
-    """Logins ignore case, so `Ada` and `ADA` must share one allowance of guesses."""
+    """The username of a login attempt, in lower case.
+
+    Logins ignore case, so `Ada` and `ADA` must share one count of failures.
+    """
     return ((credentials or request.POST).get("username") or "").lower()

@@ -9,13 +9,13 @@ from knox.models import AuthToken
 from cardpit_arena.accounts.models import NAME_TAKEN, User
 from cardpit_arena.common.refusals import refusal
 
-CLOSED = "Registration is closed. Ask whoever runs this arena for a sign-in link."
+REGISTRATION_CLOSED = "Registration is closed. Ask whoever runs this arena for a sign-in link."
 
 
 def register(username: str, password: str) -> User:
-    """A new user. Raises ValidationError, keyed by `username` or `password`."""
+    """Creates a user. Raises ValidationError, keyed by `username` or `password`."""
     if not settings.REGISTRATION_OPEN:
-        raise PermissionDenied(CLOSED)
+        raise PermissionDenied(REGISTRATION_CLOSED)
     user = User(username=username)
     user.clean_fields(exclude=["password"])
     try:
@@ -32,7 +32,7 @@ def register(username: str, password: str) -> User:
 
 
 def issue_token(user: User) -> str:
-    """A new API token. Only its hash is kept, so it cannot be shown again."""
+    """Creates an API token. Only its hash is kept, so it cannot be shown again."""
     _, token = AuthToken.objects.create(user)
     return str(token)
 
@@ -44,5 +44,5 @@ def revoke_tokens(user: User, digest: str | None = None) -> None:
 
 
 def lock(user: User) -> None:
-    """Holds the user's other writes until this transaction ends, so that quotas are exact."""
+    """Locks the user's row until the transaction ends, so that quota checks cannot race."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from cardpit_arena.accounts import services
+from cardpit_arena.api.authentication import BearerTokenAuthentication
 from cardpit_arena.api.base import Serializer, read
-from cardpit_arena.api.parsers import BearerToken
 
 
 class CredentialsSerializer(Serializer):
@@ -26,11 +26,11 @@ class TokenSerializer(Serializer):
 
 
 class AuthView(APIView):
-    authentication_classes = [BearerToken]
+    authentication_classes = [BearerTokenAuthentication]
     permission_classes: Sequence[type[BasePermission]] = [AllowAny]
 
     def perform_authentication(self, request: Request) -> None:
-        """Left until it is needed, so that a revoked token is no bar to getting another."""
+        """Defers authentication, so that a request with a revoked token can get a new one."""
 
 
 class RegisterView(AuthView):

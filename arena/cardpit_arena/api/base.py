@@ -32,26 +32,29 @@ class BaseViewSet(viewsets.GenericViewSet[Any]):
         """The caller, where the permissions have already required one."""
         return cast(User, self.request.user)
 
-    def show(self, thing: Any, status: int = 200) -> Response:
-        return Response(self.get_serializer(thing).data, status=status)
+    def show(self, instance: Any, status: int = 200) -> Response:
+        """Responds with one serialized object."""
+        return Response(self.get_serializer(instance).data, status=status)
 
-    def page(self, things: Any) -> Response:
-        page = self.paginate_queryset(things)
+    def page(self, items: Any) -> Response:
+        """Responds with one page of a serialized list."""
+        page = self.paginate_queryset(items)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
-def read(shape: type[Serializer], request: Request, *, partial: bool = False) -> Any:
-    """The request's body, checked against a shape."""
-    body = shape(data=request.data, partial=partial)
-    body.is_valid(raise_exception=True)
-    return body.validated_data
+def read(serializer_class: type[Serializer], request: Request, *, partial: bool = False) -> Any:
+    """The request's validated body. Raises DRF's ValidationError."""
+    serializer = serializer_class(data=request.data, partial=partial)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
 
 
-def download(stored: FieldFile, name: str) -> FileResponse:
+def download(file: FieldFile, name: str) -> FileResponse:
+    """Responds with a stored file as an attachment, or 404 if the store has lost it."""
     try:
-        return FileResponse(stored.open("rb"), as_attachment=True, filename=name)
+        return FileResponse(file.open("rb"), as_attachment=True, filename=name)
     except FileNotFoundError:
-        log.error("The file store has lost %s.", stored.name)
+        log.error("The file store has lost %s.", file.name)
         raise NotFound("The file is missing from the arena's store. Tell its operator.") from None
 
 
@@ -60,15 +63,15 @@ def id_field(**options: Any) -> serializers.IntegerField:
 
 
 def id_filter(**options: Any) -> Any:
-    found = filters.Filter(min_value=1, max_value=MAX_ID, **options)
-    found.field_class = forms.IntegerField
-    return extend_schema_field(int)(found)
+    filter_ = filters.Filter(min_value=1, max_value=MAX_ID, **options)
+    filter_.field_class = forms.IntegerField
+    return extend_schema_field(int)(filter_)
 
 
 def game_filter(**options: Any) -> Any:
-    found = filters.ChoiceFilter(
+    filter_ = filters.ChoiceFilter(
         choices=lambda: [(game, game) for game in game_ids()],
         error_messages={"invalid_choice": "There is no such game. /api/v1/games/ lists them."},
         **options,
     )
-    return extend_schema_field(str)(found)
+    return extend_schema_field(str)(filter_)

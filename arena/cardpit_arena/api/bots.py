@@ -32,7 +32,7 @@ class VersionSerializer(serializers.ModelSerializer[BotVersion]):
         fields = ["id", "number", "runtime", "status", "notes", "error", "created_at"]
 
     def get_error(self, version: BotVersion) -> str | None:
-        return permissions.error_shown(self.context["request"].user, version)
+        return permissions.visible_error(self.context["request"].user, version)
 
 
 class BotSerializer(serializers.ModelSerializer[Bot]):
@@ -114,9 +114,9 @@ class BotViewSet(BaseViewSet):
     @extend_schema(request={"multipart/form-data": NewBotSerializer})
     def create(self, request: Request) -> Response:
         """Uploads a new bot, and queues a trial in each of its games."""
-        new = read(NewBotSerializer, request)
-        file = new["file"]
-        bot = upload_bot(self.user, new["name"], new["games"], file, file.name)
+        data = read(NewBotSerializer, request)
+        file = data["file"]
+        bot = upload_bot(self.user, data["name"], data["games"], file, file.name)
         return self.show(bot, status=201)
 
     @extend_schema(request=BotChangeSerializer)
@@ -158,10 +158,10 @@ class VersionViewSet(BaseViewSet):
     @extend_schema(request={"multipart/form-data": UploadSerializer})
     def create(self, request: Request, bot: int) -> Response:
         """Adds a version. It takes over once it has passed its trials."""
-        own = self.bot()
-        permissions.require_owner(request.user, own)
+        parent = self.bot()
+        permissions.require_owner(request.user, parent)
         file = read(UploadSerializer, request)["file"]
-        return self.show(upload_version(own, file, file.name), status=201)
+        return self.show(upload_version(parent, file, file.name), status=201)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True, permission_classes=[IsAuthenticated])

@@ -1,4 +1,4 @@
-"""Turns whatever a view raises into the API's one error shape."""
+"""Turns whatever a view raises into the API's error format."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -25,18 +25,18 @@ class Expired(exceptions.APIException):
     default_detail = "This arena keeps ladder records for a limited time. The result stands."
 
 
-def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+def exception_handler(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
     if isinstance(error, OverQuota):
         error = exceptions.Throttled(detail=error.message, code=error.code)
     elif isinstance(error, ValidationError):
         error = exceptions.ValidationError(get_error_detail(error))
-    usual = views.exception_handler(error, context)
-    if usual is None:
+    drf_response = views.exception_handler(error, context)
+    if drf_response is None:
         return None
-    response = error_response(usual.status_code, list(_problems(usual.data)))
+    response = error_response(drf_response.status_code, list(_problems(drf_response.data)))
     for header in ("WWW-Authenticate", "Retry-After"):
-        if header in usual:
-            response[header] = usual[header]
+        if header in drf_response:
+            response[header] = drf_response[header]
     return response
 
 
@@ -55,5 +55,5 @@ def _problems(detail: Any, field: str | None = None) -> Iterator[Problem]:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    hint = "/api/docs/ lists them." if request.path.endswith("/") else "BaseViewSet end in a slash."
+    hint = "/api/docs/ lists them." if request.path.endswith("/") else "Routes end in a slash."
     return refuse(request.path, 404, "not_found", f"There is no such route. {hint}")

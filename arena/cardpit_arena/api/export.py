@@ -1,13 +1,11 @@
 """export/matches/: a game's ledger, streamed a batch at a time."""
 
 from collections.abc import AsyncIterator, Iterator
-from contextlib import closing
 from typing import Any
 
 import orjson
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
-from django.db import connection
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -16,13 +14,14 @@ from rest_framework.views import APIView
 
 from cardpit_arena.api.base import MAX_ID, Serializer
 from cardpit_arena.api.matches import MatchSerializer
+from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.matches.queries import matches
 from cardpit_arena.ratings import ledger
 from cardpit_arena.ratings.models import LedgerLine
 from cardpit_engine.catalog import game_ids
 
 NDJSON = "application/x-ndjson"
-BATCH = 200  # lines
+BATCH_SIZE = 200  # lines
 
 
 class ExportQuery(Serializer):
@@ -48,49 +47,58 @@ class MatchExportView(APIView):
         game, after = query.validated_data["game"], query.validated_data["after"]
         through = ledger.length(game)
         batches = (
-            _batch(request, game, start, min(start + BATCH, through))
-            for start in range(after, through, BATCH)
+            _read_batch(request, game, start, min(start + BATCH_SIZE, through))
+            for start in range(after, through, BATCH_SIZE)
         )
         # Under ASGI, Django would read a plain iterator whole before it sent anything.
         body: Iterator[bytes] | AsyncIterator[bytes] = batches
         if isinstance(request._request, ASGIRequest):
-            body = _in_a_thread(batches)
-            connection.close()
+            body = _read_in_thread(batches)
+            close_db_connection()
         headers = {"Cardpit-Sequence": str(through)}
         return StreamingHttpResponse(body, content_type=NDJSON, headers=headers)
 
 
-async def _in_a_thread(batches: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Each download has a thread of its own. While it waits, that must hold no connection."""
+async def _read_in_thread(batches: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Yields the batches to ASGI, closing the database connection after each.
+
+    Each download has its own thread, which must not hold a connection while the client is slow.
+    """
 
     @sync_to_async
     def read() -> bytes | None:
-        with closing(connection):
+        try:
             return next(batches, None)
+        finally:
+            close_db_connection()
 
     while (batch := await read()) is not None:
         yield batch
 
 
-def _batch(request: Request, game: str, after: int, through: int) -> bytes:
-    """Each is a query of its own, so that a slow reader holds no cursor or transaction open."""
+def _read_batch(request: Request, game: str, after: int, through: int) -> bytes:
+    """The ledger's lines from `after + 1` to `through`, as NDJSON.
+
+    Each batch is queried separately, so that a slow client holds no cursor or transaction open.
+    """
     span = LedgerLine.objects.filter(game=game, sequence__range=(after + 1, through))
     lines = list(span.select_related("version__bot").order_by("sequence"))
     # No private match is rated. Should one ever be, it still stays out of sight.
     public = matches().filter(pk__in=[line.match_id for line in lines], private=False)
-    shapes = MatchSerializer(public, many=True, context={"request": request}).data
-    shown = {shape["id"]: shape for shape in shapes}
+    serialized = MatchSerializer(public, many=True, context={"request": request}).data
+    by_id = {match["id"]: match for match in serialized}
     return b"".join(
-        orjson.dumps(_shape(line, shown.get(line.match_id)), option=orjson.OPT_APPEND_NEWLINE)
+        orjson.dumps(_line_data(line, by_id.get(line.match_id)), option=orjson.OPT_APPEND_NEWLINE)
         for line in lines
-        if line.match_id in shown or line.version_id
+        if line.match_id in by_id or line.version_id
     )
 
 
-def _shape(line: LedgerLine, match: Any) -> dict[str, Any]:
-    ours = {"kind": line.kind, "sequence": line.sequence, "game": line.game}
+def _line_data(line: LedgerLine, match: Any) -> dict[str, Any]:
+    """A ledger line's JSON object. `match` is its serialized match, if it has one."""
+    common = {"kind": line.kind, "sequence": line.sequence, "game": line.game}
     if (version := line.version) is None:
-        return {**ours, **match, "match_kind": match["kind"], **ours}
-    heir = {"bot": version.bot_id, "name": version.bot.name, "version": version.pk}
+        return {**common, **match, "match_kind": match["kind"], **common}
+    version_data = {"bot": version.bot_id, "name": version.bot.name, "version": version.pk}
     inherited = {"previous": line.previous_id, "elo": line.elo}
-    return {**ours, **heir, "version_number": version.number, **inherited}
+    return {**common, **version_data, "version_number": version.number, **inherited}

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit_arena.api.base import BaseViewSet, Serializer
-from cardpit_arena.ratings.queries import Rows
+from cardpit_arena.ratings.queries import LazyLeaderboard
 from cardpit_engine.catalog import game_ids, rules_for
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.games import descriptions
@@ -67,16 +67,18 @@ class GameViewSet(BaseViewSet):
     @extend_schema(parameters=[GAME_ID], responses=GameWithRulesSerializer)
     def retrieve(self, request: Request, id: str) -> Response:
         """One game, with its rules."""
-        return Response({**descriptions.describe(_known(id)), "rules": descriptions.rules_page(id)})
+        return Response(
+            {**descriptions.describe(_game_or_404(id)), "rules": descriptions.rules_page(id)}
+        )
 
     @extend_schema(parameters=[GAME_ID], responses=StandingSerializer(many=True))
     @action(detail=True, serializer_class=StandingSerializer)
     def ratings(self, request: Request, id: str) -> Response:
         """The game's leaderboard."""
-        return self.page(Rows(_known(id)))
+        return self.page(LazyLeaderboard(_game_or_404(id)))
 
 
-def _known(game: str) -> str:
+def _game_or_404(game: str) -> str:
     try:
         rules_for(game)
     except BadSetup as error:

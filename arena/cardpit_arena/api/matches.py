@@ -9,7 +9,7 @@ from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
-from rest_framework.exceptions import NotFound, PermissionDenied
+from rest_framework.exceptions import NotFound
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -24,14 +24,13 @@ from cardpit_arena.api.base import (
     read,
 )
 from cardpit_arena.api.errors import Expired, NotEnded
-from cardpit_arena.bots.permissions import may_inspect
 from cardpit_arena.lifecycle import steps
-from cardpit_arena.matches import queries
+from cardpit_arena.matches import permissions, queries
 from cardpit_arena.matches.challenges import MAX_CHALLENGERS
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.tournaments.queries import visible_matches
 
-TIMES = "created_at", "started_at", "ended_at"
+TIME_FIELDS = "created_at", "started_at", "ended_at"
 
 
 class FaultSerializer(Serializer):
@@ -41,7 +40,7 @@ class FaultSerializer(Serializer):
     detail = serializers.SerializerMethodField(help_text="For the bot's owner and staff.")
 
     def get_detail(self, entrant: Entrant) -> str | None:
-        return queries.fault_detail_shown(self.context["request"].user, entrant)
+        return permissions.visible_fault_detail(self.context["request"].user, entrant)
 
 
 class EntrantSerializer(Serializer):
@@ -56,13 +55,13 @@ class EntrantSerializer(Serializer):
     elo_after = serializers.FloatField(allow_null=True)
 
     def to_representation(self, entrant: Entrant) -> dict[str, Any]:
-        """Spelt out, since going field by field would take a third of a list's time."""
-        who = entrant.who
+        """Builds the dict directly. DRF's loop over the fields took a third of a list's time."""
+        summary = entrant.summary
         return {
-            "bot": who.bot_id,
-            "name": who.bot_name,
+            "bot": summary.bot_id,
+            "name": summary.bot_name,
             "version": entrant.version_id,
-            "version_number": who.version_number,
+            "version_number": summary.version_number,
             "score": entrant.score,
             "place": entrant.place,
             "fault": self.get_fault(entrant),
@@ -92,10 +91,10 @@ class MatchSerializer(serializers.ModelSerializer[Match]):
         fields = [
             *("id", "game", "status", "rated", "sequence", "entrants"),
             *("kind", "tournament", "seats", "options", "deals", "progress", "seed_hash", "seed"),
-            *TIMES,
+            *TIME_FIELDS,
         ]
         # Named here, the zone is not looked up again for each of a list's times.
-        extra_kwargs = {name: {"default_timezone": UTC} for name in TIMES}
+        extra_kwargs = {name: {"default_timezone": UTC} for name in TIME_FIELDS}
 
     def get_seed_hash(self, match: Match) -> str | None:
         return match.seed_hash or None
@@ -129,7 +128,7 @@ class MatchViewSet(BaseViewSet):
     def get_queryset(self) -> QuerySet[Match]:
         return visible_matches(self.request.user)
 
-    def listed(self) -> QuerySet[Match]:
+    def get_list_queryset(self) -> QuerySet[Match]:
         if self.request.query_params.get("tournament"):
             return self.get_queryset()
         if self.request.query_params.get("kind") == Match.Kind.TRIAL:
@@ -138,7 +137,7 @@ class MatchViewSet(BaseViewSet):
 
     def list(self, request: Request) -> Response:
         """Matches, newest first. Trials are left out; `kind=trial` lists the caller's own."""
-        return self.page(self.filter_queryset(self.listed()))
+        return self.page(self.filter_queryset(self.get_list_queryset()))
 
     def retrieve(self, request: Request, id: int) -> Response:
         """One match. Its seed is null until it has ended."""
@@ -147,8 +146,8 @@ class MatchViewSet(BaseViewSet):
     @extend_schema(request=ChallengeSerializer)
     def create(self, request: Request) -> Response:
         """Queues an unrated challenge between the active versions of any bots."""
-        wanted = read(ChallengeSerializer, request)
-        match = steps.queue_challenge(self.user, wanted["game"], wanted["bots"])
+        data = read(ChallengeSerializer, request)
+        match = steps.queue_challenge(self.user, data["game"], data["bots"])
         return self.show(queries.matches().get(pk=match.pk), status=201)
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
@@ -174,9 +173,8 @@ class MatchViewSet(BaseViewSet):
     def logs(self, request: Request, id: int) -> Response:
         """What the caller's own bots printed, once the match has ended. Staff get every bot's."""
         match = self.get_object()
-        if not any(may_inspect(self.user, entrant.version.bot) for entrant in match.entrants.all()):
-            raise PermissionDenied("None of your bots is in this match.")
+        permissions.require_inspectable_entrant(self.user, match)
         if not match.ended:
             raise NotEnded
-        logs = queries.readable_logs(self.user, match)
+        logs = permissions.readable_logs(self.user, match)
         return self.page([{"entrant": entrant, "log": log} for entrant, log in logs])

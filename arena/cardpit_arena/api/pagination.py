@@ -1,4 +1,4 @@
-"""Every list is {"next", "results"}."""
+"""Cursor pagination. Every list is {"next", "results"}."""
 
 from collections.abc import Sequence
 from operator import attrgetter
@@ -33,13 +33,13 @@ class Pagination(BasePagination):
         limit = query.validated_data["limit"]
         self.url = request.build_absolute_uri()
         self.signer = signing.Signer(salt=f"cursor {request.path}")
-        cursor = self._read(query.validated_data.get("cursor"))
+        cursor = self._decode_cursor(query.validated_data.get("cursor"))
 
-        turn = _page_of_rows if isinstance(queryset, QuerySet) else _page_of_list
-        page, self.next_cursor = turn(queryset, cursor, limit)
+        paginate = _page_of_queryset if isinstance(queryset, QuerySet) else _page_of_list
+        page, self.next_cursor = paginate(queryset, cursor, limit)
         return page
 
-    def _read(self, cursor: str | None) -> Any:
+    def _decode_cursor(self, cursor: str | None) -> Any:
         try:
             return self.signer.unsign_object(cursor) if cursor else None
         except signing.BadSignature as error:
@@ -75,7 +75,7 @@ def _page_of_list(items: Any, start: Any, limit: int) -> tuple[list[Any], Any]:
     return page[:limit], end if len(page) > limit else None
 
 
-def _page_of_rows(rows: Any, last_seen: Any, limit: int) -> tuple[list[Any], Any]:
+def _page_of_queryset(rows: Any, last_seen: Any, limit: int) -> tuple[list[Any], Any]:
     ordering = rows.query.order_by
     if last_seen:
         rows = rows.filter(_after(ordering, last_seen))

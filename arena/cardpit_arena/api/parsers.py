@@ -1,33 +1,16 @@
-"""DRF's ways of reading a request, mended where bad input would get past them."""
+"""DRF's parsers, with checks for bad input that they would let through."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import IO, Any
 
-from knox.auth import TokenAuthentication
-from rest_framework import negotiation, parsers
-from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed, NotAcceptable, ParseError
-from rest_framework.renderers import BaseRenderer
-from rest_framework.request import Request
+from rest_framework import parsers
+from rest_framework.exceptions import ParseError
 
 MAX_NESTING = 8
 
 
-class BearerToken(BaseAuthentication):
-    """Knox's hashed tokens. Knox itself takes the header for clean text."""
-
-    def authenticate(self, request: Request) -> Any:
-        header = request.headers.get("Authorization", "")
-        if not (header.isascii() and header.isprintable()):
-            raise AuthenticationFailed("Invalid token.")
-        return TokenAuthentication().authenticate(request)
-
-    def authenticate_header(self, request: Request) -> str:
-        return "Bearer"
-
-
 class JSONParser(parsers.JSONParser):
-    """Refuses nesting that would exhaust the stack, here or in whatever reads the result."""
+    """Rejects nesting that would exhaust the stack, here or in whatever reads the result."""
 
     def parse(
         self,
@@ -51,7 +34,10 @@ def _depth(value: object) -> int:
 
 
 class FormParser(parsers.FormParser):
-    """`curl -d` labels JSON as a form, which would only be told that its fields are missing."""
+    """Rejects JSON that is labelled as a form, which is what `curl -d` sends.
+
+    The error would otherwise say only that its fields are missing.
+    """
 
     def parse(
         self,
@@ -63,16 +49,3 @@ class FormParser(parsers.FormParser):
         if any(key.startswith("{") for key in form):
             raise ParseError("This looks like JSON. Send it with Content-Type: application/json.")
         return form
-
-
-class LenientNegotiation(negotiation.DefaultContentNegotiation):
-    """Answers whatever `Accept` says, so that asking for a file by its type gets the file."""
-
-    def select_renderer(
-        self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None
-    ) -> tuple[BaseRenderer, str]:
-        try:
-            return super().select_renderer(request, renderers, format_suffix)
-        except NotAcceptable:
-            usual = next(iter(renderers))
-            return usual, usual.media_type

@@ -34,7 +34,7 @@ class AutoSchema(openapi.AutoSchema):
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = "cardpit_arena.api.parsers.BearerToken"
+    target_class = "cardpit_arena.api.authentication.BearerTokenAuthentication"
     name = "token"
 
     def get_security_definition(self, auto_schema: openapi.AutoSchema) -> dict[str, str]:

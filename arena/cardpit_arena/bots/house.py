@@ -7,20 +7,20 @@ from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 RESERVED_NAMES = HOUSE_BOTS
 # `search` takes hundreds of times as long as these, so it plays only when somebody asks for it.
-ON_THE_LADDER = ("random", "basic")
+LADDER_HOUSE_BOTS = ("random", "basic")
 
 
 def house_versions() -> dict[str, BotVersion]:
-    """Each house bot's one version, by name. Makes whichever rows are missing."""
+    """Each house bot's one version, by name. Creates any rows that are missing."""
     versions = BotVersion.objects.filter(bot__house__in=HOUSE_BOTS).select_related("bot")
     found = {version.bot.house: version for version in versions}
     return {name: found.get(name) or _create_house_bot(name) for name in HOUSE_BOTS}
 
 
 def ladder_house_versions() -> list[BotVersion]:
-    """The house bots that the arena seats of its own accord."""
+    """The versions of the house bots that the matchmaker may seat."""
     versions = house_versions()
-    return [versions[name] for name in ON_THE_LADDER]
+    return [versions[name] for name in LADDER_HOUSE_BOTS]
 
 
 @transaction.atomic

@@ -47,7 +47,7 @@ class Bot(models.Model):
 
 
 class BotGame(models.Model):
-    """A user's bot has entered a game."""
+    """One game that a user's bot has entered."""
 
     bot = models.ForeignKey(Bot, models.CASCADE, related_name="entered")
     game = models.CharField(max_length=64, db_index=True)
@@ -60,14 +60,14 @@ class BotGame(models.Model):
 
 
 class BotVersion(models.Model):
-    """One upload. Only the verdict of its trials is ever written afterwards."""
+    """One upload. Only the outcome of its trials may be changed afterwards."""
 
     class Status(models.TextChoices):
         CHECKING = "checking"
         READY = "ready"
         REJECTED = "rejected"
 
-    VERDICT = ("status", "fault_kind", "error")
+    MUTABLE_FIELDS = ("status", "fault_kind", "error")
 
     bot = models.ForeignKey(Bot, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
@@ -89,6 +89,6 @@ class BotVersion(models.Model):
         return self.bot.name if self.bot.house else f"{self.bot.name} v{self.number}"
 
     def save(self, *, update_fields: Iterable[str] | None = None, **options: Any) -> None:
-        if not self._state.adding and not set(update_fields or ["all"]) <= set(self.VERDICT):
+        if not self._state.adding and not set(update_fields or ["all"]) <= set(self.MUTABLE_FIELDS):
             raise ValueError(f"{self} cannot be changed. Upload a new version instead.")
         super().save(update_fields=update_fields, **options)

@@ -20,7 +20,10 @@ def owns(viewer: Viewer, bot: Owned) -> bool:
 
 
 def require_owner(viewer: Viewer, bot: Bot) -> None:
-    """Raises PermissionDenied. Only its owner may change a bot or download its files."""
+    """Raises PermissionDenied unless the viewer owns the bot.
+
+    Only its owner may change a bot or download its files.
+    """
     if not owns(viewer, bot):
         raise PermissionDenied(f"Only the owner of bot {bot.pk} may do that.")
 
@@ -30,7 +33,7 @@ def may_inspect(viewer: Viewer, bot: Owned) -> bool:
     return viewer.is_staff or owns(viewer, bot)
 
 
-def error_shown(viewer: Viewer, version: BotVersion) -> str | None:
+def visible_error(viewer: Viewer, version: BotVersion) -> str | None:
     """Why a version was rejected: in full for its owner and staff, else the fault's kind."""
     if version.fault_kind and not may_inspect(viewer, version.bot):
         return version.fault_kind

@@ -14,7 +14,7 @@ def bots() -> QuerySet[Bot]:
 
 
 def latest_version(bot: Bot) -> BotVersion:
-    """Costs no query for a bot that came from `bots()`."""
+    """The bot's newest version. It costs no query if the bot came from `bots()`."""
     newest: list[BotVersion] = getattr(bot, "newest", [])
     return newest[0] if newest else bot.versions.latest("number")
 
@@ -24,7 +24,7 @@ def plays(game: str) -> Q:
     return Q(pk__in=Bot.objects.filter(entered__game=game)) | ~Q(house="")
 
 
-def contenders(game: str) -> QuerySet[Bot]:
-    """The bots that could sit down to this game now, house bots included."""
-    able = Bot.objects.filter(plays(game), retired=False, active_version__isnull=False)
-    return able.select_related("owner", "active_version")
+def playable(game: str) -> QuerySet[Bot]:
+    """The unretired bots that play this game and have an active version, house bots included."""
+    active = Bot.objects.filter(plays(game), retired=False, active_version__isnull=False)
+    return active.select_related("owner", "active_version")

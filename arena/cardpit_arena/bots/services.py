@@ -34,11 +34,11 @@ def pack(file: BinaryIO, filename: str) -> Package:
 def create_bot(owner: User, name: str, games: Collection[str], package: Package) -> BotVersion:
     """Stores a new bot, and returns its first version. The games must have been checked."""
     accounts.lock(owner)
-    validation.check_room_for_a_bot(owner)
+    validation.check_bot_quota(owner)
     bot = Bot(owner=owner, name=unicodedata.normalize("NFC", name.strip()))
     validation.check_name(bot)
     bot.save()
-    _enter(bot, games)
+    _set_games(bot, games)
     return _add_version(bot, package)
 
 
@@ -64,7 +64,7 @@ def update_bot(
     bot = lock(bot.pk)
     if games is not None:
         validation.check_games(games)
-        _enter(bot, games)
+        _set_games(bot, games)
     if active_version is not None:
         _activate(bot, _ready_version(bot, active_version))
     if paused and not bot.paused:
@@ -73,7 +73,7 @@ def update_bot(
         _resume(bot)
     if retired is not None:
         if bot.retired and not retired:
-            validation.check_room_for_a_bot(owner)
+            validation.check_bot_quota(owner)
         bot.retired = retired
     bot.save(update_fields=["retired"])
     return bot
@@ -96,11 +96,11 @@ def mark_rejected(version: BotVersion, error: str, fault_kind: str) -> None:
     """Marks the version rejected, and saves why. Needs `lock`."""
     version.status = BotVersion.Status.REJECTED
     version.fault_kind, version.error = fault_kind, error
-    version.save(update_fields=BotVersion.VERDICT)
+    version.save(update_fields=BotVersion.MUTABLE_FIELDS)
 
 
 def _activate(bot: Bot, version: BotVersion) -> None:
-    """A pause is for what one version did, so another ends it."""
+    """Makes the version active. That ends a pause, which was for the old version's faults."""
     if version.pk != bot.active_version_id:
         bot.active_version = version
         bot.save(update_fields=["active_version"])
@@ -120,7 +120,7 @@ def _owner_of(bot: Bot) -> User:
 
 
 def _add_version(bot: Bot, package: Package) -> BotVersion:
-    validation.check_room_for_a_version(_owner_of(bot))
+    validation.check_upload_quota(_owner_of(bot))
     return bot.versions.create(
         number=bot.versions.count() + 1,
         file=_store(package),
@@ -133,14 +133,17 @@ def _add_version(bot: Bot, package: Package) -> BotVersion:
 
 
 def _store(package: Package) -> str:
-    """Equal uploads share one file. Its size tells it from one that a crash cut short."""
+    """Saves the package under its hash, and returns the name.
+
+    Equal uploads share one file. The size is checked in case a crash cut the stored one short.
+    """
     name = f"bots/{package.sha256[:2]}/{package.sha256}.zip"
     if default_storage.exists(name) and default_storage.size(name) == len(package.data):
         return name
     return default_storage.save(name, ContentFile(package.data))
 
 
-def _enter(bot: Bot, games: Collection[str]) -> None:
+def _set_games(bot: Bot, games: Collection[str]) -> None:
     bot.entered.all().delete()
     BotGame.objects.bulk_create(BotGame(bot=bot, game=game) for game in set(games))
 

@@ -38,13 +38,13 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
-def check_room_for_a_bot(owner: User) -> None:
+def check_bot_quota(owner: User) -> None:
     limit = settings.MAX_BOTS_PER_USER
     if owner.bots.filter(retired=False).count() >= limit:
         raise OverQuota(f"The limit is {limit} bots a user. Retire one first.")
 
 
-def check_room_for_a_version(owner: User) -> None:
+def check_upload_quota(owner: User) -> None:
     limit = settings.MAX_VERSIONS_PER_DAY
     yesterday = timezone.now() - timedelta(days=1)
     if BotVersion.objects.filter(bot__owner=owner, created_at__gt=yesterday).count() >= limit:

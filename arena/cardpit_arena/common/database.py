@@ -1,4 +1,4 @@
-"""What sharing one database among several processes takes."""
+"""Database helpers: the migration lock, connections, and text that can be stored."""
 
 import fcntl
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ MIGRATION_LOCK = int.from_bytes(b"cardpit")
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """Processes that start together migrate one at a time. A lock dies with its process."""
+    """Lets one process migrate at a time. The lock is released if its process dies."""
     if connection.vendor != "postgresql":
         with (settings.DATA_DIR / "migrating.lock").open("a") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
@@ -53,5 +53,8 @@ def close_db_connection() -> None:
 
 
 def storable(text: str) -> str:
-    """Bots print anything, but PostgreSQL refuses NUL, and UTF-8 a lone surrogate."""
+    """The text with NULs and lone surrogates replaced.
+
+    Bots print anything, but PostgreSQL rejects a NUL, and UTF-8 cannot encode a lone surrogate.
+    """
     return text.replace("\0", "\N{REPLACEMENT CHARACTER}").encode(errors="replace").decode()

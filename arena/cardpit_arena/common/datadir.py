@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 
 def prepare(folder: str) -> Path:
-    """Makes the folder if need be, for its owner alone, with a secret key in it."""
+    """Creates the folder, readable only by its owner, and its secret key, if they are missing."""
     path = Path(folder).expanduser().resolve()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -29,7 +29,10 @@ def secret_key(data_dir: Path) -> str:
 
 
 def sqlite_file(data_dir: Path) -> Path:
-    """Made here because SQLite would let everyone read it, and the folder may not be ours."""
+    """The SQLite file's path. Creates the file, readable only by its owner, if it is missing.
+
+    SQLite would let everyone read it, and the folder may have been made by somebody else.
+    """
     path = data_dir / "cardpit.sqlite3"
     if not path.exists():
         path.touch(mode=0o600)
@@ -39,9 +42,9 @@ def sqlite_file(data_dir: Path) -> Path:
 def _generate_key(path: Path) -> None:
     # Processes may start together. A link appears whole and never replaces another,
     # so they all read the first one's key. Temporary files are made 0600.
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(secrets.token_urlsafe(50))
-        draft.flush()
-        os.fsync(draft.fileno())
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as temporary:
+        temporary.write(secrets.token_urlsafe(50))
+        temporary.flush()
+        os.fsync(temporary.fileno())
         with suppress(FileExistsError):
-            path.hardlink_to(draft.name)
+            path.hardlink_to(temporary.name)

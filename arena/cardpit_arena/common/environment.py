@@ -1,4 +1,4 @@
-"""Reads the settings that take more than a line: the database, the file store and the site."""
+"""Reads and validates environment variables, for `settings.py`."""
 
 from contextlib import suppress
 from importlib.util import find_spec
@@ -17,7 +17,7 @@ env = environ.Env()
 SQLITE = "django.db.backends.sqlite3"
 
 # Without these, a connection to a server that has vanished hangs for a quarter of an hour.
-POSTGRESQL_PATIENCE = {
+POSTGRESQL_TIMEOUTS = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 5,
@@ -26,23 +26,26 @@ POSTGRESQL_PATIENCE = {
 
 
 def text(name: str, default: str = "") -> str:
-    """An empty variable counts as unset, since that is how Compose and systemd pass one on."""
+    """The variable's value, or the default if it is unset or empty.
+
+    Compose and systemd pass on an unset variable as an empty one.
+    """
     return str(env.ENVIRON.get(name, "")).strip() or default
 
 
 def number(name: str, default: int) -> int:
-    given = text(name, str(default))
-    if not given.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {given!r}.")
-    return int(given)
+    value = text(name, str(default))
+    if not value.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
 
 
 def choice(name: str, *allowed: str) -> str:
-    """The first is the default."""
-    given = text(name, allowed[0]).lower()
-    if given not in allowed:
-        raise ImproperlyConfigured(f"{name} must be one of {', '.join(allowed)}, not {given!r}.")
-    return given
+    """The variable's value, which must be one of `allowed`. The first is the default."""
+    value = text(name, allowed[0]).lower()
+    if value not in allowed:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(allowed)}, not {value!r}.")
+    return value
 
 
 def flag(name: str, default: bool) -> bool:
@@ -51,27 +54,29 @@ def flag(name: str, default: bool) -> bool:
 
 
 def items(name: str, default: list[str]) -> list[str]:
+    """The variable's value, split at commas and spaces."""
     return text(name).replace(",", " ").split() or default
 
 
 def database(data_dir: Path) -> dict[str, Any]:
-    found: dict[str, Any]
+    """Django's settings for DATABASE_URL, or else for SQLite in the data folder."""
+    config: dict[str, Any]
     if url := text("DATABASE_URL"):
-        found = _database_at(url)
+        config = _parse_database_url(url)
     else:
-        found = {"ENGINE": SQLITE, "NAME": datadir.sqlite_file(data_dir)}
-    if found["ENGINE"] == SQLITE:
+        config = {"ENGINE": SQLITE, "NAME": datadir.sqlite_file(data_dir)}
+    if config["ENGINE"] == SQLITE:
         # A transaction that reads before it writes fails at once if another wrote meanwhile.
         # Taking the write lock at BEGIN makes it wait its turn instead.
-        found["OPTIONS"] = {
+        config["OPTIONS"] = {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
         }
     else:
         _require_extra("psycopg", "postgres", "PostgreSQL")
-        found["OPTIONS"] = POSTGRESQL_PATIENCE | found.get("OPTIONS", {})
-    return found
+        config["OPTIONS"] = POSTGRESQL_TIMEOUTS | config.get("OPTIONS", {})
+    return config
 
 
 def redis_url() -> str | None:
@@ -83,11 +88,11 @@ def redis_url() -> str | None:
 
 def file_store(data_dir: Path) -> tuple[Path, dict[str, Any]]:
     """Django's MEDIA_ROOT, and its default storage."""
-    where, usual = text("CARDPIT_FILE_STORE"), data_dir / "files"
-    if "://" not in where:
-        folder = Path(where).expanduser().resolve() if where else usual
+    location, default_folder = text("CARDPIT_FILE_STORE"), data_dir / "files"
+    if "://" not in location:
+        folder = Path(location).expanduser().resolve() if location else default_folder
         return folder, {"BACKEND": "cardpit_arena.common.folder_store.FolderStore"}
-    scheme, _, rest = where.partition("://")
+    scheme, _, rest = location.partition("://")
     bucket, _, prefix = rest.partition("/")
     if scheme != "s3" or not bucket:
         raise ImproperlyConfigured("CARDPIT_FILE_STORE must be a folder, or s3://BUCKET/PREFIX.")
@@ -99,19 +104,19 @@ def file_store(data_dir: Path) -> tuple[Path, dict[str, Any]]:
     options = {
         "bucket_name": bucket,
         "location": prefix.strip("/"),
-        "endpoint_url": _web_address("CARDPIT_S3_ENDPOINT").geturl(),
+        "endpoint_url": _http_url("CARDPIT_S3_ENDPOINT").geturl(),
         "access_key": text("CARDPIT_S3_ACCESS_KEY"),
         "secret_key": text("CARDPIT_S3_SECRET_KEY"),
         "region_name": text("CARDPIT_S3_REGION", "us-east-1"),
     }
-    return usual, {"BACKEND": "cardpit_arena.common.s3_store.S3Store", "OPTIONS": options}
+    return default_folder, {"BACKEND": "cardpit_arena.common.s3_store.S3Store", "OPTIONS": options}
 
 
 def site() -> SplitResult | None:
-    """Where users find the arena, if a proxy stands in front of it."""
+    """The site's public URL, if CARDPIT_SITE_URL is set."""
     if not text("CARDPIT_SITE_URL"):
         return None
-    address = _web_address("CARDPIT_SITE_URL")
+    address = _http_url("CARDPIT_SITE_URL")
     if address.path.strip("/") or address.query or address.fragment or address.username:
         raise ImproperlyConfigured("CARDPIT_SITE_URL ends at the host: https://cards.example.org")
     return address._replace(netloc=address.netloc.lower(), path="")
@@ -119,15 +124,15 @@ def site() -> SplitResult | None:
 
 def proxies(default: list[str]) -> list[str]:
     try:
-        return [str(ip_network(one, strict=False)) for one in items("CARDPIT_PROXIES", default)]
+        return [str(ip_network(proxy, strict=False)) for proxy in items("CARDPIT_PROXIES", default)]
     except ValueError as error:
         raise ImproperlyConfigured(
             f"CARDPIT_PROXIES lists addresses or networks, such as 10.0.0.0/24: {error}."
         ) from error
 
 
-def _database_at(url: str) -> dict[str, Any]:
-    # The parser's own complaint would quote a part of the password.
+def _parse_database_url(url: str) -> dict[str, Any]:
+    # The parser's own error would quote a part of the password.
     with suppress(ValueError):
         if url.startswith(("postgres://", "postgresql://", "sqlite://")):
             return dict(env.db_url_config(url))
@@ -136,7 +141,7 @@ def _database_at(url: str) -> dict[str, Any]:
     )
 
 
-def _web_address(name: str) -> SplitResult:
+def _http_url(name: str) -> SplitResult:
     with suppress(ValueError):
         address = urlsplit(text(name))
         if address.scheme in ("http", "https") and address.hostname and address.port != 0:

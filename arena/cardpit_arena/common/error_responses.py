@@ -1,4 +1,4 @@
-"""The API's one error shape: {"errors": [{"field", "code", "message"}]}."""
+"""The API's error format: {"errors": [{"field", "code", "message"}]}."""
 
 from typing import TypedDict
 
@@ -18,7 +18,7 @@ def error_response(status: int, problems: list[Problem]) -> JsonResponse:
 
 
 def refuse(path: str, status: int, code: str, message: str) -> HttpResponse:
-    """An error that no one field caused: JSON under /api/, plain text elsewhere."""
+    """An error response that names no field: JSON under /api/, plain text elsewhere."""
     if path.startswith(API_PREFIX):
         return error_response(status, [Problem(field=None, code=code, message=message)])
     return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")

@@ -27,13 +27,13 @@ class FolderStore(FileSystemStorage):
     def _write(self, path: Path, content: "File[bytes]") -> None:
         for folder in (Path(self.location), path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        descriptor, draft = mkstemp(dir=path.parent, prefix=".partial-")
+        descriptor, temporary = mkstemp(dir=path.parent, prefix=".partial-")
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.writelines(content.chunks())
                 file.flush()
                 # The database is about to name this file, so it must survive a power cut too.
                 os.fsync(descriptor)
-            Path(draft).replace(path)
+            Path(temporary).replace(path)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            Path(temporary).unlink(missing_ok=True)

@@ -8,35 +8,35 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from types import MappingProxyType
 
-_subject: ContextVar[Mapping[str, object]] = ContextVar("subject", default=MappingProxyType({}))
+_context: ContextVar[Mapping[str, object]] = ContextVar("log_context", default=MappingProxyType({}))
 
 
 @contextmanager
 def log_context(**fields: object) -> Iterator[None]:
-    """Adds these fields to every line that this thread logs meanwhile."""
-    token = _subject.set({**_subject.get(), **fields})
+    """Adds these fields to every line that this thread logs within the block."""
+    token = _context.set({**_context.get(), **fields})
     try:
         yield
     finally:
-        _subject.reset(token)
+        _context.reset(token)
 
 
-class Text(logging.Formatter):
+class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
-        fields = "".join(f" {name}={value}" for name, value in _subject.get().items())
+        fields = "".join(f" {name}={value}" for name, value in _context.get().items())
         head = f"{self.formatTime(record)} {record.levelname} {record.name}{fields}"
         # Indented, so that no text from a bot or a user can pass for a line of its own.
         return f"{head}: " + "\n    ".join(record.message.splitlines())
 
 
-class Json(logging.Formatter):
+class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
             "logger": record.name,
             "message": record.getMessage(),
-            **_subject.get(),
+            **_context.get(),
         }
         if record.exc_info:
             line["traceback"] = self.formatException(record.exc_info)

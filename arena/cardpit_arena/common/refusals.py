@@ -1,4 +1,4 @@
-"""How services say no: Django's ValidationError, which forms and the API both show by field."""
+"""Validation errors keyed by field, which services raise and which forms and the API both show."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,19 +10,20 @@ from cardpit_engine.errors import BadSetup
 
 
 class OverQuota(ValidationError):
-    """The request is sound, but the user has had their share."""
+    """The request is valid, but the user has reached a limit. The API answers 429."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message, code="quota")
 
 
 def refusal(field: str, message: str, code: str = "invalid") -> ValidationError:
+    """A ValidationError with one message for one field."""
     return ValidationError({field: ValidationError(message, code=code)})
 
 
 @contextmanager
 def blame(field: str, cause: type[Exception] = BadSetup) -> Iterator[None]:
-    """Turns `cause` into a refusal of `field`, keeping its message."""
+    """Re-raises a `cause` as a ValidationError for `field`, keeping its message."""
     try:
         yield
     except cause as error:
@@ -31,7 +32,7 @@ def blame(field: str, cause: type[Exception] = BadSetup) -> Iterator[None]:
 
 @contextmanager
 def refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    """Shows a service's refusal on the form, and carries on after the block."""
+    """Adds a ValidationError raised in the block to the form's errors, and suppresses it."""
     try:
         yield
     except ValidationError as error:

@@ -5,8 +5,8 @@ from typing import Any
 from botocore.config import Config
 from storages.backends.s3 import S3Storage
 
-CLIENT = Config(
-    # boto's own patience runs to five minutes, for which a worker would hold its match.
+CLIENT_CONFIG = Config(
+    # boto's default timeouts and retries add up to five minutes, too long to hold a match.
     connect_timeout=5,
     read_timeout=20,
     retries={"mode": "standard", "total_max_attempts": 3},
@@ -18,4 +18,4 @@ CLIENT = Config(
 
 class S3Store(S3Storage):  # type: ignore[misc]
     def __init__(self, **options: Any) -> None:
-        super().__init__(client_config=CLIENT, file_overwrite=True, **options)
+        super().__init__(client_config=CLIENT_CONFIG, file_overwrite=True, **options)

@@ -1,4 +1,4 @@
-"""Users' text in a CSV file."""
+"""Escapes users' text for CSV files."""
 
 import re
 
@@ -7,5 +7,5 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[-=+@＝＋－＠])")  # noqa: RU
 
 
 def as_text(value: str) -> str:
-    """An apostrophe keeps a spreadsheet from running what looks like a formula."""
+    """Puts an apostrophe before whatever a spreadsheet might run as a formula."""
     return _FORMULA.sub(r"\1'", value)

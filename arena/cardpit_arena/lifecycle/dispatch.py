@@ -18,6 +18,8 @@ RETRY = -1  # ahead of them all: it had its turn, and then lost its worker
 
 
 class Unsent(NamedTuple):
+    """A queued match that has not been sent. The lowest `priority` goes first."""
+
     match_id: int
     priority: int
     owner: int | None
@@ -29,10 +31,13 @@ def any_queued() -> bool:
 
 
 def count_sent(resend_after: timedelta) -> int:
-    """How many messages await a worker. Older ones may have been lost, and count as unsent."""
+    """Counts the sent matches that no worker has claimed yet.
+
+    Those sent more than `resend_after` ago may have been lost, so they are marked unsent instead.
+    """
     sent = dict(Match.objects.queued().filter(sent_at__isnull=False).values_list("pk", "sent_at"))
     cutoff = timezone.now() - resend_after
-    lost = [pk for pk, at in sent.items() if at and at < cutoff]
+    lost = [pk for pk, sent_at in sent.items() if sent_at and sent_at < cutoff]
     # One at a time: locking several at once could deadlock with a tournament that does.
     for pk in lost:
         Match.objects.queued().filter(pk=pk, sent_at__lt=cutoff).update(sent_at=None)
@@ -40,7 +45,10 @@ def count_sent(resend_after: timedelta) -> int:
 
 
 def unsent(workers: Sequence[Worker] = (), *, only_retries: bool = False) -> list[Unsent]:
-    """Oldest first. Given workers, only those that one of them has the runtimes for."""
+    """The unsent matches that are due, oldest first.
+
+    Given workers, it lists only those that one of them has the runtimes for.
+    """
     rows = Match.objects.queued().filter(sent_at__isnull=True, entrants__position=0).order_by("pk")
     rows = rows.filter(playable_by_any(workers)).exclude(not_before__gt=timezone.now())
     if only_retries:
@@ -53,7 +61,10 @@ def unsent(workers: Sequence[Worker] = (), *, only_retries: bool = False) -> lis
 
 
 def ladder_backlog(workers: Sequence[Worker]) -> int:
-    """It leaves out matches that none of them can play, which could stop the ladder for a day."""
+    """Counts the queued ladder matches that are due and that one of these workers can play.
+
+    Counting the unplayable ones too could stop the ladder for a day.
+    """
     due = (
         Match.objects.queued()
         .filter(playable_by_any(workers))
@@ -63,14 +74,15 @@ def ladder_backlog(workers: Sequence[Worker]) -> int:
 
 
 def decline(match_id: int, runtimes: Mapping[str, str]) -> bool:
-    """True if a worker with these runtimes cannot play the match, which is then sent again."""
-    beyond_it = Match.objects.queued().filter(~playable_by(runtimes), pk=match_id)
-    return beyond_it.exists() and bool(beyond_it.update(sent_at=None))
+    """Marks the match unsent if a worker with these runtimes cannot play it. True if it did."""
+    unplayable = Match.objects.queued().filter(~playable_by(runtimes), pk=match_id)
+    return unplayable.exists() and bool(unplayable.update(sent_at=None))
 
 
 def playable_by_any(workers: Sequence[Worker]) -> Q:
-    kinds = {frozenset(worker.runtimes.items()) for worker in workers}
-    return reduce(or_, (playable_by(dict(runtimes)) for runtimes in kinds), Q())
+    """A filter for the matches that one of these workers can play. With no workers, all pass."""
+    runtime_sets = {frozenset(worker.runtimes.items()) for worker in workers}
+    return reduce(or_, (playable_by(dict(runtimes)) for runtimes in runtime_sets), Q())
 
 
 def playable_by(runtimes: Mapping[str, str]) -> Q:
@@ -80,7 +92,9 @@ def playable_by(runtimes: Mapping[str, str]) -> Q:
 
 
 def free_slots(workers: Iterable[Worker]) -> dict[Worker, int]:
-    """For those that have any."""
+    """The number of free slots of each worker that has any."""
     running = Match.objects.filter(status=Match.Status.RUNNING)
     busy = dict(running.values_list("worker").annotate(Count("pk")))
-    return {one: free for one in workers if (free := one.slots - busy.get(one.name, 0)) > 0}
+    return {
+        worker: free for worker in workers if (free := worker.slots - busy.get(worker.name, 0)) > 0
+    }

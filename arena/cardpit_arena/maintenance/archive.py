@@ -1,6 +1,6 @@
-"""A backup's container: a tar stream under Zstandard, sealed with the SHA-256 of all of it.
+"""A backup's file format: a Zstandard-compressed tar stream, then a trailer with its SHA-256.
 
-The seal is a frame that Zstandard skips, so `tar --zstd` opens a backup too.
+The trailer is a frame that Zstandard skips, so `tar --zstd` opens a backup too.
 """
 
 import json
@@ -17,13 +17,13 @@ from typing import IO, Any, cast
 import zstandard
 
 HEADER = "cardpit-backup.json"
-SEAL = struct.pack("<II", 0x184D2A5C, 40) + b"cardpit\n"
-SEAL_BYTES = len(SEAL) + sha256().digest_size
-BLOCK = 2**20
+TRAILER_PREFIX = struct.pack("<II", 0x184D2A5C, 40) + b"cardpit\n"
+TRAILER_BYTES = len(TRAILER_PREFIX) + sha256().digest_size
+BLOCK_BYTES = 2**20
 
 
-class Refused(Exception):
-    """Says why a backup cannot be made or restored, and what to do."""
+class BackupError(Exception):
+    """A backup cannot be made or restored. The message says why, and what to do."""
 
 
 class Writer:
@@ -36,7 +36,7 @@ class Writer:
         member.size, member.mode, member.mtime = file.tell(), 0o600, int(time.time())
         file.seek(0)
         self._tar.addfile(member, file)
-        _forget_members(self._tar)
+        _clear_member_list(self._tar)
 
     def add_json(self, name: str, value: object) -> None:
         self.add(name, BytesIO(json.dumps(value).encode()))
@@ -44,19 +44,19 @@ class Writer:
 
 @contextmanager
 def writing(out: IO[bytes]) -> Iterator[Writer]:
-    """Only a `with` that ends well leaves a seal."""
-    hashing = _Hashing(out)
+    """Yields a Writer. The trailer is written only if the block raises nothing."""
+    hashing = _HashingWriter(out)
     with (
         zstandard.ZstdCompressor().stream_writer(cast(Any, hashing), closefd=False) as packed,
         tarfile.open(fileobj=packed, mode="w|") as tar,
     ):
         yield Writer(tar)
-    out.write(SEAL + hashing.digest.digest())
+    out.write(TRAILER_PREFIX + hashing.digest.digest())
     out.flush()
 
 
 def members(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    """Each must be read before the next is asked for."""
+    """Yields each member's name and contents. Read one before asking for the next."""
     file.seek(0)
     with (
         zstandard.ZstdDecompressor().stream_reader(file, closefd=False) as unpacked,
@@ -65,37 +65,38 @@ def members(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         while member := tar.next():
             if member.isfile():
                 yield member.name, cast(IO[bytes], tar.extractfile(member))
-            _forget_members(tar)
+            _clear_member_list(tar)
 
 
 def is_a_backup(file: IO[bytes]) -> bool:
-    """By its beginning alone, so a damaged one may pass."""
+    """Whether the file begins as a backup does. A damaged one may pass."""
     try:
         return next(members(file))[0] == HEADER
     except (StopIteration, tarfile.TarError, zstandard.ZstdError):
         return False
 
 
-def check_seal(file: IO[bytes]) -> None:
-    left, digest = file.seek(0, os.SEEK_END) - SEAL_BYTES, sha256()
+def verify_checksum(file: IO[bytes]) -> None:
+    """Raises BackupError unless the file matches the checksum in its trailer."""
+    left, digest = file.seek(0, os.SEEK_END) - TRAILER_BYTES, sha256()
     file.seek(0)
-    while left > 0 and (block := file.read(min(left, BLOCK))):
+    while left > 0 and (block := file.read(min(left, BLOCK_BYTES))):
         digest.update(block)
         left -= len(block)
-    seal = file.read()
-    if seal == SEAL + digest.digest():
+    trailer = file.read()
+    if trailer == TRAILER_PREFIX + digest.digest():
         return
-    if seal.startswith(SEAL):
-        raise Refused("the backup is damaged: it does not match its checksum. Use another copy")
+    if trailer.startswith(TRAILER_PREFIX):
+        raise BackupError("the backup is damaged: it does not match its checksum. Use another copy")
     if is_a_backup(file):
-        raise Refused("the backup is cut short, or damaged at its end. Use another copy")
-    raise Refused(
+        raise BackupError("the backup is cut short, or damaged at its end. Use another copy")
+    raise BackupError(
         "that is not a backup, or only a scrap of one. Give the file as `cardpit backup` wrote it, "
         "neither unpacked nor packed again"
     )
 
 
-class _Hashing:
+class _HashingWriter:
     def __init__(self, out: IO[bytes]) -> None:
         self._out, self.digest = out, sha256()
 
@@ -104,6 +105,6 @@ class _Hashing:
         return self._out.write(data)
 
 
-def _forget_members(tar: tarfile.TarFile) -> None:
-    """Even a stream keeps a list of them, which a million records would swell to gigabytes."""
+def _clear_member_list(tar: tarfile.TarFile) -> None:
+    """Empties the list that tarfile keeps even for a stream. A million files take gigabytes."""
     tar.members.clear()  # type: ignore[attr-defined]

@@ -1,4 +1,4 @@
-"""Writes a whole arena, as it stood at one moment, while it goes on playing.
+"""Writes a consistent backup of the whole arena, which may keep running.
 
 Rows come from one snapshot, which blocks no writer. The files that they name never change, so they
 are copied afterwards, and a slow store does not hold the snapshot open.
@@ -20,15 +20,15 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from cardpit_arena.maintenance import archive, tables
-from cardpit_arena.maintenance.archive import Refused, Writer
+from cardpit_arena.maintenance.archive import BackupError, Writer
 from cardpit_arena.maintenance.tables import Row, Table
 
 FORMAT = 1
-PART_BYTES = 2**20
-MOST_LISTED = 10
-# Who is at work is no part of an arena's history, and a stolen backup should log nobody in.
-LEFT_OUT = ("operations_worker", "operations_duty", "django_session")
-COUNTED = {
+CHUNK_BYTES = 2**20
+MAX_LISTED = 10
+# Workers and the leader lease are not history, and a stolen backup should log nobody in.
+EXCLUDED_TABLES = ("operations_worker", "operations_duty", "django_session")
+SUMMARY_TABLES = {
     "users": "accounts_user",
     "matches": "matches_match",
     "tournaments": "tournaments_tournament",
@@ -48,33 +48,35 @@ class Summary:
     @classmethod
     def of(cls, header: dict[str, Any]) -> "Summary":
         counts = {
-            what: header["tables"].get(table, {}).get("rows", 0) for what, table in COUNTED.items()
+            what: header["tables"].get(table, {}).get("rows", 0)
+            for what, table in SUMMARY_TABLES.items()
         }
         return cls(header["made_at"], header["release"], counts)
 
-    def note_missing(self, name: str) -> None:
+    def add_missing(self, name: str) -> None:
         self.missing += 1
-        self.first_missing = [*self.first_missing, name][:MOST_LISTED]
+        self.first_missing = [*self.first_missing, name][:MAX_LISTED]
 
 
 def back_up(out: IO[bytes]) -> Summary:
-    with TemporaryFile("w+", dir=settings.DATA_DIR) as wanted, archive.writing(out) as writer:
+    with TemporaryFile("w+", dir=settings.DATA_DIR) as file_list, archive.writing(out) as writer:
         with _snapshot():
-            header, kept = _survey()
+            header, included = _header_and_tables()
             writer.add_json(archive.HEADER, header)
-            for table in kept.values():
-                for number, part in enumerate(_parts(table.read())):
+            for table in included.values():
+                for number, part in enumerate(_json_chunks(table.read())):
                     writer.add(f"rows/{table.name}/{number}.json", BytesIO(part))
-                wanted.writelines(f"{json.dumps(one)}\n" for one in _files_named_by(table))
+                file_list.writelines(f"{json.dumps(one)}\n" for one in _files_named_by(table))
         summary = Summary.of(header)
-        wanted.seek(0)
-        for table_name, field_name, key, name in map(json.loads, wanted):
-            _copy(writer, summary, kept[table_name], field_name, key, name)
+        file_list.seek(0)
+        for table_name, field_name, key, name in map(json.loads, file_list):
+            _add_file(writer, summary, included[table_name], field_name, key, name)
     return summary
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
+    """A transaction that sees the database as of one moment, and blocks no writer."""
     if connection.vendor == "postgresql":
         with transaction.atomic():
             tables.run("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
@@ -83,20 +85,27 @@ def _snapshot() -> Iterator[None]:
     # The arena's transactions begin by taking SQLite's one write lock. This one must not.
     connection.ensure_connection()
     sqlite = cast(Any, connection)
-    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    previous, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
     try:
         with transaction.atomic():
             yield
     finally:
-        sqlite.transaction_mode = usual
+        sqlite.transaction_mode = previous
 
 
-def _survey() -> tuple[dict[str, Any], dict[str, Table]]:
+def _header_and_tables() -> tuple[dict[str, Any], dict[str, Table]]:
+    """The backup's header, and the tables that go into the backup."""
     if not (migrations := tables.applied()):
-        raise Refused("there is no arena here. Give it the arena's --data-dir, or its DATABASE_URL")
+        raise BackupError(
+            "there is no arena here. Give it the arena's --data-dir, or its DATABASE_URL"
+        )
     if later := tables.unknown(migrations):
-        raise Refused(f"a later release has migrated this database ({later[0]}). Use that release")
-    kept = {n: table for n, table in tables.tables_after(migrations).items() if n not in LEFT_OUT}
+        raise BackupError(
+            f"a later release has migrated this database ({later[0]}). Use that release"
+        )
+    included = {
+        n: table for n, table in tables.tables_after(migrations).items() if n not in EXCLUDED_TABLES
+    }
     header = {
         "format": FORMAT,
         "release": version("cardpit"),
@@ -104,19 +113,22 @@ def _survey() -> tuple[dict[str, Any], dict[str, Table]]:
         "migrations": migrations,
         "tables": {
             name: {"columns": list(one.fields), "rows": one.rows.count(), "last_id": one.last_id()}
-            for name, one in kept.items()
+            for name, one in included.items()
         },
     }
-    return header, kept
+    return header, included
 
 
-def _parts(rows: Iterable[Row]) -> Iterator[bytes]:
-    """JSON arrays of about PART_BYTES. A tar member's size has to be known before it is written."""
+def _json_chunks(rows: Iterable[Row]) -> Iterator[bytes]:
+    """The rows as JSON arrays of about CHUNK_BYTES each.
+
+    A tar member's size has to be known before it is written, so a table cannot be streamed whole.
+    """
     encode = json.JSONEncoder(default=tables.as_text, separators=(",", ":")).encode
     lines, size = [], 0
     for line in map(encode, rows):
         lines.append(line)
-        if (size := size + len(line)) >= PART_BYTES:
+        if (size := size + len(line)) >= CHUNK_BYTES:
             yield _array(lines)
             lines, size = [], 0
     if lines:
@@ -128,23 +140,24 @@ def _array(lines: list[str]) -> bytes:
 
 
 def _files_named_by(table: Table) -> Iterator[tuple[str, str, int, str]]:
-    """Each file once, though equal uploads share theirs."""
+    """Yields (table, field, row's key, file's name), once for each file that the rows name."""
     for field_name in table.file_fields:
         named = table.rows.exclude(**{field_name: ""}).order_by(field_name)
         rows = named.values_list(field_name, "pk").iterator()
-        for name, holders in groupby(rows, lambda row: row[0]):
-            yield table.name, field_name, next(holders)[1], name
+        for name, group in groupby(rows, lambda row: row[0]):
+            yield table.name, field_name, next(group)[1], name
 
 
-def _copy(
+def _add_file(
     writer: Writer, summary: Summary, table: Table, field_name: str, key: int, name: str
 ) -> None:
+    """Copies a file into the backup, or notes it as missing or as expired since the snapshot."""
     try:
         file = default_storage.open(name, "rb")
     except FileNotFoundError:
         if table.rows.filter(pk=key, **{field_name: name}).exists():
             writer.add_json(f"missing/{name}", None)
-            summary.note_missing(name)
+            summary.add_missing(name)
         else:
             writer.add_json(f"expired/{name}", [table.name, field_name, key])
         return

@@ -1,7 +1,7 @@
-"""Removes the files that a killed process left in the store.
+"""Deletes the files that a killed process left in the store.
 
-Not being named by the database is too little to condemn a record: this may be a new database in
-front of an old store. So it must also be of one of our matches, and younger than that match.
+A record is not an orphan just because no row names it: this may be a new database in front of an
+old store. It must also belong to one of our matches, and be newer than that match.
 """
 
 import logging
@@ -17,18 +17,18 @@ from cardpit_arena.matches.models import Match
 
 log = logging.getLogger(__name__)
 
-SETTLED = timedelta(days=1)  # by when whoever was writing a file has finished or died
-CLOCKS_DIFFER = timedelta(minutes=1)
+MIN_AGE = timedelta(days=1)  # by when whoever was writing a file has finished or died
+CLOCK_SKEW = timedelta(minutes=1)
 ANY_TIME = datetime.min.replace(tzinfo=UTC)
 RECORD = re.compile(r"(\d{1,18})-[0-9a-f]{12}\.cardpit")
 
 
-def sweep() -> int:
-    """The scheduler's chore. Returns how many files it removed."""
-    removed, settled = 0, timezone.now() - SETTLED
-    for name, earliest in _suspects():
+def delete_orphans() -> int:
+    """Deletes the orphans over a day old, and counts them. The scheduler calls this daily."""
+    removed, cutoff = 0, timezone.now() - MIN_AGE
+    for name, earliest in _candidates():
         with suppress(FileNotFoundError):
-            if earliest <= default_storage.get_modified_time(name) < settled:
+            if earliest <= default_storage.get_modified_time(name) < cutoff:
                 default_storage.delete(name)
                 removed += 1
     if removed:
@@ -36,27 +36,27 @@ def sweep() -> int:
     return removed
 
 
-def _suspects() -> Iterator[tuple[str, datetime]]:
-    """Each with the earliest time at which this arena could have written it."""
-    for name in _listing("probes")[1]:
+def _candidates() -> Iterator[tuple[str, datetime]]:
+    """Yields each possible orphan, with the earliest time that this arena could have written it."""
+    for name in _list_folder("probes")[1]:
         yield f"probes/{name}", ANY_TIME
     for top in ("bots", "records"):
-        for folder in (f"{top}/{inner}" for inner in _listing(top)[0]):
-            names = _listing(folder)[1]
+        for folder in (f"{top}/{inner}" for inner in _list_folder(top)[0]):
+            names = _list_folder(folder)[1]
             yield from ((f"{folder}/{n}", ANY_TIME) for n in names if n.startswith(".partial-"))
-            yield from _unnamed_records(folder, names)
+            yield from _unreferenced_records(folder, names)
 
 
-def _unnamed_records(folder: str, names: list[str]) -> Iterator[tuple[str, datetime]]:
+def _unreferenced_records(folder: str, names: list[str]) -> Iterator[tuple[str, datetime]]:
     ids = {f"{folder}/{name}": int(found[1]) for name in names if (found := RECORD.fullmatch(name))}
     ended = Match.objects.filter(status__in=[Match.Status.FINISHED, Match.Status.VOID])
     matches = ended.only("record", "created_at").in_bulk(set(ids.values()))
     for name, match_id in ids.items():
         if (match := matches.get(match_id)) and match.record.name != name:
-            yield name, match.created_at - CLOCKS_DIFFER
+            yield name, match.created_at - CLOCK_SKEW
 
 
-def _listing(folder: str) -> tuple[list[str], list[str]]:
+def _list_folder(folder: str) -> tuple[list[str], list[str]]:
     try:
         return default_storage.listdir(folder)
     except FileNotFoundError:

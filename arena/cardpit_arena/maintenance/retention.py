@@ -1,4 +1,4 @@
-"""Lets old logs and ladder records go. Results, seeds, faults and the ledger always stay."""
+"""Deletes old logs and ladder records. Results, seeds, faults and the ledger always stay."""
 
 import logging
 from collections.abc import Iterator
@@ -14,13 +14,13 @@ from cardpit_arena.matches.models import Log, Match
 
 log = logging.getLogger(__name__)
 
-BATCH = 500  # so that no transaction keeps a result waiting
+BATCH_SIZE = 500  # so that no transaction keeps a result waiting
 # Without its row, a log would read as that of a bot which printed nothing.
 EXPIRED = "[This output has expired.]"
 
 
 def expire() -> None:
-    """The scheduler's chore."""
+    """Applies KEEP_LOGS_DAYS and KEEP_RECORDS_DAYS. The scheduler calls this periodically."""
     logs = expire_logs(_ago(settings.KEEP_LOGS_DAYS)) if settings.KEEP_LOGS_DAYS else 0
     records = expire_records(_ago(settings.KEEP_RECORDS_DAYS)) if settings.KEEP_RECORDS_DAYS else 0
     if logs or records:
@@ -38,7 +38,7 @@ def expire_records(before: datetime) -> int:
     for batch in _batches(old):
         matches = old.filter(pk__in=batch)
         names = list(matches.values_list("record", flat=True))
-        # The rows first. A crash then leaves files for the sweep, and no link that leads nowhere.
+        # The rows first. A crash then leaves files for `orphans`, and no dead link.
         count += matches.update(record="")
         for name in names:
             default_storage.delete(name)
@@ -47,11 +47,11 @@ def expire_records(before: datetime) -> int:
 
 def _batches(rows: QuerySet[Any]) -> Iterator[list[int]]:
     keys, last = rows.order_by("pk").values_list("pk", flat=True), 0
-    while batch := list(keys.filter(pk__gt=last)[:BATCH]):
+    while batch := list(keys.filter(pk__gt=last)[:BATCH_SIZE]):
         yield batch
         last = batch[-1]
 
 
 def _ago(days: int) -> datetime:
-    """A row of nines means for ever, and must not run off the calendar."""
+    """The time that many days ago, capped so that a huge number does not overflow."""
     return timezone.now() - timedelta(days=min(days, 365_000))

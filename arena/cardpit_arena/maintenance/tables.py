@@ -17,14 +17,16 @@ from django.db.migrations.recorder import MigrationRecorder
 Migration = tuple[str, str]
 Row = Sequence[Any]
 
-FETCHED = 200  # rows at a time, of which each may be a log
+FETCH_SIZE = 200  # rows at a time, of which each may be a log
 
 
 class Table:
+    """One table, read and written as plain rows."""
+
     def __init__(self, model: type[models.Model]) -> None:
         self.name, self.rows = model._meta.db_table, model._base_manager.order_by("pk")
         self.fields = {str(field.column): field for field in model._meta.local_concrete_fields}
-        self._counted = model._meta.auto_field
+        self._auto_field = model._meta.auto_field
 
     @property
     def file_fields(self) -> list[str]:
@@ -32,10 +34,10 @@ class Table:
 
     def read(self) -> Iterator[Row]:
         names = [field.attname for field in self.fields.values()]
-        return self.rows.values_list(*names).iterator(FETCHED)
+        return self.rows.values_list(*names).iterator(FETCH_SIZE)
 
     def insert(self, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        """Takes rows as JSON gave them back. The ORM would stamp them with the present time."""
+        """Inserts rows decoded from JSON, in SQL because the ORM would reset their timestamps."""
         database, quote = connections["default"], connection.ops.quote_name
         fields = [self.fields[column] for column in columns]
         values = [
@@ -45,43 +47,48 @@ class Table:
             ]
             for row in rows
         ]
-        names, gaps = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
+        names, placeholders = ", ".join(map(quote, columns)), ", ".join(["%s"] * len(columns))
         with database.cursor() as cursor:
-            cursor.executemany(f"INSERT INTO {quote(self.name)} ({names}) VALUES ({gaps})", values)
+            cursor.executemany(
+                f"INSERT INTO {quote(self.name)} ({names}) VALUES ({placeholders})", values
+            )
 
     def last_id(self) -> int:
-        """The highest ever given out, even if that row has been deleted. 0 if there is none."""
-        if not self._counted:
+        """The highest id ever issued, even if its row has been deleted. 0 if there is none."""
+        if not self._auto_field:
             return 0
         if connection.vendor == "postgresql":
             query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
-            given = run(query, self.name, self._counted.column)
+            issued = run(query, self.name, self._auto_field.column)
         else:
-            given = run("SELECT seq FROM sqlite_sequence WHERE name = %s", self.name)
-        return max(given or 0, self.rows.values_list("pk", flat=True).last() or 0)
+            issued = run("SELECT seq FROM sqlite_sequence WHERE name = %s", self.name)
+        return max(issued or 0, self.rows.values_list("pk", flat=True).last() or 0)
 
-    def count_on_from(self, last_id: int) -> None:
-        if not (self._counted and last_id):
+    def set_last_id(self, last_id: int) -> None:
+        """Sets the table's sequence so that new ids come after `last_id`."""
+        if not (self._auto_field and last_id):
             return
         if connection.vendor == "postgresql":
             query = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
-            run(query, self.name, self._counted.column, last_id)
+            run(query, self.name, self._auto_field.column, last_id)
         else:
             run("DELETE FROM sqlite_sequence WHERE name = %s", self.name)
             run("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", self.name, last_id)
 
 
 def applied() -> list[Migration]:
+    """The migrations that the database has applied."""
     return sorted(MigrationRecorder(connection).applied_migrations())
 
 
 def unknown(migrations: Iterable[Migration]) -> list[str]:
-    """Those that this release lacks, and which therefore come from a later one."""
+    """The names of the migrations that this release lacks, which come from a later one."""
     known = MigrationLoader(None).graph.nodes
     return [".".join(migration) for migration in migrations if migration not in known]
 
 
 def tables_after(migrations: Sequence[Migration]) -> dict[str, Table]:
+    """The tables that these migrations create, by name."""
     if not migrations:
         return {}
     state = MigrationLoader(None).graph.make_state(list(migrations))
@@ -91,7 +98,7 @@ def tables_after(migrations: Sequence[Migration]) -> dict[str, Table]:
 
 
 def as_text(value: object) -> str:
-    """For what JSON has no type for, in the form that the field's `to_python` reads."""
+    """Encodes a value that JSON has no type for, as its field's `to_python` reads it."""
     if isinstance(value, bytes | memoryview):
         return b64encode(value).decode()
     if isinstance(value, date | time | UUID):
@@ -100,7 +107,7 @@ def as_text(value: object) -> str:
 
 
 def run(query: str, *parameters: Any) -> Any:
-    """The first value that it selects, if any."""
+    """Runs SQL, and returns the first value that it selects, if any."""
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         row = cursor.fetchone() if cursor.description else None

@@ -1,1 +1,1 @@
-"""Matches: queueing them, leasing them to workers, and keeping their results."""
+"""Matches, their entrants and results, and the rules for trials, challenges and pausing."""

@@ -18,7 +18,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
 
 class Match(models.Model):
-    """A match and the job of playing it. This row is the truth; a broker only points at it."""
+    """A match, and its state in the queue. A broker's message holds only this row's id."""
 
     class Kind(models.TextChoices):
         TRIAL = "trial"
@@ -102,7 +102,7 @@ class Match(models.Model):
 
     @cached_property
     def line_up(self) -> list["Entrant"]:
-        """Its entrants as they were when first read. Lists load these for all their matches."""
+        """Its entrants, cached. `public_matches` prefetches them for a whole list."""
         return list(self.entrants.all())
 
     @property
@@ -111,17 +111,20 @@ class Match(models.Model):
 
     @property
     def record_expired(self) -> bool:
-        """A match that was played to its end has a record, until retention removes it."""
+        """Whether the match had a record, which retention has since deleted."""
         return self.decisions is not None and not self.record
 
     @property
     def released_seed(self) -> str | None:
-        """The seed gives away every hidden card. Show this, never `seed`."""
+        """The seed once the match has ended, else None.
+
+        Show this and never `seed`, which gives away every hidden card.
+        """
         return self.seed if self.ended else None
 
 
-class Who(NamedTuple):
-    """An entrant's bot and version, as far as lists tell of them."""
+class EntrantSummary(NamedTuple):
+    """What a list of matches shows of an entrant's bot and version."""
 
     bot_id: int
     bot_name: str
@@ -129,7 +132,7 @@ class Who(NamedTuple):
     version_number: int
 
 
-WHO = {
+SUMMARY_ANNOTATIONS = {
     "bot_id": F("version__bot"),
     "bot_name": F("version__bot__name"),
     "owner_id": F("version__bot__owner"),
@@ -138,7 +141,7 @@ WHO = {
 
 
 class Entrant(models.Model):
-    """One version's part in a match. In a trial, position 0 is the version on trial."""
+    """One version in one match, with its result. In a trial, position 0 is the one on trial."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="entrants")
     position = models.PositiveSmallIntegerField()
@@ -165,12 +168,17 @@ class Entrant(models.Model):
         return str(self.version)
 
     @cached_property
-    def who(self) -> Who:
-        """A list annotates its entrants with `WHO`, which spares it two objects for each."""
+    def summary(self) -> EntrantSummary:
+        """Its bot and version, from `SUMMARY_ANNOTATIONS` if the query had them.
+
+        Lists use the annotations to avoid building a Bot and a BotVersion for each entrant.
+        """
         if "version_number" in vars(self):
-            return Who._make(vars(self)[name] for name in WHO)
+            return EntrantSummary._make(vars(self)[name] for name in SUMMARY_ANNOTATIONS)
         version = self.version
-        return Who(version.bot_id, version.bot.name, version.bot.owner_id, version.number)
+        return EntrantSummary(
+            version.bot_id, version.bot.name, version.bot.owner_id, version.number
+        )
 
 
 class Log(models.Model):

@@ -9,23 +9,26 @@ from collections import Counter
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.matches.models import Entrant, Match
 
-FAULTS = 5
+# A bot is paused by this many faults among its last WINDOW matches of one game.
+FAULTS_TO_PAUSE = 5
 WINDOW = 10
-"""A bot is paused by FAULTS faults among its last WINDOW matches of one game."""
 
 
 def review(match: Match) -> None:
-    """Call this once a match has finished or been made void, in the same transaction."""
+    """Pauses the bots that faulted in a finished match, or reconsiders them if it is now void.
+
+    Call it in the transaction that ends the match.
+    """
     if match.kind != Match.Kind.LADDER:
         return
     faulted = match.entrants.exclude(fault_kind="").values("version")
     bots = Bot.objects.filter(active_version__in=faulted, house="").order_by("pk")
     for bot in bots.select_for_update(no_key=True):
         if match.status == Match.Status.FINISHED and not bot.paused:
-            _set_reason(bot, _complaint(bot, match.game))
+            _set_reason(bot, _pause_reason(bot, match.game))
         elif match.status == Match.Status.VOID and bot.paused:
-            complaints = (_complaint(bot, game) for game in bot.games)
-            _set_reason(bot, next(filter(None, complaints), ""))
+            reasons = (_pause_reason(bot, game) for game in bot.games)
+            _set_reason(bot, next(filter(None, reasons), ""))
 
 
 def _set_reason(bot: Bot, reason: str) -> None:
@@ -34,8 +37,11 @@ def _set_reason(bot: Bot, reason: str) -> None:
         bot.save(update_fields=["paused", "paused_reason"])
 
 
-def _complaint(bot: Bot, game: str) -> str:
-    """Empty if there is none. Anyone may read it, so it quotes no fault's detail."""
+def _pause_reason(bot: Bot, game: str) -> str:
+    """Why the bot should be paused for its faults in this game, or "" if it should not.
+
+    Anyone may read the reason, so it quotes no fault's detail.
+    """
     played = Entrant.objects.filter(
         version=bot.active_version,
         match__game=game,
@@ -45,7 +51,7 @@ def _complaint(bot: Bot, game: str) -> str:
     )
     latest = list(played.order_by("-match_id").values_list("match_id", "fault_kind")[:WINDOW])
     faults = [(match, kind) for match, kind in latest if kind]
-    if len(faults) < FAULTS:
+    if len(faults) < FAULTS_TO_PAUSE:
         return ""
     kinds = Counter(kind for _, kind in faults).most_common()
     return (

@@ -26,15 +26,15 @@ def create_match(
 ) -> Match:
     """Queues a match, on the game's ladder setup unless `fields` say otherwise. Raises BadSetup."""
     rules = rules_for(game)
-    usual = {
+    defaults = {
         "seats": rules.ladder.seats,
         "options": dict(rules.ladder.options),
         "deals": 1 if kind == Match.Kind.TRIAL else rules.ladder.deals,
     }
-    match = Match(game=game, kind=kind, rated=rated, **usual | fields)
+    match = Match(game=game, kind=kind, rated=rated, **defaults | fields)
     check_entrants(rules, match.seats, len(versions))
     if rated:
-        _check_rivals(versions)
+        _check_different_owners(versions)
     match.save()
     Entrant.objects.bulk_create(
         Entrant(match=match, position=position, version=version)
@@ -76,7 +76,7 @@ def _save_outcome(entrant: Entrant, outcome: EntrantResult, output: str) -> None
         Log.objects.create(entrant=entrant, text=storable(output))
 
 
-def _check_rivals(versions: Sequence[BotVersion]) -> None:
+def _check_different_owners(versions: Sequence[BotVersion]) -> None:
     owners = [version.bot.owner_id for version in versions if not version.bot.house]
     if len(set(owners)) < len(owners):
         raise BadSetup("A rated match cannot seat two bots of one user: they could collude.")

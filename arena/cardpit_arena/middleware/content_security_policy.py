@@ -1,9 +1,10 @@
 """The content security policy: were a user's text ever to become markup, it still could not run."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponseBase
+
+from cardpit_arena.middleware.base import GetResponse
 
 POLICY = "; ".join(
     [
@@ -20,10 +21,10 @@ POLICY = "; ".join(
 
 
 @dataclass
-class ContentSecurityPolicy:
-    """Django middleware. One policy for the pages, the admin and the API docs."""
+class ContentSecurityPolicyMiddleware:
+    """Sets one policy for the pages, the admin and the API docs."""
 
-    get_response: Callable[[HttpRequest], HttpResponseBase]
+    get_response: GetResponse
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)

@@ -1,4 +1,4 @@
-"""Each check says what is wrong and what to do about it, or returns None."""
+"""Health checks. Each returns what is wrong and what to do about it, or None."""
 
 import secrets
 import shutil
@@ -6,14 +6,14 @@ import tempfile
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import Error, connection
+from django.db import Error
 
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.common.database import is_migrated
+from cardpit_arena.common.database import close_db_connection, is_migrated
 from cardpit_arena.common.outages import describe, is_outage
 
-LEAST_SCRATCH = 128 * 2**20  # for a match's bots, unpacked, and its record
-UPLOADS_SOUGHT = 10
+MIN_SCRATCH_BYTES = 128 * 2**20  # for a match's bots, unpacked, and its record
+UPLOADS_TO_CHECK = 10
 
 
 def database_problem() -> str | None:
@@ -21,7 +21,7 @@ def database_problem() -> str | None:
         if is_migrated():
             return None
     except Error as error:
-        connection.close()
+        close_db_connection()
         return f"The database does not answer. Check DATABASE_URL. {describe(error)}"
     return (
         "The database lacks this release's tables. "
@@ -30,9 +30,9 @@ def database_problem() -> str | None:
 
 
 def store_problem() -> str | None:
-    """Needs the database, which knows what the store should hold."""
+    """Checks that the store has the latest uploads and can be written. Needs the database."""
     uploads = BotVersion.objects.exclude(file="").order_by("-pk").values_list("file", flat=True)
-    latest = list(uploads[:UPLOADS_SOUGHT])
+    latest = list(uploads[:UPLOADS_TO_CHECK])
     try:
         # A folder that is not mounted, or the wrong bucket, would take records and lose them.
         if latest and not any(map(default_storage.exists, latest)):
@@ -52,8 +52,8 @@ def store_problem() -> str | None:
 def scratch_problem() -> str | None:
     try:
         folder = tempfile.gettempdir()
-        if shutil.disk_usage(folder).free >= LEAST_SCRATCH:
+        if shutil.disk_usage(folder).free >= MIN_SCRATCH_BYTES:
             return None
     except OSError as error:
         return f"There is no temporary folder. Set TMPDIR. {describe(error)}"
-    return f"{folder} has under {LEAST_SCRATCH // 2**20} MB free. Make room, or set TMPDIR."
+    return f"{folder} has under {MIN_SCRATCH_BYTES // 2**20} MB free. Make room, or set TMPDIR."

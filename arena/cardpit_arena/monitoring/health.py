@@ -1,4 +1,4 @@
-"""/healthz, for whatever watches over the arena."""
+"""/healthz, for load balancers and supervisors."""
 
 from django.db import Error
 from django.http import HttpRequest, JsonResponse

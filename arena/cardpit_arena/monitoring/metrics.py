@@ -21,7 +21,7 @@ from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
 from cardpit_engine.matches.results import FaultKind
 
-FORMAT = "text/plain; version=0.0.4; charset=utf-8"
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
 @never_cache
@@ -33,12 +33,12 @@ def metrics(request: HttpRequest) -> HttpResponse:
         response["WWW-Authenticate"] = "Bearer"
         return response
     try:
-        return HttpResponse(generate_latest(Arena()), content_type=FORMAT)
+        return HttpResponse(generate_latest(DatabaseCollector()), content_type=CONTENT_TYPE)
     except Error:
         return refuse(request.path, 503, "", "The database does not answer.")
 
 
-class Arena:
+class DatabaseCollector:
     def collect(self) -> Iterator[Metric]:
         yield _queue_age()
         yield from _matches()
@@ -53,9 +53,9 @@ def _queue_age() -> Metric:
     due = Match.objects.filter(status=Match.Status.QUEUED).exclude(not_before__gt=now)
     oldest = due.values_list("kind").annotate(since=Min(Coalesce("not_before", "created_at")))
     ages = {kind: max((now - since).total_seconds(), 0) for kind, since in oldest}
-    about = "How long the oldest queued match has been due."
-    family = GaugeMetricFamily("cardpit_queue_age_seconds", about, labels=["kind"])
-    return _filled(family, dict.fromkeys(Match.Kind.values, 0) | ages)
+    help_text = "How long the oldest queued match has been due."
+    family = GaugeMetricFamily("cardpit_queue_age_seconds", help_text, labels=["kind"])
+    return _with_samples(family, dict.fromkeys(Match.Kind.values, 0) | ages)
 
 
 def _matches() -> Iterator[Metric]:
@@ -69,14 +69,16 @@ def _matches() -> Iterator[Metric]:
     lost = Match.objects.aggregate(
         outage=Sum("outages", default=0), failure=Sum("failures", default=0)
     )
-    about = "Attempts that ended with no result, through no fault of a bot."
-    yield _filled(CounterMetricFamily("cardpit_lost_attempts", about, labels=["cause"]), lost)
+    help_text = "Attempts that ended with no result, through no fault of a bot."
+    yield _with_samples(
+        CounterMetricFamily("cardpit_lost_attempts", help_text, labels=["cause"]), lost
+    )
 
 
 def _faults() -> Metric:
     found = Entrant.objects.exclude(fault_kind="").values_list("fault_kind").annotate(Count("pk"))
     family = CounterMetricFamily("cardpit_faults", "Bots' faults.", labels=["kind"])
-    return _filled(family, dict.fromkeys(get_args(FaultKind), 0) | dict(found))
+    return _with_samples(family, dict.fromkeys(get_args(FaultKind), 0) | dict(found))
 
 
 def _workers() -> Iterator[Metric]:
@@ -84,12 +86,14 @@ def _workers() -> Iterator[Metric]:
     states = [worker.state for worker in live]
     counts = {state: states.count(state) for state in ("ready", "draining", "unfit")}
     counts["silent"] = Worker.objects.filter(stopped=False).count() - len(live)
-    yield _filled(GaugeMetricFamily("cardpit_workers", "Workers.", labels=["state"]), counts)
+    yield _with_samples(GaugeMetricFamily("cardpit_workers", "Workers.", labels=["state"]), counts)
     slots = sum(worker.slots for worker in live if worker.state == "ready")
     yield GaugeMetricFamily("cardpit_worker_slots", "What ready workers can play at once.", slots)
 
 
-def _filled(family: GaugeMetricFamily | CounterMetricFamily, values: Mapping[str, float]) -> Metric:
+def _with_samples(
+    family: GaugeMetricFamily | CounterMetricFamily, values: Mapping[str, float]
+) -> Metric:
     for label, value in values.items():
         family.add_metric([label], value)
     return family

@@ -5,15 +5,16 @@ from django.db import models
 from django.db.models.functions import Now
 from django.utils import timezone
 
-SILENCE = timedelta(seconds=20)
+HEARTBEAT_TIMEOUT = timedelta(seconds=20)
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):
     def live(self) -> Self:
-        return self.filter(stopped=False, seen_at__gte=Now() - SILENCE)
+        """The workers that have sent a heartbeat lately, and have not stopped."""
+        return self.filter(stopped=False, seen_at__gte=Now() - HEARTBEAT_TIMEOUT)
 
     def available(self) -> Self:
-        """Those that will take another match when they have a slot for it."""
+        """The live workers that will take another match when they have a free slot."""
         return self.live().filter(draining=False, problem="")
 
 
@@ -36,7 +37,7 @@ class Worker(models.Model):
 
     @property
     def state(self) -> str:
-        """Of a live worker."""
+        """`ready`, `draining` or `unfit`. It means something only for a live worker."""
         return "draining" if self.draining else "unfit" if self.problem else "ready"
 
 

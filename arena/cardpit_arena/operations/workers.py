@@ -33,6 +33,9 @@ def mark_stopped(name: str) -> None:
 
 
 def delete_old_workers() -> None:
-    """Deletes those not seen for a day. The last ones stay: they say what the arena can run."""
+    """Deletes the workers not seen for a day, unless none is live.
+
+    The last ones stay because they say which runtimes the arena has.
+    """
     if Worker.objects.live().exists():
         Worker.objects.filter(seen_at__lt=Now() - KEEP_FOR).delete()

@@ -30,12 +30,12 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)  # after which another scheduler may take over a refit
-REST = 4  # a game is left alone for so many times as long as its refit took
+COOLDOWN_FACTOR = 4  # a game is not refitted for this many times as long as its refit took
 SAVE_EVERY = 1000  # lines. The tallies may be megabytes, and reading a few lines again is cheaper
 
 
 def refit_stale() -> list[str]:
-    """Refits each game whose ledger or field has changed, and names them.
+    """Refits each game whose ledger or ranked versions have changed, and returns their ids.
 
     Several schedulers may call this at once: a conditional update gives each game to one of them.
     """
@@ -43,8 +43,8 @@ def refit_stale() -> list[str]:
     for game, version in ranked().values_list("game", "version"):
         fields[game].append(version)
     known = Ledger.objects.values_list("game", "length", "fit__sequence", "fit__field")
-    stale = [game for game, length, *fit in known if fit != [length, digest(fields[game])]]
-    return [game for game in stale if _claim(game) and _refit_and_rest(game)]
+    stale = [game for game, length, *fit in known if fit != [length, field_digest(fields[game])]]
+    return [game for game in stale if _claim(game) and _refit_with_cooldown(game)]
 
 
 def refit(game: str) -> None:
@@ -56,11 +56,12 @@ def refit(game: str) -> None:
     saved, _ = Fit.objects.get_or_create(ledger_id=game)
     tallies, through = Tallies(bytes(saved.tallies)), ledger.length(game)
     for line in ledger.lines(game, saved.tallied, through):
-        line.count_in(tallies)
+        line.add_to(tallies)
     publish(game, tallies, through, save=through - saved.tallied >= SAVE_EVERY)
 
 
-def fit_field(tallies: "Tallies", field: Collection[int]) -> dict[int, "Fitted"]:
+def fit_versions(tallies: "Tallies", field: Collection[int]) -> dict[int, "Fitted"]:
+    """Fits a rating and an interval for each of these versions, anchored on `random`."""
     from cardpit_engine.stats.fits import fit
 
     anchor = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT).first()
@@ -68,20 +69,24 @@ def fit_field(tallies: "Tallies", field: Collection[int]) -> dict[int, "Fitted"]
 
 
 def publish(game: str, tallies: "Tallies", through: int, *, save: bool) -> None:
-    """Fits the tallies of the ledger's first lines, and stores that unless a later fit is in."""
+    """Fits the tallies of the ledger's first `through` lines, and stores the ratings.
+
+    A later fit is never overwritten. With `save`, the tallies are stored too.
+    """
     field = list(ranked().filter(game=game).values_list("version", flat=True))
-    fits, kept = fit_field(tallies, field), tallies.save() if save else None
+    fits, serialized = fit_versions(tallies, field), tallies.save() if save else None
     with transaction.atomic():
         # A result locks its ratings in another order, so wait for the game's one writer.
         Ledger.objects.select_for_update().get(game=game)
         state = Fit.objects.filter(ledger=game)
-        if kept is not None:
-            state.update(tallies=kept, tallied=through)
-        if state.filter(sequence__lte=through).update(sequence=through, field=digest(field)):
+        if serialized is not None:
+            state.update(tallies=serialized, tallied=through)
+        if state.filter(sequence__lte=through).update(sequence=through, field=field_digest(field)):
             _store(game, fits)
 
 
-def digest(field: Collection[int]) -> str:
+def field_digest(field: Collection[int]) -> str:
+    """A hash of the ranked versions' ids, which tells whether they have changed since a fit."""
     return sha256(str(sorted(field)).encode()).hexdigest()
 
 
@@ -90,8 +95,8 @@ def _store(game: str, fits: Mapping[int, "Fitted"]) -> None:
     ratings = list(rows)
     for rating in ratings:
         one = fits.get(rating.version_id)
-        figures = (one.rating, one.low, one.high) if one else (None, None, None)
-        rating.fitted, rating.low, rating.high = figures
+        values = (one.rating, one.low, one.high) if one else (None, None, None)
+        rating.fitted, rating.low, rating.high = values
     # An upsert, because `bulk_update` takes seconds over thousands of rows.
     Rating.objects.bulk_create(
         ratings,
@@ -102,20 +107,21 @@ def _store(game: str, fits: Mapping[int, "Fitted"]) -> None:
 
 
 def _claim(game: str) -> bool:
+    """Takes the lease on a game's refit. False if it is held, or the game is in its cooldown."""
     state, _ = Fit.objects.defer("tallies").get_or_create(ledger_id=game)
     now = timezone.now()
     due = Fit.objects.filter(ledger=game, not_before__lte=now)
     return state.not_before <= now and bool(due.update(not_before=now + LEASE))
 
 
-def _refit_and_rest(game: str) -> bool:
-    import_module("cardpit_engine.stats.fits")  # the first import is slow, and no reason to rest
+def _refit_with_cooldown(game: str) -> bool:
+    import_module("cardpit_engine.stats.fits")  # the first import is slow, and must not be timed
     began = monotonic()
     try:
         refit(game)
     except Exception:
         log.exception("Could not refit %s. If this lasts, run `manage.py rebuild_ratings`.", game)
         return False
-    rest = min(timedelta(seconds=REST * (monotonic() - began)), LEASE)
-    Fit.objects.filter(ledger=game).update(not_before=timezone.now() + rest)
+    cooldown = min(timedelta(seconds=COOLDOWN_FACTOR * (monotonic() - began)), LEASE)
+    Fit.objects.filter(ledger=game).update(not_before=timezone.now() + cooldown)
     return True

@@ -10,34 +10,38 @@ from cardpit_arena.ratings.models import Ledger, LedgerLine
 if TYPE_CHECKING:
     from cardpit_engine.stats.tallies import Tallies
 
-BATCH = 2000
+BATCH_SIZE = 2000
 
 
-class Part(NamedTuple):
-    """One entrant's part in a rated match."""
+class EntrantRow(NamedTuple):
+    """One entrant's result in a rated match."""
 
-    entrant: int
+    id: int
     version: int
     place: int
     elo_before: float
     elo_after: float
 
 
-class Line(NamedTuple):
-    """A `version` line has a version and an elo. The other kinds have a match and its parts."""
+class LedgerRow(NamedTuple):
+    """A LedgerLine as a tuple, which is quicker to load.
+
+    A `version` line has a version and an elo. The other kinds have a match and its entrants.
+    """
 
     sequence: int
     kind: str
     match: int
     version: int
     elo: float
-    parts: list[Part]
+    entrants: list[EntrantRow]
 
     @property
     def placings(self) -> list[tuple[int, int]]:
-        return [(part.version, part.place) for part in self.parts]
+        return [(entrant.version, entrant.place) for entrant in self.entrants]
 
-    def count_in(self, tallies: "Tallies") -> None:
+    def add_to(self, tallies: "Tallies") -> None:
+        """Adds the match's result to the tallies, or subtracts it if this line voids it."""
         tallies.add(self.placings, -1 if self.kind == LedgerLine.Kind.VOID else 1)
 
 
@@ -45,13 +49,14 @@ def length(game: str) -> int:
     return Ledger.objects.filter(game=game).values_list("length", flat=True).first() or 0
 
 
-def lines(game: str, after: int, through: int) -> Iterator[Line]:
-    for start in range(after, through, BATCH):
-        span = start + 1, min(start + BATCH, through)
+def lines(game: str, after: int, through: int) -> Iterator[LedgerRow]:
+    """Yields the game's lines from `after + 1` to `through`, in order."""
+    for start in range(after, through, BATCH_SIZE):
+        span = start + 1, min(start + BATCH_SIZE, through)
         batch = LedgerLine.objects.filter(game=game, sequence__range=span).order_by("sequence")
         entrants = Entrant.objects.filter(match__in=batch.values("match")).order_by()
-        parts: defaultdict[int, list[Part]] = defaultdict(list)
-        for match, *part in entrants.values_list("match", "pk", *Part._fields[1:]):
-            parts[match].append(Part._make(part))
-        for row in batch.values_list(*Line._fields[:-1]):
-            yield Line._make([*row, parts[row[2]]])
+        by_match: defaultdict[int, list[EntrantRow]] = defaultdict(list)
+        for match, *entrant in entrants.values_list("match", "pk", *EntrantRow._fields[1:]):
+            by_match[match].append(EntrantRow._make(entrant))
+        for row in batch.values_list(*LedgerRow._fields[:-1]):
+            yield LedgerRow._make([*row, by_match[row[2]]])

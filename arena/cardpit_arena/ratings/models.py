@@ -10,7 +10,7 @@ APPEND_ONLY = "The ledger is append-only: its lines are never changed or removed
 
 
 class Rating(models.Model):
-    """Where the ledger has left one version in one game. Made at its first rated match."""
+    """One version's current rating in one game. It is created at its first rated match."""
 
     version = models.ForeignKey(BotVersion, models.PROTECT, related_name="ratings")
     game = models.CharField(max_length=64)
@@ -40,7 +40,7 @@ class Ledger(models.Model):
 
 
 class Fit(models.Model):
-    """What a game's last fit knew, so that the next need not read the whole ledger again."""
+    """The state of a game's last fit, so that the next need not read the whole ledger again."""
 
     ledger = models.OneToOneField(Ledger, models.CASCADE, primary_key=True)
     sequence = models.PositiveBigIntegerField(default=0, help_text="The last line it counted.")
@@ -65,7 +65,7 @@ class LedgerLine(models.Model):
     sequence = models.PositiveBigIntegerField()
     kind = models.CharField(max_length=16, choices=Kind)
     match = models.ForeignKey(Match, models.PROTECT, null=True, blank=True, related_name="+")
-    # On a `version` line: the heir, the version it inherits from, and the figure.
+    # On a `version` line: the new version, the version it inherits from, and the Elo.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
     previous = models.ForeignKey(
         BotVersion, models.PROTECT, null=True, blank=True, related_name="+"

@@ -53,13 +53,13 @@ def leaderboard(game: str, start: int = 0, stop: int | None = None) -> list[Stan
 
 
 @dataclass(frozen=True)
-class Rows:
+class LazyLeaderboard:
     """A leaderboard for a paginator, which reads only the slice that it asks for."""
 
     game: str
 
-    def __getitem__(self, wanted: slice) -> list[Standing]:
-        return leaderboard(self.game, wanted.start, wanted.stop)
+    def __getitem__(self, window: slice) -> list[Standing]:
+        return leaderboard(self.game, window.start, window.stop)
 
 
 def count_ranked(game: str) -> int:
@@ -85,10 +85,10 @@ def current_ratings(bot: Bot) -> QuerySet[Rating]:
 
 
 def rating_history(bot: Bot, game: str | None = None) -> QuerySet[Entrant]:
-    """The bot's part in each rated match, over all its versions, by game and then ledger order.
+    """The bot's entrant in each rated match, over all its versions, by game and ledger order.
 
-    Void matches are left out. A house bot's copies share one change of rating, so only the first
-    of them is listed.
+    Void matches are left out. A house bot's copies share one change of rating, so only the first of
+    them is listed.
     """
     earlier_copy = Entrant.objects.filter(
         match=OuterRef("match"), version=OuterRef("version"), position__lt=OuterRef("position")
@@ -109,5 +109,5 @@ def _in_order(game: str) -> QuerySet[Rating]:
 def _standing(rank: int, rating: Rating, above: Rating | None) -> Standing:
     floor = above.low if above else None
     too_close = floor is not None and rating.high is not None and rating.high >= floor
-    version, figures = rating.version, (rating.fitted, rating.low, rating.high)
-    return Standing(rank, version.bot, version, rating.elo, rating.matches, *figures, too_close)
+    version, values = rating.version, (rating.fitted, rating.low, rating.high)
+    return Standing(rank, version.bot, version, rating.elo, rating.matches, *values, too_close)

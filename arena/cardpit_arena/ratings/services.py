@@ -63,10 +63,10 @@ def _unrate_match(match: Match) -> None:
 
 def _rating(ledger: Ledger, version: BotVersion) -> Rating:
     """The version's rating. A new one takes over from the last earlier version rated here."""
-    lineage = Rating.objects.filter(
+    earlier = Rating.objects.filter(
         game=ledger.game, version__bot=version.bot_id, version__number__lte=version.number
     )
-    latest = lineage.order_by("version__number").last()
+    latest = earlier.order_by("version__number").last()
     if latest is None:
         return Rating(version=version, game=ledger.game, elo=elo.START)
     if latest.version_id == version.pk:
@@ -77,8 +77,8 @@ def _rating(ledger: Ledger, version: BotVersion) -> Rating:
     return Rating(version=version, game=ledger.game, elo=latest.elo)
 
 
-def _append(ledger: Ledger, kind: LedgerLine.Kind, **facts: Any) -> int:
+def _append(ledger: Ledger, kind: LedgerLine.Kind, **fields: Any) -> int:
     ledger.length += 1
     ledger.save(update_fields=["length"])
-    LedgerLine.objects.create(game=ledger.game, sequence=ledger.length, kind=kind, **facts)
+    LedgerLine.objects.create(game=ledger.game, sequence=ledger.length, kind=kind, **fields)
     return ledger.length

@@ -1,4 +1,4 @@
-"""Where the marks of a chart go, in per cent of its size, so that one drawing fits any screen."""
+"""Chart geometry. Positions are in per cent of the chart's size, so that it fits any screen."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 
 from django.utils.html import format_html_join
 
-MOST_STEPS = 6
+MAX_TICK_INTERVALS = 6
 PADDING = 0.04  # of the values' span, at each end
-ROOM_FOR_A_LABEL = 9  # per cent of the width
+MIN_LABEL_WIDTH = 9  # per cent of the width
 
 
 class Tick(NamedTuple):
@@ -34,12 +34,16 @@ class Scale:
 
     @classmethod
     def over(cls, values: Iterable[float], least_span: float) -> Self:
-        """`least_span` keeps a small wobble from filling the chart as if it were a great change."""
+        """An axis that covers the values, and is at least `least_span` long.
+
+        The minimum keeps a small change from filling the chart as if it were a large one.
+        """
         low, high = min(listed := list(values)), max(listed)
-        middle, reach = (low + high) / 2, max(high - low, least_span) * (0.5 + PADDING)
-        return cls(middle - reach, middle + reach)
+        middle, half_span = (low + high) / 2, max(high - low, least_span) * (0.5 + PADDING)
+        return cls(middle - half_span, middle + half_span)
 
     def at(self, value: float) -> float:
+        """The value's position on the axis, in per cent."""
         return round(100 * (value - self.low) / (self.high - self.low), 2)
 
     def interval(self, low: float, middle: float, high: float) -> Interval:
@@ -47,7 +51,7 @@ class Scale:
 
     @cached_property
     def ticks(self) -> list[Tick]:
-        rough = (self.high - self.low) / MOST_STEPS
+        rough = (self.high - self.low) / MAX_TICK_INTERVALS
         power = 10 ** floor(log10(rough))
         step = next(power * times for times in (1, 2, 5, 10) if power * times >= rough)
         numbers = range(ceil(self.low / step), floor(self.high / step) + 1)
@@ -55,13 +59,13 @@ class Scale:
 
     @cached_property
     def grid(self) -> str:
-        """An upright line at each tick. Every row of a chart has the same, so it is drawn once."""
+        """SVG for a vertical line at each tick. It is cached because every row has the same."""
         lines = (("grid" if value else "zero", at, at) for value, at in self.ticks)
         return format_html_join("", '<line class="{}" x1="{}%" x2="{}%" y2="100%"/>', lines)
 
 
-class Stretch(NamedTuple):
-    """One version's part of the line."""
+class VersionSpan(NamedTuple):
+    """The part of an Elo chart's width that one version's matches take up."""
 
     version: int
     start: float
@@ -69,7 +73,7 @@ class Stretch(NamedTuple):
 
     @property
     def labelled(self) -> bool:
-        return self.width >= ROOM_FOR_A_LABEL
+        return self.width >= MIN_LABEL_WIDTH
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class EloChart:
     """Each match's version number, and the Elo that it left."""
 
     @property
-    def figures(self) -> list[float]:
+    def values(self) -> list[float]:
         return [self.start, *(elo for _, elo in self.steps)]
 
     @property
@@ -90,11 +94,11 @@ class EloChart:
 
     @property
     def peak(self) -> float:
-        return max(self.figures)
+        return max(self.values)
 
     @property
     def scale(self) -> Scale:
-        return Scale.over(self.figures, least_span=80)
+        return Scale.over(self.values, least_span=80)
 
     @property
     def ticks(self) -> list[Tick]:
@@ -109,14 +113,14 @@ class EloChart:
         scale, stride = self.scale, 100 / len(self.steps)
         return " ".join(
             f"{number * stride:.1f},{100 - scale.at(elo):.1f}"
-            for number, elo in enumerate(self.figures)
+            for number, elo in enumerate(self.values)
         )
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[VersionSpan]:
         stretches, start = [], 0.0
         for version, steps in groupby(version for version, _ in self.steps):
             width = 100 * len(list(steps)) / len(self.steps)
-            stretches.append(Stretch(version, round(start, 2), round(width, 2)))
+            stretches.append(VersionSpan(version, round(start, 2), round(width, 2)))
             start += width
         return stretches

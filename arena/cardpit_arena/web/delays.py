@@ -10,33 +10,34 @@ from django.utils import timezone
 from cardpit_arena.matches.models import Match
 
 # A free worker takes a match within a second or two.
-PATIENCE = timedelta(seconds=15)
+DELAY_THRESHOLD = timedelta(seconds=15)
 # Matches end in roughly the order they were made, so a recent end is among this many.
-LATEST = 50
+RECENT_MATCHES = 50
 
 
 @dataclass(frozen=True)
 class Delay:
-    """Matches have been waiting `since` then. Unless workers are `busy`, none is at work at all."""
+    """Matches have been waiting `since` then. `busy` says whether any other is being played."""
 
     since: datetime
     busy: bool
 
 
 def delay_of(matches: QuerySet[Match]) -> Delay | None:
-    """None while any of these matches is moving along, or none has waited long."""
+    """The delay of these matches, or None if one is progressing or none has waited long."""
     unplayed = matches.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
     # A pause for spectators is not a delay.
     since = unplayed.aggregate(oldest=Min(Coalesce("not_before", "created_at")))["oldest"]
-    if since is None or timezone.now() - since < PATIENCE or _moving(matches):
+    if since is None or timezone.now() - since < DELAY_THRESHOLD or _progressing(matches):
         return None
-    return Delay(since, busy=_moving(Match.objects.all()))
+    return Delay(since, busy=_progressing(Match.objects.all()))
 
 
-def _moving(matches: QuerySet[Match]) -> bool:
+def _progressing(matches: QuerySet[Match]) -> bool:
+    """Whether any of these matches is being played, or has only just finished."""
     now = timezone.now()
     if matches.filter(status=Match.Status.RUNNING, lease_until__gt=now).exists():
         return True
     finished = matches.filter(status=Match.Status.FINISHED).order_by("-id")
-    ends = finished.values_list("ended_at", flat=True)[:LATEST]
-    return any(end and now - end < PATIENCE for end in ends)
+    ends = finished.values_list("ended_at", flat=True)[:RECENT_MATCHES]
+    return any(end and now - end < DELAY_THRESHOLD for end in ends)

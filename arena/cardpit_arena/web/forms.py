@@ -1,4 +1,4 @@
-"""The pages' forms. They only read what was sent: the services judge it, as for the API."""
+"""The pages' forms. They only parse input: the services validate it, as for the API."""
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm

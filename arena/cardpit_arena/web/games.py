@@ -17,8 +17,8 @@ FAMILY_TITLES = {"tricks": "Trick-taking"}
 
 
 @dataclass(frozen=True)
-class Listing:
-    """What the pages say of a game. A template given its rules would try to call the class."""
+class GameInfo:
+    """What the pages show of a game. A template given the rules class would try to call it."""
 
     id: str
     name: str
@@ -31,33 +31,36 @@ class Listing:
 
     @property
     def words(self) -> str:
-        """What a search looks through."""
-        return _plain(" ".join([self.name, self.id, self.family, self.summary]))
+        """The text that a search is matched against."""
+        return _normalise(" ".join([self.name, self.id, self.family, self.summary]))
 
-    def answers(self, search: str) -> bool:
-        return all(word in self.words for word in _plain(search).split())
+    def matches_search(self, search: str) -> bool:
+        return all(word in self.words for word in _normalise(search).split())
 
 
-def _plain(text: str) -> str:
-    """So that "holdem" finds Hold'em. sift.js does the same to what is typed."""
+def _normalise(text: str) -> str:
+    """Lowers the case and drops punctuation, so that "holdem" finds Hold'em.
+
+    search.js does the same to what is typed.
+    """
     return " ".join(re.findall(r"\w+", APOSTROPHE.sub("", text.lower())))
 
 
-def find(game: str) -> Listing | None:
-    """None for an unknown id, which an old match may hold as well as a mistyped address."""
-    return _listings().get(game)
+def find(game: str) -> GameInfo | None:
+    """The game with this id, or None. An old match may be of a game that no longer exists."""
+    return _games_by_id().get(game)
 
 
-def families() -> list[tuple[str, list[Listing]]]:
+def families() -> list[tuple[str, list[GameInfo]]]:
     """Each family's title, with its games by name."""
-    grouped = groupby(_listings().values(), key=attrgetter("family"))
+    grouped = groupby(_games_by_id().values(), key=attrgetter("family"))
     return [(family, sorted(games, key=attrgetter("name"))) for family, games in grouped]
 
 
 @cache
-def _listings() -> dict[str, Listing]:
+def _games_by_id() -> dict[str, GameInfo]:
     return {
-        rules.id: Listing(
+        rules.id: GameInfo(
             id=rules.id,
             name=rules.name,
             family=FAMILY_TITLES.get(rules.family, rules.family.capitalize()),
@@ -79,7 +82,7 @@ def rules_html(game: str) -> SafeString:
 
 
 def to_html(markdown: str) -> SafeString:
-    """Headings come out a level lower, to sit under one of the page's own."""
+    """Renders Markdown, with its headings a level lower to sit under the page's own."""
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     tokens = parser.parse(markdown)
     for token in tokens:

@@ -12,26 +12,28 @@ from cardpit_engine.matches.setups import Setup
 from cardpit_engine.stats.margins import Margin, margin
 
 
-class Lead(NamedTuple):
+class Gap(NamedTuple):
+    """Two neighbours in a match's result, and the margin between them."""
+
     ahead: Entrant
     behind: Entrant
     margin: Margin
 
 
 @dataclass(frozen=True)
-class Leads:
-    """All on one axis. It takes in zero, since the question is whether each interval does."""
+class MarginChart:
+    """A match's margins on one axis. The axis includes zero, to show which intervals do."""
 
-    leads: list[Lead]
+    gaps: list[Gap]
 
     @cached_property
     def scale(self) -> Scale | None:
-        ends = [end for *_, one in self.leads for end in (one.low, one.high) if end]
+        ends = [end for *_, one in self.gaps for end in (one.low, one.high) if end]
         return Scale.over([0, *ends], least_span=0) if ends else None
 
     @property
-    def rows(self) -> list[tuple[Lead, Interval | None]]:
-        return [(lead, self._interval(lead.margin)) for lead in self.leads]
+    def rows(self) -> list[tuple[Gap, Interval | None]]:
+        return [(gap, self._interval(gap.margin)) for gap in self.gaps]
 
     def _interval(self, margin: Margin) -> Interval | None:
         if self.scale is None or margin.low is None or margin.high is None:
@@ -39,14 +41,17 @@ class Leads:
         return self.scale.interval(margin.low, margin.value, margin.high)
 
 
-def leads_in(match: Match) -> list[Lead]:
-    """An entrant that faulted has no scores to compare, and is left out."""
+def gaps_in(match: Match) -> list[Gap]:
+    """The gap between each entrant of a finished match and the next, from the winner down.
+
+    An entrant that faulted has no scores to compare, and is left out.
+    """
     if match.status != Match.Status.FINISHED or not games.find(match.game):
         return []
     setup = Setup(match.game, match.seats, match.options, match.deals, match.seed)
     entrants = sorted(match.entrants.all(), key=lambda entrant: entrant.place or 0)
     return [
-        Lead(ahead, behind, lead)
+        Gap(ahead, behind, gap)
         for ahead, behind in pairwise(one for one in entrants if one.score is not None)
-        if (lead := margin(setup, ahead.deal_scores, behind.deal_scores, len(entrants)))
+        if (gap := margin(setup, ahead.deal_scores, behind.deal_scores, len(entrants)))
     ]

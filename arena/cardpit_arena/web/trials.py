@@ -9,7 +9,7 @@ from cardpit_arena.web.delays import Delay, delay_of
 
 
 @dataclass(frozen=True)
-class Trials:
+class TrialProgress:
     matches: list[Match]
 
     @classmethod

@@ -24,7 +24,7 @@ EXPORT = f"{V1}/export/matches/"
 
 @pytest.fixture(autouse=True)
 def _small_batches(monkeypatch):
-    monkeypatch.setattr(export, "BATCH", 3)
+    monkeypatch.setattr(export, "BATCH_SIZE", 3)
 
 
 def exported(after=0):
@@ -83,8 +83,8 @@ def test_under_asgi_each_batch_is_sent_before_the_next_is_read_and_no_connection
 ):
     for _ in range(7):
         play(ladder_match(house["basic"], house["random"]), [1, 0])
-    steps, batch = [], export._batch
-    monkeypatch.setattr(export, "_batch", lambda *span: steps.append("read") or batch(*span))
+    steps, batch = [], export._read_batch
+    monkeypatch.setattr(export, "_read_batch", lambda *span: steps.append("read") or batch(*span))
 
     async def send(message):
         if await sync_to_async(lambda: connection.connection)():

@@ -8,6 +8,6 @@ def test_house_bots_are_made_once(db):
     assert list(rows) == [(name, None, "ready") for name in ("basic", "random", "search")]
 
 
-def test_search_is_there_to_be_asked_for_but_is_no_regular(db):
+def test_search_can_be_challenged_but_is_not_on_the_ladder(db):
     assert [version.bot.name for version in ladder_house_versions()] == ["random", "basic"]
     assert Bot.objects.get(house="search").active_version

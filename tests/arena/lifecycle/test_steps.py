@@ -127,19 +127,19 @@ def test_our_third_failure_voids_a_match_at_nobodys_cost(match, fail):
 
 
 @pytest.mark.parametrize(
-    "strike",
+    "outage",
     [
         lambda match, claim: retries.after_outage(claim, "the disk is full"),
         lambda match, claim: (expire(match), retries.requeue_expired()),
     ],
     ids=["postponed", "lease lost"],
 )
-def test_no_number_of_outages_voids_a_trial_but_they_slow_it_down(owner, strike):
+def test_no_number_of_outages_voids_a_trial_but_they_slow_it_down(owner, outage):
     version = new_bot(owner).versions.get()
     (trial,) = trials(version)
     pauses = []
     for _ in range(15):
-        strike(trial, steps.claim(trial.pk, "worker"))
+        outage(trial, steps.claim(trial.pk, "worker"))
         due = row(trial).not_before
         pauses.append(ceil((due - timezone.now()).total_seconds()) if due else 0)
     assert pauses[:4] == [0] * 4
@@ -157,10 +157,10 @@ def test_failures_are_spaced_out_so_that_one_bad_moment_is_not_three(match):
 
 def test_only_the_attempt_that_counts_leaves_a_record(match, settings):
     before = stored_files(settings)
-    spoilt = steps.claim(match.pk, "worker")
-    assert not finish(spoilt, [1, CRASH])
+    failed = steps.claim(match.pk, "worker")
+    assert not finish(failed, [1, CRASH])
     live = steps.claim(match.pk, "worker")
-    assert [finish(claim, [1, 0]) for claim in (live, live, spoilt)] == [True, False, False]
+    assert [finish(claim, [1, 0]) for claim in (live, live, failed)] == [True, False, False]
     assert set(stored_files(settings)) == {*before, Path(row(match).record.path)}
 
 

@@ -18,7 +18,7 @@ from knox.models import AuthToken
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.maintenance import archive, backup, retention, tables
-from cardpit_arena.maintenance.archive import Refused
+from cardpit_arena.maintenance.archive import BackupError
 from cardpit_arena.maintenance.restore import inspect, restore
 from cardpit_arena.matches.models import Log, Match
 from cardpit_arena.operations.workers import heartbeat
@@ -64,7 +64,7 @@ def emptied(settings):
 
 
 def rewritten(file, change):
-    """The backup with a good seal, after `change(name, content)` on each member."""
+    """The backup with a valid checksum, after `change(name, content)` on each member."""
     with archive.writing(out := BytesIO()) as writer:
         for name, content in archive.members(file):
             name, content = change(name, content.read())
@@ -108,7 +108,7 @@ def test_it_is_of_one_moment_and_holds_up_no_writer(arena, settings, monkeypatch
     before, _ = everything(settings)
     read = tables.Table.read
 
-    def meanwhile():
+    def concurrent_work():
         retention.expire_records(timezone.now())
         arena()
         connection.close()
@@ -116,7 +116,7 @@ def test_it_is_of_one_moment_and_holds_up_no_writer(arena, settings, monkeypatch
     def interrupted(table):
         if table.name == "matches_log":
             with ThreadPoolExecutor() as elsewhere:
-                elsewhere.submit(meanwhile).result()
+                elsewhere.submit(concurrent_work).result()
         return read(table)
 
     monkeypatch.setattr(tables.Table, "read", interrupted)
@@ -156,7 +156,7 @@ def test_an_arena_that_is_in_use_is_never_overwritten(arena, settings):
     file = backed_up()
     arena()
     before = everything(settings)
-    with pytest.raises(Refused, match="already has users"):
+    with pytest.raises(BackupError, match="already has users"):
         restore(file)
     assert everything(settings) == before
 
@@ -166,7 +166,7 @@ def test_nor_is_another_programs_database(arena, settings):
     emptied(settings)
     tables.run("CREATE TABLE payroll (amount integer)")
     try:
-        with pytest.raises(Refused, match="not ours, such as payroll"):
+        with pytest.raises(BackupError, match="not ours, such as payroll"):
             restore(file)
     finally:
         tables.run("DROP TABLE payroll")
@@ -183,21 +183,21 @@ def test_any_damage_is_refused_before_anything_is_touched(
         damaged += [whole[:spot], whole[:spot] + bytes([whole[spot] ^ 4]) + whole[spot + 1 :]]
     with django_assert_num_queries(0):
         for data in damaged:
-            with pytest.raises(Refused, match=r"damaged|not a backup"):
+            with pytest.raises(BackupError, match=r"damaged|not a backup"):
                 restore(BytesIO(data))
     assert stored_files(settings) == []
 
 
 @pytest.mark.parametrize(
-    "news", [{"format": 2, "migrations": None}, {"migrations": [["matches", "9999_to_come"]]}]
+    "fields", [{"format": 2, "migrations": None}, {"migrations": [["matches", "9999_to_come"]]}]
 )
-def test_a_later_releases_backup_is_refused(arena, news):
+def test_a_later_releases_backup_is_refused(arena, fields):
     def change(name, content):
         if name == archive.HEADER:
-            content = json.dumps(json.loads(content) | news | {"release": "9.0"}).encode()
+            content = json.dumps(json.loads(content) | fields | {"release": "9.0"}).encode()
         return name, content
 
-    with pytest.raises(Refused, match=r"later release of Cardpit \(9\.0\)"):
+    with pytest.raises(BackupError, match=r"later release of Cardpit \(9\.0\)"):
         inspect(rewritten(backed_up(), change))
 
 
@@ -205,7 +205,7 @@ def test_a_later_releases_database_is_not_backed_up_in_part(arena):
     recorder = MigrationRecorder(connection)
     recorder.record_applied("matches", "9999_to_come")
     try:
-        with pytest.raises(Refused, match="later release"):
+        with pytest.raises(BackupError, match="later release"):
             backed_up()
     finally:
         recorder.record_unapplied("matches", "9999_to_come")
@@ -218,7 +218,7 @@ def test_a_failure_near_the_end_leaves_the_database_as_it_was(arena, settings, t
     file = rewritten(backed_up(), misname)
     emptied(settings)
     before, _ = everything(settings)
-    with pytest.raises(Refused, match="contents are not valid"):
+    with pytest.raises(BackupError, match="contents are not valid"):
         restore(file)
     assert everything(settings)[0] == before
     assert not (tmp_path / "outside").exists()
@@ -231,7 +231,7 @@ def test_a_row_that_postgresql_will_not_take_is_traced_to_its_table(arena, setti
 
     file = rewritten(backed_up(), lengthen)
     emptied(settings)
-    with pytest.raises(Refused, match="will not take a row of accounts_user"):
+    with pytest.raises(BackupError, match="will not take a row of accounts_user"):
         restore(file)
 
 
@@ -250,7 +250,7 @@ def test_memory_does_not_grow_with_the_number_of_files():
 
 
 def test_rows_go_in_parts_of_a_bounded_size(arena, monkeypatch):
-    monkeypatch.setattr(backup, "PART_BYTES", 100)
+    monkeypatch.setattr(backup, "CHUNK_BYTES", 100)
     for _ in range(5):
         arena()
     members = archive.members(backed_up())

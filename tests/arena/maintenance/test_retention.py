@@ -1,4 +1,4 @@
-"""Retention and the sweep remove what they are meant to, and nothing else."""
+"""Retention and the deletion of orphaned files remove what they should, and nothing else."""
 
 import os
 from datetime import timedelta
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.lifecycle.steps import queue_challenge
-from cardpit_arena.maintenance import retention, sweeping
+from cardpit_arena.maintenance import orphans, retention
 from cardpit_arena.matches.models import Entrant, Log, Match
 from cardpit_arena.ratings.models import LedgerLine, Rating
 from cardpit_arena.ratings.services import void_match
@@ -53,8 +53,8 @@ def with_records():
     return set(Match.objects.exclude(record=""))
 
 
-def test_the_scheduler_does_both():
-    assert {retention.expire, sweeping.sweep} <= {chore.work for chore in PERIODIC_TASKS}
+def test_the_scheduler_expires_and_deletes_orphans():
+    assert {retention.expire, orphans.delete_orphans} <= {task.work for task in PERIODIC_TASKS}
 
 
 @pytest.mark.parametrize("days", [0, 10**12])
@@ -70,7 +70,7 @@ def test_everything_is_kept_by_default_or_for_a_very_long_time(ladder, settings,
 def test_only_old_ladder_records_go_and_no_result_changes(
     ladder, mine, owner, house, settings, monkeypatch
 ):
-    monkeypatch.setattr(retention, "BATCH", 2)
+    monkeypatch.setattr(retention, "BATCH_SIZE", 2)
     old = [ladder(31), ladder(40, [CRASH, 0]), ladder(400)]
     ladder(29)
     void_match(old[2].pk)
@@ -126,12 +126,10 @@ def left(name, days_ago):
     return path
 
 
-def test_the_sweep_takes_only_what_a_killed_process_of_this_arena_left(
-    ladder, mine, house, settings
-):
+def test_orphans_are_only_what_a_killed_process_of_this_arena_left(ladder, mine, house, settings):
     match, running = ladder(10), aged(ladder_match(mine, house["basic"]), 10)
     claim = steps.claim(running.pk, "worker")
-    strays = {
+    orphaned = {
         left(f"records/0/{match.pk}-{'a' * 12}.cardpit", 2),
         left("records/0/.partial-x1", 2),
         left("bots/ab/.partial-x2", 2),
@@ -148,9 +146,9 @@ def test_the_sweep_takes_only_what_a_killed_process_of_this_arena_left(
     left("records/0/notes.txt", 2)
 
     files = set(stored_files(settings))
-    assert sweeping.sweep() == len(strays)
-    assert files - set(stored_files(settings)) == strays
+    assert orphans.delete_orphans() == len(orphaned)
+    assert files - set(stored_files(settings)) == orphaned
 
 
-def test_a_new_arena_has_nothing_to_sweep(db):
-    assert sweeping.sweep() == 0
+def test_a_new_arena_has_no_orphans(db):
+    assert orphans.delete_orphans() == 0

@@ -5,7 +5,7 @@ import pytest
 from cardpit_arena.bots import services
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.pausing import FAULTS, WINDOW
+from cardpit_arena.matches.pausing import FAULTS_TO_PAUSE, WINDOW
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.matches.results import Fault
@@ -59,12 +59,12 @@ def test_it_is_paused_and_told_why_without_showing_its_code(version, ladder):
 
 
 def test_old_faults_are_forgotten(version, ladder):
-    ladder(*[CRASH] * (FAULTS - 1), *[1] * (WINDOW - FAULTS + 1), CRASH)
+    ladder(*[CRASH] * (FAULTS_TO_PAUSE - 1), *[1] * (WINDOW - FAULTS_TO_PAUSE + 1), CRASH)
     assert not paused(version)
 
 
 def test_each_game_is_counted_by_itself(version, ladder):
-    ladder(*[CRASH] * (FAULTS - 1))
+    ladder(*[CRASH] * (FAULTS_TO_PAUSE - 1))
     ladder(CRASH, *[1] * WINDOW, game="spades")
     assert not paused(version)
     ladder(CRASH)
@@ -74,14 +74,14 @@ def test_each_game_is_counted_by_itself(version, ladder):
 @pytest.mark.parametrize("kind", [Match.Kind.CHALLENGE, Match.Kind.TOURNAMENT])
 def test_matches_that_others_arrange_never_count(version, ladder, house, other, kind):
     given = {"kind": kind, "rated": False, "requested_by": other, "table_seconds": 0.01}
-    for _ in range(FAULTS):
+    for _ in range(FAULTS_TO_PAUSE):
         play(create_match("hearts", [version, house["basic"]], **given), [SLOW, 0])
     ladder(CRASH)
     assert not paused(version)
 
 
 def test_failures_of_ours_never_count(version, house, ladder):
-    for _ in range(FAULTS):
+    for _ in range(FAULTS_TO_PAUSE):
         match = ladder_match(version, house["basic"])
         assert not finish(steps.claim(match.pk, "worker"), [CRASH, CRASH])
         retries.after_failure(steps.claim(match.pk, "worker"), "the disk is full")
@@ -90,7 +90,7 @@ def test_failures_of_ours_never_count(version, house, ladder):
 
 
 def test_voiding_a_bad_workers_matches_lifts_the_pause(version, ladder):
-    first, second, *_ = ladder(*[CRASH] * (FAULTS + 1))
+    first, second, *_ = ladder(*[CRASH] * (FAULTS_TO_PAUSE + 1))
     void_match(first.pk)
     assert paused(version)
     void_match(second.pk)
@@ -99,7 +99,7 @@ def test_voiding_a_bad_workers_matches_lifts_the_pause(version, ladder):
 
 def test_the_opponent_is_not_paused(version, other):
     rival = ready_version(other)
-    for _ in range(FAULTS):
+    for _ in range(FAULTS_TO_PAUSE):
         play(ladder_match(rival, version), [0, CRASH])
     assert (paused(version), paused(rival)) == (True, False)
 
@@ -107,31 +107,31 @@ def test_the_opponent_is_not_paused(version, other):
 def test_its_owner_resumes_it_with_a_clean_slate(version, ladder, owner, other):
     url = f"{V1}/bots/{version.bot_id}/"
     assert refused(api(owner).patch(url, {"paused": True})) == (400, "paused")
-    ladder(*[CRASH] * FAULTS)
+    ladder(*[CRASH] * FAULTS_TO_PAUSE)
     assert api(other).patch(url, {"paused": False}).status_code == 403
     assert api(owner).patch(url, {"games": ["hearts"]}).json()["paused"] is True
     shown = api(owner).patch(url, {"paused": False}).json()
     assert (shown["paused"], shown["paused_reason"]) == (False, None)
-    ladder(*[CRASH] * (FAULTS - 1))
+    ladder(*[CRASH] * (FAULTS_TO_PAUSE - 1))
     assert not paused(version)
     ladder(CRASH)
     assert paused(version)
 
 
 def test_only_a_version_that_passes_its_trials_resumes_it(version, ladder):
-    ladder(*[CRASH] * FAULTS)
+    ladder(*[CRASH] * FAULTS_TO_PAUSE)
     play(trials(new_version(version.bot))[0], [CRASH, 0])
-    mended = new_version(version.bot)
+    fixed = new_version(version.bot)
     assert paused(version)
-    passed(mended)
+    passed(fixed)
     assert not paused(version)
-    ladder(*[CRASH] * FAULTS)  # matches of the old version that were still queued
+    ladder(*[CRASH] * FAULTS_TO_PAUSE)  # matches of the old version that were still queued
     assert not paused(version)
 
 
 def test_going_back_to_an_older_version_resumes_it(version, ladder):
     worse = passed(new_version(version.bot))
-    ladder(*[CRASH] * FAULTS, version=worse)
+    ladder(*[CRASH] * FAULTS_TO_PAUSE, version=worse)
     services.update_bot(version.bot, active_version=worse.pk)
     assert paused(version)
     services.update_bot(version.bot, active_version=version.pk)

@@ -7,7 +7,7 @@ from itertools import repeat
 import pytest
 
 from cardpit_arena.asgi import application
-from cardpit_arena.middleware.request_limits import MAX_BODY, MAX_UPLOAD_BODY
+from cardpit_arena.middleware.body_limit import MAX_BODY, MAX_UPLOAD_BODY
 
 CHUNK = b"x" * 2**18
 LIMITS = [(b"application/json", MAX_BODY), (b"multipart/form-data; boundary=x", MAX_UPLOAD_BODY)]
@@ -59,14 +59,3 @@ def test_a_content_type_that_django_cannot_parse_is_refused(encoding):
     headers = {b"content-type": b"text/plain; a*=%s''%%20" % encoding}
     status, answer, _ = post("/api/v1/bots/", headers, [b""])
     assert (status, answer["errors"][0]["code"]) == (400, "invalid")
-
-
-def test_the_limit_holds_under_runserver_too(client):
-    response = client.post("/api/v1/bots/", b"x" * (MAX_BODY + 1), "application/json")
-    assert response.status_code == 413
-
-
-def test_a_browser_gets_a_page_that_says_what_to_do(client):
-    response = client.post("/upload/", b"x" * (MAX_BODY + 1), "text/plain")
-    assert response.status_code == 413
-    assert "Nothing was stored" in response.text

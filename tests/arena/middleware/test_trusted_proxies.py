@@ -1,13 +1,11 @@
-"""The arena behind a TLS proxy, and under a crowd."""
-
-import asyncio
+"""The arena behind a TLS proxy."""
 
 import httpx
 import pytest
 from asgiref.sync import async_to_sync
 from django.core.asgi import get_asgi_application
 
-from cardpit_arena.middleware.proxies import Proxied, Turnstile
+from cardpit_arena.middleware.trusted_proxies import TrustedProxies
 from tests.arena.factories import PASSWORD
 
 PROXY, STRANGER = "10.0.0.2", "10.9.9.9"
@@ -20,7 +18,7 @@ def log_in(transactional_db, owner, settings):
 
     @async_to_sync
     async def call(peer, forwarded_for, password, **headers):
-        transport = httpx.ASGITransport(Proxied(get_asgi_application()), client=(peer, 1))
+        transport = httpx.ASGITransport(TrustedProxies(get_asgi_application()), client=(peer, 1))
         async with httpx.AsyncClient(transport=transport) as client:
             return await client.post(
                 "http://testserver/api/v1/auth/token/",
@@ -53,36 +51,3 @@ def test_an_unlisted_proxy_is_named_and_not_redirected_for_ever(log_in, settings
     refused = log_in(STRANGER, "203.0.113.5", PASSWORD, **over_tls)
     assert refused.status_code == 400
     assert f"{STRANGER}, which CARDPIT_PROXIES" in refused.text
-
-
-def test_a_crowd_takes_turns_but_not_behind_slow_uploads_open_streams_or_errors():
-    working, seen = set(), []
-
-    async def application(scope, receive, send):
-        await receive()
-        working.add(id(scope))
-        seen.append(len(working))
-        await asyncio.sleep(0)
-        working.remove(id(scope))
-        if scope["kind"] == "error":
-            raise ValueError
-        await send({"type": "http.response.start"})
-        if scope["kind"] == "stream":
-            await asyncio.Future()
-
-    async def crowd():
-        turnstile = Turnstile(application, at_once=2)
-
-        async def request(kind):
-            async def receive():
-                return await asyncio.Future() if kind == "upload" else {"type": "http.request"}
-
-            await turnstile({"kind": kind}, receive, lambda _: asyncio.sleep(0))
-
-        endless = [asyncio.create_task(request(kind)) for kind in ["upload", "stream"] * 3]
-        others = map(request, ["error"] * 3 + ["page"] * 10)
-        await asyncio.wait_for(asyncio.gather(*others, return_exceptions=True), 60)
-        assert not any(task.done() for task in endless)
-
-    async_to_sync(crowd)()
-    assert (len(seen), max(seen)) == (16, 2)

@@ -24,8 +24,8 @@ from tests.arena.lifecycle.test_races import at_once
 
 
 @pytest.fixture(autouse=True)
-def _no_rest(monkeypatch):
-    monkeypatch.setattr(fitting, "REST", 0)
+def _no_cooldown(monkeypatch):
+    monkeypatch.setattr(fitting, "COOLDOWN_FACTOR", 0)
 
 
 def beat(winner, loser, times=1):
@@ -109,15 +109,15 @@ def test_a_refit_reads_only_the_lines_since_the_tallies_were_saved(house, monkey
 
 def test_one_scheduler_refits_at_a_time_and_another_takes_over_if_it_dies(house, monkeypatch):
     beat(house["basic"], house["random"])
-    meanwhile = []
+    concurrent = []
 
     def die(game):
-        meanwhile.append(refit_stale())
+        concurrent.append(refit_stale())
         raise MemoryError
 
     with monkeypatch.context() as patch:
         patch.setattr(fitting, "refit", die)
-        assert (refit_stale(), meanwhile) == ([], [[]])
+        assert (refit_stale(), concurrent) == ([], [[]])
     assert refit_stale() == []
     Fit.objects.update(not_before=timezone.now() - timedelta(seconds=1))
     assert refit_stale() == ["hearts"]
@@ -131,12 +131,12 @@ def test_a_slow_fit_does_not_replace_a_later_one(house):
     assert figures() == before
 
 
-def test_a_rebuild_finds_and_mends_every_kind_of_damage(owner, house, monkeypatch):
-    monkeypatch.setattr(ledger, "BATCH", 7)
+def test_a_rebuild_finds_and_repairs_every_kind_of_damage(owner, house, monkeypatch):
+    monkeypatch.setattr(ledger, "BATCH_SIZE", 7)
     monkeypatch.setattr(fitting, "SAVE_EVERY", 1)
     eventful_history(house, Random(3))
     refit("hearts")
-    sound, basic = figures(), Rating.objects.filter(version=house["basic"])
+    correct, basic = figures(), Rating.objects.filter(version=house["basic"])
     voided = Entrant.objects.filter(match__status="void", elo_after__isnull=False)
     never_played = ready_version(owner)
     for damage in (
@@ -156,29 +156,29 @@ def test_a_rebuild_finds_and_mends_every_kind_of_damage(owner, house, monkeypatc
             rebuild_ratings("--check")
         assert figures() == damaged
         assert "mended" in rebuild_ratings("hearts")
-        assert figures() == sound
+        assert figures() == correct
     assert rebuild_ratings("--check") == "hearts: agrees with the ledger\n"
 
 
 @pytest.mark.parametrize(
-    ("damage", "complaint"),
+    ("damage", "message"),
     [
         (lambda: LedgerLine.objects.filter(sequence=2).delete(), "line 2 is missing"),
         (lambda: Ledger.objects.all().delete(), "past its recorded length of 0"),
         (lambda: Entrant.objects.update(place=None), "has no places"),
     ],
 )
-def test_nothing_is_rebuilt_from_a_damaged_ledger(house, damage, complaint):
+def test_nothing_is_rebuilt_from_a_damaged_ledger(house, damage, message):
     beat(house["basic"], house["random"], 3)
     damage()
     before, printed = figures(), StringIO()
     with pytest.raises(CommandError):
         call_command("rebuild_ratings", stdout=printed)
-    assert complaint in printed.getvalue()
+    assert message in printed.getvalue()
     assert figures() == before
 
 
-def test_rebuilding_names_an_unknown_game_and_bears_an_unplayed_one(db):
+def test_rebuilding_names_an_unknown_game_and_accepts_an_unplayed_one(db):
     with pytest.raises(CommandError, match="did you mean hearts"):
         rebuild_ratings("heart")
     assert rebuild_ratings("hearts") == "hearts: agrees with the ledger\n"
@@ -190,8 +190,8 @@ def test_results_refits_and_rebuilds_may_all_come_at_once(transactional_db, owne
     [first] = beat(version, house["basic"])
     claims = [steps.claim(ladder_match(version, house["basic"]).pk, "worker") for _ in range(4)]
     results = [partial(finish, claim, [claim.match_id % 3, 1]) for claim in claims]
-    chores = [refit_stale, refit_stale, partial(void_match, first.pk)]
-    done = at_once(lambda work: work(), [*results, *chores, partial(rebuild, "hearts")])
+    tasks = [refit_stale, refit_stale, partial(void_match, first.pk)]
+    done = at_once(lambda work: work(), [*results, *tasks, partial(rebuild, "hearts")])
     assert done[-1] == []
     refit_stale()
     assert Fit.objects.get().sequence == 6

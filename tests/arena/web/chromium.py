@@ -5,7 +5,11 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+NO_NETWORK_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-quic",
+]
 
 
 @contextmanager
@@ -13,16 +17,16 @@ def tab(address, **options):
     """Its test fails if any error is written to its console."""
     chromium = shutil.which("chromium")
     assert chromium, "Install Chromium, as with `apt-get install chromium`."
-    complaints = []
+    errors = []
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=NO_NETWORK_FLAGS)
         page = browser.new_page(base_url=address, **options)
-        page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
-        page.on("pageerror", lambda error: complaints.append(error))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(error))
         expect.set_options(timeout=30_000)
         yield page
         browser.close()
-    assert complaints == [], complaints
+    assert errors == [], errors
 
 
 def log_in(page, username, password):

@@ -37,11 +37,11 @@ Traceback (most recent call last):
 KeyError: 'raise'"""
 
 
-class Club:
+class SampleArena:
     """`owner` has the first bot. The earlier a bot's name, the better it plays."""
 
     def __init__(self, owner, bots=4, rounds=2):
-        self.owner, self.dice = owner, Random(6)
+        self.owner, self.rng = owner, Random(6)
         users = [owner, *(User.objects.create_user(f"member{n}") for n in range(1, bots))]
         self.versions = [
             ready_version(user, name, [GAME, "hearts"])
@@ -56,7 +56,7 @@ class Club:
         self.finished = self.ladder_round()
         crash = Fault("crash", TRACEBACK, table=3, turn=17)
         self.faulted = play(self.match(self.field[:2]), [crash, 0], ["pot odds 0.31\n", ""])
-        self.four = self.settle(self.match(self.field[:4], "hearts"))
+        self.four = self.play_match(self.match(self.field[:4], "hearts"))
         self.cups = {kind: self.cup(kind) for kind in KINDS}
         self.open = organise(owner, 2, name="Spring open", game=GAME)
         self.rejected = new_bot(owner, "Sketch", [GAME])
@@ -84,14 +84,14 @@ class Club:
     def ladder_round(self):
         """The first bot meets each of the others, and two of those meet each other."""
         for rival in self.field[1:]:
-            self.settle(self.match(self.dice.sample(self.field[1:], 2)))
-            last = self.settle(self.match([self.bot, rival]))
+            self.play_match(self.match(self.rng.sample(self.field[1:], 2)))
+            last = self.play_match(self.match([self.bot, rival]))
         return last
 
-    def settle(self, match):
+    def play_match(self, match):
         entrants = list(match.entrants.all())
         ranks = [self.field.index(one.version.bot) for one in entrants]
-        deals = [[round(self.dice.gauss(-25 * rank, 400)) for _ in range(16)] for rank in ranks]
+        deals = [[round(self.rng.gauss(-25 * rank, 400)) for _ in range(16)] for rank in ranks]
         if len(deals) == 2:
             deals[0] = [ours - theirs for ours, theirs in zip(*deals, strict=True)]
             deals[1] = [-score for score in deals[0]]
@@ -110,7 +110,7 @@ class Club:
         services.start(organiser, cup)
         for _ in range(len(self.versions) - 1):
             for match in queued(cup)[:1]:
-                self.settle(match)
+                self.play_match(match)
             steps.advance_tournaments()
         return cup
 

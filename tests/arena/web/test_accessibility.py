@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.arena.factories import PASSWORD
 from tests.arena.web.chromium import fits, log_in, tab
-from tests.arena.web.sample_arena import Club
+from tests.arena.web.sample_arena import SampleArena
 
 PHONE = {"width": 390, "height": 800}
 LOOKS = [("light", PHONE), ("dark", {"width": 1280, "height": 800})]
@@ -20,7 +20,7 @@ def violations(page):
     return [(rule["id"], node["html"][:200]) for rule in found for node in rule["nodes"]]
 
 
-def unfold(page, name):
+def reveal_hidden_content(page, name):
     """Brings out what the page shows only when it is asked to."""
     if name == "roster":
         page.get_by_label("Username").fill("member2")
@@ -32,7 +32,7 @@ def unfold(page, name):
 
 def test_axe_finds_nothing_on_any_page_and_each_fits_a_phone(staff, live_server, thorough):
     """A few pages take turns at being light and dark. Under `--all`, every page is both."""
-    pages, faults, turns = Club(staff).pages() | {"error": "/nowhere/"}, {}, cycle(LOOKS)
+    pages, faults, turns = SampleArena(staff).pages() | {"error": "/nowhere/"}, {}, cycle(LOOKS)
     with tab(live_server.url) as page:
         page.route("**/events/", lambda stream: stream.fulfill(status=204))
         # A 404 would be written to the console.
@@ -41,7 +41,7 @@ def test_axe_finds_nothing_on_any_page_and_each_fits_a_phone(staff, live_server,
         for name in pages if thorough else SLICE:
             page.set_viewport_size(PHONE)
             page.goto(pages[name])
-            unfold(page, name)
+            reveal_hidden_content(page, name)
             faults[name, "too wide"] = not fits(page)
             for scheme, size in LOOKS if thorough else [next(turns)]:
                 page.emulate_media(color_scheme=scheme)

@@ -45,7 +45,7 @@ def test_each_opponent_at_a_table_is_counted_by_its_place(mine, other, house):
     assert "mine by owner 1 0 0 theirs by other 1 0 0" in words(page(basic, game="hearts"))
 
 
-def test_the_chart_spans_versions_but_the_tallies_are_the_latest_ones(mine, house):
+def test_the_chart_spans_versions_but_the_head_to_heads_are_the_latest_ones(mine, house):
     play(ladder_match(mine, house["random"]), [0, 1])
     second = passed(new_version(mine.bot))
     play(ladder_match(second, house["random"]), [1, 0])
@@ -62,16 +62,16 @@ def test_the_chart_follows_the_order_in_which_matches_ended(mine, house):
     first, second = (ladder_match(mine, house["random"]) for _ in range(2))
     play(second, [1, 0])
     play(first, [0, 1])
-    assert [round(elo) for elo in bot_history.career(mine.bot, "hearts").chart.figures] == [
+    assert [round(elo) for elo in bot_history.history_in(mine.bot, "hearts").chart.values] == [
         1000,
         1016,
         999,
     ]
 
 
-def test_a_long_career_is_cut_short_and_says_so(mine, house, monkeypatch):
-    monkeypatch.setattr(bot_history, "MOST_MATCHES", 2)
-    monkeypatch.setattr(bot_history, "MOST_RIVALS", 1)
+def test_a_long_history_is_cut_short_and_says_so(mine, house, monkeypatch):
+    monkeypatch.setattr(bot_history, "MAX_MATCHES", 2)
+    monkeypatch.setattr(bot_history, "MAX_OPPONENTS", 1)
     for rival in "basic", "basic", "random":
         play(ladder_match(mine, house[rival]), [1, 0])
     seen = words(page(mine))
@@ -80,7 +80,7 @@ def test_a_long_career_is_cut_short_and_says_so(mine, house, monkeypatch):
 
 
 def test_versions_are_paged_and_keep_the_chosen_game(mine, monkeypatch):
-    monkeypatch.setattr(views, "VERSIONS_A_PAGE", 1)
+    monkeypatch.setattr(views, "VERSIONS_PER_PAGE", 1)
     new_version(mine.bot)
     assert 'href="?game=spades&amp;versions=2"' in page(mine, game="spades").text
     assert "Versions v1 active" in words(page(mine, versions=2, game="chess"))
@@ -101,7 +101,7 @@ def test_everyone_sees_faults_but_only_the_owner_and_staff_read_logs(
 
 
 def test_logs_are_paged_and_can_be_narrowed_to_faults(mine, owner, house, monkeypatch):
-    monkeypatch.setattr(views, "LOGS_A_PAGE", 2)
+    monkeypatch.setattr(views, "LOGS_PER_PAGE", 2)
     assert "try a print()" in words(page(mine, owner, "logs/"))
     made = [
         play(ladder_match(mine, house["basic"]), [score, 0], [log, "not mine"]).pk

@@ -69,7 +69,7 @@ def test_a_quota_is_explained_on_both_forms(owner, settings):
         assert "The limit is 1 uploads" in words(response)
 
 
-def test_the_page_is_eager_until_the_elo_has_appeared(owner, house):
+def test_the_page_refreshes_often_until_the_elo_has_appeared(owner, house):
     bot = new_bot(owner)
     assert refresh_of(page(bot)) == 1
     version = passed(bot.versions.get())

@@ -78,7 +78,7 @@ def test_no_page_needs_inline_code_or_another_host(arena, owner, page):
 
 def test_no_page_needs_more_queries_as_the_arena_grows(arena, owner, house, monkeypatch):
     # A delay takes a few queries to explain, and a slow machine must not bring one about.
-    monkeypatch.setattr(delays, "PATIENCE", timedelta(days=1))
+    monkeypatch.setattr(delays, "DELAY_THRESHOLD", timedelta(days=1))
     client = visitor(owner)
 
     def queries(page):

@@ -34,7 +34,7 @@ def test_intervals_are_drawn_on_one_axis_and_close_neighbours_are_marked(client,
     response = client.get("/games/hearts/")
     assert "1 first v1 by owner 1100 1040 to 1150" in words(response)
     assert "2 too close to call against the row above random" in words(response)
-    bars = re.findall(r'class="reach" x1="([\d.]+)%" x2="([\d.]+)%"', response.text)
+    bars = re.findall(r'class="range" x1="([\d.]+)%" x2="([\d.]+)%"', response.text)
     assert bars == [("45.37", "96.3"), ("3.7", "50.0")]
     assert "Top of the ladder Hearts 1 first 1100 2 random 1000" in words(client.get("/"))
     mine.ratings.update(low=1060)
@@ -59,7 +59,7 @@ def test_a_search_works_without_scripts(db, client, search, found):
 def test_a_game_of_pure_luck_says_so(db, client, monkeypatch):
     assert "pure luck" not in words(client.get("/games/hearts/"))
     lucky = replace(games.find("hearts"), luck=True)
-    monkeypatch.setattr(games, "_listings", lambda: {"hearts": lucky})
+    monkeypatch.setattr(games, "_games_by_id", lambda: {"hearts": lucky})
     for page in ("/games/", "/games/hearts/"):
         assert "pure luck" in words(client.get(page))
 

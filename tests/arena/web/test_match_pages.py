@@ -5,7 +5,7 @@ import pytest
 
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.web.views.matches import MATCHES_A_PAGE
+from cardpit_arena.web.views.matches import MATCHES_PER_PAGE
 from cardpit_engine.chance import seed_hash
 from tests.arena.factories import CRASH, RECORD, finish, ladder_match, play, ready_version
 from tests.arena.web.client import refresh_of, visitor, words
@@ -71,7 +71,7 @@ def test_a_match_outlives_its_game(match):
 
 
 def test_paging_lists_each_match_once_while_more_arrive(client, house):
-    made = [ladder_match(house["basic"], house["random"]).pk for _ in range(MATCHES_A_PAGE + 2)]
+    made = [ladder_match(house["basic"], house["random"]).pk for _ in range(MATCHES_PER_PAGE + 2)]
     first = client.get("/matches/?game=hearts")
     ladder_match(house["basic"], house["random"])
     older = unescape(re.search(r'href="([^"]+)" rel="next"', first.text)[1])

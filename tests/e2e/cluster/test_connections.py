@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx
 import psycopg
 
@@ -5,6 +7,7 @@ from tests.waiting import eventually
 
 OTHERS = """select pid from pg_stat_activity where datname = current_database()
     and query like 'SELECT "matches_match".%'"""
+BLOCKED = "select count(*) from pg_locks where not granted and relation = 'matches_match'::regclass"
 
 
 def test_requests_share_a_connection_and_do_not_notice_its_loss(services, postgres):
@@ -22,3 +25,21 @@ def test_requests_share_a_connection_and_do_not_notice_its_loss(services, postgr
         eventually(lambda: not db.execute(OTHERS).fetchall())
         (second,) = serving()
         assert serving() == [second] != [first]
+
+
+def test_the_first_request_succeeds_after_all_of_a_crowds_connections_are_lost(services, postgres):
+    services.env["DATABASE_URL"] = database = postgres.new_database()
+    _, address = services.web()
+
+    def status():
+        return httpx.get(f"{address}api/v1/matches/", trust_env=False, timeout=60).status_code
+
+    with ThreadPoolExecutor(16) as crowd, psycopg.connect(database, autocommit=True) as db:
+        with db.transaction():  # so that each request needs a connection of its own
+            db.execute("lock table matches_match")
+            requests = [crowd.submit(status) for _ in range(16)]
+            eventually(lambda: db.execute(BLOCKED).fetchone() == (16,))
+        assert [request.result() for request in requests] == [200] * 16
+        db.execute(f"select pg_terminate_backend(pid) from ({OTHERS}) as others")
+        eventually(lambda: not db.execute(OTHERS).fetchall())
+        assert status() == 200

@@ -16,25 +16,25 @@ from tests.arena.factories import play, ready_version
 
 def test_the_ladder_rests_early_once_the_fit_is_precise_and_replaces_voided_matches(owner):
     ready_version(owner)
-    rng, ladder, played = Random(1), Matchmaker(Random(1)), []
-    while match := ladder.queue_next():
+    rng, matchmaker, played = Random(1), Matchmaker(Random(1)), []
+    while match := matchmaker.queue_next():
         played.append(play(match, [rng.randrange(100) for _ in range(4)]))
         if len(played) % 10 == 0:
             refit("hearts")
     assert MIN_MATCHES <= len(played) < MAX_MATCHES
     for match in played[MIN_MATCHES - 1 :]:
         void_match(match.pk)
-    assert ladder.queue_next()
+    assert matchmaker.queue_next()
 
 
 def test_a_game_that_the_arena_cannot_run_is_left_for_an_hour(owner):
     ready_version(owner)
-    ladder = Matchmaker()
+    matchmaker = Matchmaker()
     for _ in range(MAX_MATCHES):
-        void_match(ladder.queue_next().pk)
-    assert ladder.queue_next() is None
+        void_match(matchmaker.queue_next().pk)
+    assert matchmaker.queue_next() is None
     Match.objects.update(ended_at=timezone.now() - timedelta(minutes=61))
-    assert ladder.queue_next()
+    assert matchmaker.queue_next()
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def test_a_game_that_the_arena_cannot_run_is_left_for_an_hour(owner):
     ids=["paused", "no worker has its runtime"],
 )
 def test_a_bot_that_cannot_play_neither_asks_nor_is_asked(owner, other, bench):
-    benched, ladder = ready_version(owner), Matchmaker(Random(1))
+    benched, matchmaker = ready_version(owner), Matchmaker(Random(1))
     bench(benched)
-    assert ladder.queue_next() is None
+    assert matchmaker.queue_next() is None
     ready_version(other)
     assert benched not in {
-        one.version for _ in range(5) for one in ladder.queue_next().entrants.all()
+        one.version for _ in range(5) for one in matchmaker.queue_next().entrants.all()
     }
 
 

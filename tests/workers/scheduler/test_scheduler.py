@@ -77,8 +77,8 @@ def test_a_match_whose_lease_ran_out_is_sent_again(scheduler, sent, owner):
 
 
 def test_the_ladder_fills_seats_with_house_bots_and_then_rests(owner):
-    mine, ladder = ready_version(owner), Matchmaker()
-    matches = list(iter(ladder.queue_next, None))
+    mine, matchmaker = ready_version(owner), Matchmaker()
+    matches = list(iter(matchmaker.queue_next, None))
     assert len(matches) == MAX_MATCHES
     for match in matches:
         assert (match.game, match.rated) == ("hearts", True)
@@ -91,13 +91,13 @@ def test_the_ladder_leaves_out_retired_and_unchecked_bots(owner):
     assert Matchmaker().queue_next() is None
 
 
-def at_work(name, slots=1, **runtimes):
+def add_worker(name, slots=1, **runtimes):
     worker_list.heartbeat(name, slots, runtimes, draining=False, problem="")
 
 
 def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
     ready_version(owner)
-    at_work("worker", slots=7)
+    add_worker("worker", slots=7)
     new_bot(other, games=["hearts", "canasta", "blackjack", "war"])
     for expected in 4, 7, 8:  # the trials, the ladder's for the slots left, and one to wait
         scheduler.tick()
@@ -110,8 +110,8 @@ def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
 
 def test_free_slots_bring_no_flood_of_matches_that_their_workers_cannot_play(scheduler, owner):
     BotVersion.objects.filter(pk=ready_version(owner).pk).update(runtime="node")
-    at_work("plain", slots=16, python="3.11")
-    at_work("able", node="20.1")
+    add_worker("plain", slots=16, python="3.11")
+    add_worker("able", node="20.1")
     scheduler.tick()
     assert Match.objects.filter(kind="ladder").count() == LADDER_BACKLOG
 
@@ -132,12 +132,12 @@ def test_matches_picked_together_are_those_picked_one_by_one(owner, other):
 
 def test_a_message_is_sent_again_soon_only_if_a_free_worker_has_missed_it(scheduler, sent, owner):
     new_bot(owner, games=["hearts", "canasta"])
-    at_work("worker")
+    add_worker("worker")
     (playing,) = drain(scheduler, sent, 1)
     Match.objects.update(sent_at=timezone.now() - timedelta(seconds=5))
     scheduler.tick()
     assert len(sent) == 2
-    at_work("another")
+    add_worker("another")
     scheduler.tick()
     assert sent == [playing.pk, sent[1], sent[1]]
 
@@ -156,17 +156,17 @@ def test_a_match_waits_for_a_worker_that_has_its_runtime(scheduler, sent, owner)
     version = new_bot(owner).versions.get()
     (trial,) = trials(version)
     BotVersion.objects.filter(pk=version.pk).update(runtime="node")
-    at_work("plain", python="3.11")
+    add_worker("plain", python="3.11")
     scheduler.tick()
     assert sent == []
-    at_work("able", node="20.1")
+    add_worker("able", node="20.1")
     scheduler.tick()
     assert not dispatch.decline(trial.pk, {"node": "20.1"})
     assert dispatch.decline(trial.pk, {"python": "3.11"})
     scheduler.tick()
     assert sent == [trial.pk, trial.pk]
 
-    # However long that worker is down, it may come back. Once it is off the roll, it will not.
+    # However long that worker is down, it may come back. Once it is off the list, it will not.
     Match.objects.update(created_at=timezone.now() - timedelta(hours=5))
     worker_list.mark_stopped("able")
     retries.void_unplayable()
@@ -178,19 +178,19 @@ def test_a_match_waits_for_a_worker_that_has_its_runtime(scheduler, sent, owner)
     assert "not the bot's" in version.error
 
 
-def test_one_of_two_schedulers_serves_and_no_chore_holds_it_up(transactional_db, owner):
+def test_one_of_two_schedulers_serves_and_no_periodic_task_holds_it_up(transactional_db, owner):
     ready_version(owner)
-    over, sent, chores = Event(), {"a": [], "b": []}, []
+    over, sent, ran = Event(), {"a": [], "b": []}, []
     stops = {name: Event() for name in sent}
 
     def run(name):
-        endless = PeriodicTask("Waiting", lambda: (chores.append(name), over.wait()), 0)
+        endless = PeriodicTask("Waiting", lambda: (ran.append(name), over.wait()), 0)
         Scheduler(sent[name].append).run(stops[name], [endless])
 
     with ThreadPoolExecutor() as pool:
         running = {name: pool.submit(run, name) for name in sent}
         try:
-            (first,) = eventually(lambda: chores[:])
+            (first,) = eventually(lambda: ran[:])
             (second,) = set(sent) - {first}
             for turn in range(3):
                 eventually(lambda: len(sent[first]) > turn)  # noqa: B023
@@ -200,7 +200,7 @@ def test_one_of_two_schedulers_serves_and_no_chore_holds_it_up(transactional_db,
             stops[first].set()
             running[first].result()
             assert eventually(lambda: sent[second])[0] == sent[first][3]
-            eventually(lambda: chores == [first, second])
+            eventually(lambda: ran == [first, second])
         finally:
             for event in (over, *stops.values()):
                 event.set()
@@ -226,8 +226,8 @@ def test_a_scheduler_that_cannot_reach_the_broker_makes_way(transactional_db, ow
 
 def test_ladder_matches_do_not_pile_up_behind_a_busy_runtime(scheduler, sent, owner, house):
     BotVersion.objects.filter(pk=ready_version(owner).pk).update(runtime="node")
-    at_work("idle", python="3.11")
-    at_work("busy", node="20.1")
+    add_worker("idle", python="3.11")
+    add_worker("busy", node="20.1")
     steps.claim(ladder_match(house["basic"], house["random"]).pk, "busy")
     for _ in range(3 * LADDER_BACKLOG):
         scheduler.tick()

@@ -12,7 +12,7 @@ from django.db import Error, connection
 from kombu import Connection
 
 from cardpit_arena.common import environment
-from cardpit_arena.common.database import is_migrated
+from cardpit_arena.common.database import close_db_connection, is_migrated
 from cardpit_arena.common.outages import describe
 from cardpit_arena.maintenance import tables
 from cardpit_arena.monitoring import checks
@@ -23,7 +23,7 @@ from cardpit_workers.worker.selftest import check_runtimes, sandbox_problem
 
 
 class Finding(NamedTuple):
-    """A warning is for what may be meant, such as an arena that has not been started."""
+    """A check's result. A warning is for what may be intended, such as an arena not yet started."""
 
     status: Literal["ok", "warning", "failed", "skipped"]
     detail: str
@@ -43,14 +43,14 @@ class Doctor:
 
     @cached_property
     def database(self) -> Finding:
-        place = connection.settings_dict
-        where = f"{connection.display_name}, {place['NAME']}"
-        if place["HOST"]:
-            where += f" on {place['HOST']}"
+        config = connection.settings_dict
+        where = f"{connection.display_name}, {config['NAME']}"
+        if config["HOST"]:
+            where += f" on {config['HOST']}"
         try:
             later, current = tables.unknown(tables.applied()), is_migrated()
         except Error as error:
-            connection.close()
+            close_db_connection()
             advice = "Start its server, or correct DATABASE_URL."
             if connection.vendor == "sqlite":
                 advice = "Check its permissions and its disk, or restore a backup."
@@ -81,7 +81,7 @@ class Doctor:
     def store(self) -> Finding:
         where = environment.text("CARDPIT_FILE_STORE", str(settings.MEDIA_ROOT))
         try:
-            _try_the_store()
+            _test_store()
         except Exception as error:
             advice = "Check CARDPIT_FILE_STORE, and that we may list, read, write and delete there."
             return Finding("failed", f"{where} cannot be used. {describe(error)}\n{advice}")
@@ -136,7 +136,7 @@ class Doctor:
         return Finding("ok" if healthy else "warning", "\n".join(lines))
 
 
-def _try_the_store() -> None:
+def _test_store() -> None:
     """Writes, reads, lists and deletes a file, since a bucket's policy may allow only some."""
     name = secrets.token_hex(8)
     probe = default_storage.save(f"probes/{name}", ContentFile(name.encode()))

@@ -96,7 +96,7 @@ def _findings(checks: list[str], data_dir: Path | None) -> Iterator[tuple[str, s
 
 
 def _set_up(data_dir: Path | None) -> str | None:
-    """Returns what is wrong with the settings, if anything."""
+    """Sets Django up. Returns what is wrong with the settings, if anything."""
     import django
     from django.core.exceptions import ImproperlyConfigured
 
@@ -116,11 +116,11 @@ def _with_django(data_dir: Path | None, outcome: str) -> Iterator[None]:
     from django.db import Error
 
     from cardpit_arena.common.outages import describe, is_outage
-    from cardpit_arena.maintenance.archive import Refused
+    from cardpit_arena.maintenance.archive import BackupError
 
     try:
         yield
-    except Refused as why:
+    except BackupError as why:
         fail(f"{why}. {outcome}.", FAILED)
     except Exception as error:
         if not (is_outage(error) or isinstance(error, OSError | Error)):
@@ -139,19 +139,20 @@ def _destination(path: Path) -> Iterator[IO[bytes]]:
     try:
         if not _is_replaceable(path):
             fail(f"{path} exists, and is not a backup. Name a new file")
-        draft = NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False)  # noqa: SIM115
+        temporary = NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False)  # noqa: SIM115
     except OSError as why:
         fail(f"cannot write {path}: {why.strerror}")
     try:
-        with draft:
-            yield draft
-            os.fsync(draft.fileno())
-        Path(draft.name).replace(path)
+        with temporary:
+            yield temporary
+            os.fsync(temporary.fileno())
+        Path(temporary.name).replace(path)
     finally:
-        Path(draft.name).unlink(missing_ok=True)
+        Path(temporary.name).unlink(missing_ok=True)
 
 
 def _is_replaceable(path: Path) -> bool:
+    """Whether a backup may be written here: the path is free, an empty file or a backup."""
     from cardpit_arena.maintenance.archive import is_a_backup
 
     if not path.is_file():
@@ -162,6 +163,7 @@ def _is_replaceable(path: Path) -> bool:
 
 @contextmanager
 def _source(path: Path) -> Iterator[IO[bytes]]:
+    """Opens a backup, or standard input, as a seekable file."""
     from django.conf import settings
 
     try:

@@ -10,11 +10,11 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 
 from cardpit.cli.common.console import FAILED, err, fail, out
 from cardpit_arena.common import environment
-from cardpit_arena.common.database import limit_idle_transactions
+from cardpit_arena.common.database import close_db_connection, limit_idle_transactions
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_workers.commands import web_server
 
@@ -60,7 +60,7 @@ def run_web(host: str, port: int) -> None:
         )
     listener = web_server.listen(host, port)
     _allow_own_host_names(host)
-    _set_up_a_service()
+    _set_up_service()
     with suppress(KeyboardInterrupt):
         _migrate_when_possible()
         server = web_server.server()
@@ -69,7 +69,7 @@ def run_web(host: str, port: int) -> None:
 
 
 def run_scheduler() -> None:
-    _set_up_a_service()
+    _set_up_service()
     if not settings.REDIS_URL:
         fail("a separate scheduler needs REDIS_URL. Without it, `cardpit up` runs its own")
 
@@ -85,7 +85,7 @@ def run_scheduler() -> None:
 
 
 def run_worker(slots: int | None, name: str | None) -> None:
-    _set_up_a_service()
+    _set_up_service()
 
     from cardpit_workers.broker import core_count
     from cardpit_workers.worker import service
@@ -99,7 +99,7 @@ def run_worker(slots: int | None, name: str | None) -> None:
             fail("Celery has stopped. The log above says why", FAILED)
 
 
-def _set_up_a_service() -> None:
+def _set_up_service() -> None:
     """Sets Django up with JSON logs by default, since a service writes to a log collector."""
     for name, default in {"CARDPIT_LOG_FORMAT": "json", "CARDPIT_LOG_LEVEL": "info"}.items():
         os.environ[name] = environment.text(name, default)
@@ -122,14 +122,14 @@ def _migrate_when_possible() -> None:
             break
         except DATABASE_DOWN as error:
             log.warning("Waiting for the database. %s", describe(error))
-            connection.close()
+            close_db_connection()
             time.sleep(RETRY_SECONDS)
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
 
 
 def _allow_own_host_names(host: str) -> None:
-    told = environment.text("CARDPIT_ALLOWED_HOSTS") or environment.text("CARDPIT_SITE_URL")
-    if not told and host not in ("127.0.0.1", "::1", "localhost"):
+    configured = environment.text("CARDPIT_ALLOWED_HOSTS") or environment.text("CARDPIT_SITE_URL")
+    if not configured and host not in ("127.0.0.1", "::1", "localhost"):
         os.environ["CARDPIT_ALLOWED_HOSTS"] = ",".join(web_server.own_names(host))
 
 

@@ -15,6 +15,8 @@ GC_THRESHOLD = 20_000  # about as many objects as one long list creates
 
 
 class Server(uvicorn.Server):
+    """Uvicorn, which on shutdown first ends the tournaments' event streams."""
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         from cardpit_arena.tournaments import stream
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 from datetime import timedelta
 from time import monotonic
 
-from django.db import Error, connection
+from django.db import Error
 
+from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.operations import leader
 
 log = logging.getLogger(__name__)
@@ -40,4 +41,4 @@ class Leadership:
         self._expires_at, self._next_try = 0.0, monotonic() + 3 * RENEW_SECONDS
         with suppress(Error):
             leader.release(leader.SCHEDULING, self._holder)
-        connection.close()
+        close_db_connection()

@@ -8,8 +8,7 @@ from itertools import count, islice
 from threading import Event
 from time import monotonic
 
-from django.db import connection
-
+from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.common.logs import log_context
 from cardpit_arena.common.outages import DATABASE_DOWN
 from cardpit_arena.lifecycle import dispatch, retries, steps
@@ -86,16 +85,17 @@ class Scheduler:
         try:
             task.work()
         finally:
-            connection.close()
+            close_db_connection()
 
     def _send_ladder_matches(self) -> bool:
         """Sends a ladder match for each free slot, and at least one. False if there was none."""
         workers, sent = list(Worker.objects.available()), False
-        if (room := LADDER_BACKLOG - dispatch.ladder_backlog(workers)) > 0:
+        if (capacity := LADDER_BACKLOG - dispatch.ladder_backlog(workers)) > 0:
             # Where workers differ, the free ones may be unable to play what is picked.
-            alike = all(one.runtimes == workers[0].runtimes for one in workers)
+            same_runtimes = all(one.runtimes == workers[0].runtimes for one in workers)
             wanted = min(
-                sum(dispatch.free_slots(workers).values()), MAX_SENDS_PER_TICK if alike else room
+                sum(dispatch.free_slots(workers).values()),
+                MAX_SENDS_PER_TICK if same_runtimes else capacity,
             )
             for match in islice(self._matchmaker.matches(), wanted or 1):
                 self._dispatch(match.pk)
@@ -108,18 +108,18 @@ class Scheduler:
             return 0
         workers = list(Worker.objects.available())
         free = dispatch.free_slots(workers)
-        room = max(min(sum(free.values()), MAX_SENDS_PER_TICK), QUEUE_LENGTH)
-        in_the_broker = dispatch.count_sent(RESEND_TO_FREE if free else RESEND_TO_BUSY)
-        waiting = dispatch.unsent(list(free) or workers, only_retries=in_the_broker >= room)
+        capacity = max(min(sum(free.values()), MAX_SENDS_PER_TICK), QUEUE_LENGTH)
+        in_broker = dispatch.count_sent(RESEND_TO_FREE if free else RESEND_TO_BUSY)
+        waiting = dispatch.unsent(list(free) or workers, only_retries=in_broker >= capacity)
         while waiting:
             first = min(waiting, key=lambda one: (one.priority, self._last_turn.get(one.owner, -1)))
-            if in_the_broker >= room and first.priority != dispatch.RETRY:
+            if in_broker >= capacity and first.priority != dispatch.RETRY:
                 break
             waiting.remove(first)
             self._last_turn[first.owner] = next(self._turns)
             self._dispatch(first.match_id)
-            in_the_broker += 1
-        return in_the_broker
+            in_broker += 1
+        return in_broker
 
     def _dispatch(self, match_id: int) -> None:
         if steps.mark_sent(match_id):

@@ -21,7 +21,7 @@ from cardpit_engine.stats import elo
 from cardpit_workers.scheduler.opponents import Contender, line_up, next_contender
 
 # Recent voids count as matches, or a game that the arena cannot run would be retried without pause.
-VOIDS_COUNTED, VOIDS_COUNT_FOR = 1000, timedelta(hours=1)
+MAX_RECENT_VOIDS, RECENT_VOID_AGE = 1000, timedelta(hours=1)
 
 Key = tuple[int, str]  # a version in a game
 
@@ -34,7 +34,7 @@ class Matchmaker:
         self._last_turn: dict[int, int] = {}
 
     def queue_next(self) -> Match | None:
-        """Queue the most useful match, or none if every rating has settled."""
+        """Queues the most useful match. None if every rating has settled."""
         return next(self.matches(), None)
 
     def matches(self) -> Iterator[Match]:
@@ -47,9 +47,9 @@ class Matchmaker:
             chosen = [one.version for one in line_up(first, contenders, entrants, self._rng)]
             versions = BotVersion.objects.select_related("bot").in_bulk(chosen)
             yield steps.queue_ladder_match(first.game, [versions[pk] for pk in chosen])
-            for at, one in enumerate(contenders):
+            for index, one in enumerate(contenders):
                 if one.version in chosen and one.game == first.game:
-                    contenders[at] = one.with_another_match()
+                    contenders[index] = one.with_another_match()
 
 
 def _entered() -> QuerySet[BotGame]:
@@ -82,12 +82,14 @@ def _contenders() -> list[Contender]:
         played[version, game] = matches
         if fitted is not None and high is not None:
             fits[game][version] = fitted, high - fitted
-    usual = {game: fmean([one for one, _ in fits[game].values()] or [elo.START]) for game in games}
+    mean_rating = {
+        game: fmean([one for one, _ in fits[game].values()] or [elo.START]) for game in games
+    }
 
     contenders = []
     for version, game, owner in entries:
         key = version, game
-        rating, half_width = fits[game].get(version) or (usual[game], None)
+        rating, half_width = fits[game].get(version) or (mean_rating[game], None)
         matches = played[key] + pending[key] + voided[key]
         unfitted = pending[key] + (played[key] if half_width is None else 0)
         contenders.append(Contender(version, game, owner, rating, matches, half_width, unfitted))
@@ -95,8 +97,8 @@ def _contenders() -> list[Contender]:
 
 
 def _recent_voids() -> QuerySet[Match]:
-    latest = Match.objects.filter(status=Match.Status.VOID).order_by("-pk")[:VOIDS_COUNTED]
-    return Match.objects.filter(pk__in=latest, ended_at__gt=timezone.now() - VOIDS_COUNT_FOR)
+    latest = Match.objects.filter(status=Match.Status.VOID).order_by("-pk")[:MAX_RECENT_VOIDS]
+    return Match.objects.filter(pk__in=latest, ended_at__gt=timezone.now() - RECENT_VOID_AGE)
 
 
 def _ladder_matches(matches: QuerySet[Match]) -> Counter[Key]:

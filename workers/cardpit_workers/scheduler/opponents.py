@@ -7,10 +7,10 @@ from typing import Self
 
 from cardpit_engine.stats.elo import PER_LOG_ODDS, expected
 
-# A version plays until its interval is no wider than this to either side…
+# A version plays until its interval is no wider than this to either side, within these limits.
 PRECISE_HALF_WIDTH = 100
-MIN_MATCHES = 20  # …but for at least so many…
-MAX_MATCHES = 60  # …and no more than so many, for one that always wins never gets there.
+MIN_MATCHES = 20
+MAX_MATCHES = 60  # the interval of a version that always wins never gets that narrow
 
 INITIAL_HALF_WIDTH = 600  # before a version's first match
 HOUSE_BOT_MATCHES = 5  # matches after which a house bot's own rating is no reason to seat it

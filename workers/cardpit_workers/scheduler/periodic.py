@@ -4,13 +4,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from cardpit_arena.lifecycle import retries
-from cardpit_arena.maintenance import retention, sweeping
+from cardpit_arena.maintenance import orphans, retention
 from cardpit_arena.operations import workers
 from cardpit_arena.ratings.fitting import refit_stale
 
 
 class PeriodicTask(NamedTuple):
-    """`work` must be safe to run twice at once, as when one scheduler takes over from another."""
+    """A function that the leading scheduler calls every so many `seconds`.
+
+    `work` must be safe to run twice at once, as when one scheduler takes over from another.
+    """
 
     name: str
     work: Callable[[], object]
@@ -22,5 +25,5 @@ PERIODIC_TASKS = (
     PeriodicTask("Voiding matches that no worker can play", retries.void_unplayable, 60),
     PeriodicTask("Deleting old workers", workers.delete_old_workers, 3600),
     PeriodicTask("Expiring logs and records", retention.expire, 3600),
-    PeriodicTask("Deleting orphaned files", sweeping.sweep, 24 * 3600),
+    PeriodicTask("Deleting orphaned files", orphans.delete_orphans, 24 * 3600),
 )

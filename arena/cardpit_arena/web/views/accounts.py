@@ -25,7 +25,7 @@ from cardpit_arena.bots import queries
 from cardpit_arena.common.refusals import refusals_on
 from cardpit_arena.web.forms import LogInForm, SignUpForm
 
-A_PAGE = 25
+PAGE_SIZE = 25
 
 # Only Django's stubs make this view generic.
 if TYPE_CHECKING:
@@ -84,15 +84,18 @@ class ChangePassword(PasswordChangeView):
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
-    """A POST makes a token. It is shown without a redirect, so that no session has to hold it."""
+    """The user's bots and API tokens. A POST creates a token.
+
+    The new token is shown without a redirect, so that no session has to hold it.
+    """
     user = cast(User, request.user)
     bots = queries.bots().filter(owner=user).order_by("retired", "-id")
     new_token = services.issue_token(user) if request.method == "POST" else None
     tokens = AuthToken.objects.filter(user=user).order_by("-created")
     context = {
         "new_token": new_token,
-        "tokens": Paginator(tokens, A_PAGE).get_page(request.GET.get("tokens")),
-        "bots": Paginator(bots, A_PAGE).get_page(request.GET.get("bots")),
+        "tokens": Paginator(tokens, PAGE_SIZE).get_page(request.GET.get("tokens")),
+        "bots": Paginator(bots, PAGE_SIZE).get_page(request.GET.get("bots")),
     }
     return render(request, "web/account.html", context)
 

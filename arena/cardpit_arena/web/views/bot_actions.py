@@ -40,11 +40,15 @@ def upload(request: HttpRequest) -> HttpResponse:
     return render(request, "web/upload.html", {"form": form, "runtimes": offered()})
 
 
-def owners_form(view: View) -> View:
-    """Hands the view its bot, if the owner has posted. Other visits end up on the bot's page."""
+def owner_post_required(view: View) -> View:
+    """Calls the view with its bot, only for a POST by the bot's owner.
+
+    Other methods redirect to the bot's page, anonymous users to the login page, and other users get
+    403.
+    """
 
     @wraps(view)
-    def guarded(request: HttpRequest, bot_id: int, **extra: Any) -> HttpResponse:
+    def wrapper(request: HttpRequest, bot_id: int, **extra: Any) -> HttpResponse:
         bot = get_object_or_404(queries.bots(), pk=bot_id)
         if request.method != "POST":
             return redirect("web:bot", bot.pk)
@@ -53,10 +57,10 @@ def owners_form(view: View) -> View:
         permissions.require_owner(request.user, bot)
         return view(request, bot, **extra)
 
-    return guarded
+    return wrapper
 
 
-@owners_form
+@owner_post_required
 def add_version(request: HttpRequest, bot: Bot) -> HttpResponse:
     form = VersionForm(request.POST, request.FILES)
     if form.is_valid():
@@ -67,7 +71,7 @@ def add_version(request: HttpRequest, bot: Bot) -> HttpResponse:
     return bot_page(request, bot, version_form=form)
 
 
-@owners_form
+@owner_post_required
 def change_games(request: HttpRequest, bot: Bot) -> HttpResponse:
     form = GamesForm(request.POST)
     if form.is_valid():
@@ -75,7 +79,7 @@ def change_games(request: HttpRequest, bot: Bot) -> HttpResponse:
     return bot_page(request, bot, games_form=form)
 
 
-@owners_form
+@owner_post_required
 def activate(request: HttpRequest, bot: Bot) -> HttpResponse:
     form = ActivateForm(request.POST)
     if form.is_valid():
@@ -84,22 +88,22 @@ def activate(request: HttpRequest, bot: Bot) -> HttpResponse:
     return redirect("web:bot", bot.pk)
 
 
-@owners_form
+@owner_post_required
 def set_retired(request: HttpRequest, bot: Bot, retired: bool) -> HttpResponse:
-    done = "The bot is retired." if retired else "The bot is back on the ladder."
-    return _update(request, bot, done, retired=retired)
+    success_message = "The bot is retired." if retired else "The bot is back on the ladder."
+    return _update(request, bot, success_message, retired=retired)
 
 
-@owners_form
+@owner_post_required
 def resume(request: HttpRequest, bot: Bot) -> HttpResponse:
     return _update(request, bot, "The bot is back on the ladder.", paused=False)
 
 
-def _update(request: HttpRequest, bot: Bot, done: str, **changes: Any) -> HttpResponse:
+def _update(request: HttpRequest, bot: Bot, success_message: str, **changes: Any) -> HttpResponse:
     try:
         services.update_bot(bot, **changes)
-    except ValidationError as refusal:
-        messages.error(request, " ".join(refusal.messages))
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
     else:
-        messages.success(request, done)
+        messages.success(request, success_message)
     return redirect("web:bot", bot.pk)

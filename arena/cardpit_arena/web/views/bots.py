@@ -20,11 +20,11 @@ from cardpit_arena.ratings.queries import current_ratings, standing_of
 from cardpit_arena.web import bot_history, games
 from cardpit_arena.web.delays import delay_of
 from cardpit_arena.web.forms import BotSearch, GamesForm, LogFilter, VersionForm
-from cardpit_arena.web.trials import Trials
+from cardpit_arena.web.trials import TrialProgress
 
-BOTS_A_PAGE = 30
-VERSIONS_A_PAGE = 8
-LOGS_A_PAGE = 10
+BOTS_PER_PAGE = 30
+VERSIONS_PER_PAGE = 8
+LOGS_PER_PAGE = 10
 RECENT_MATCHES = 6
 RECENT_FAULTS = 5
 
@@ -35,9 +35,9 @@ def index(request: HttpRequest) -> HttpResponse:
     bots = queries.bots().filter(retired=False).order_by("-id")
     if not search.is_valid():
         bots = bots.none()
-    elif wanted := search.cleaned_data["q"]:
-        bots = bots.filter(Q(name__icontains=wanted) | Q(owner__username__icontains=wanted))
-    page = Paginator(bots, BOTS_A_PAGE).get_page(request.GET.get("page"))
+    elif text := search.cleaned_data["q"]:
+        bots = bots.filter(Q(name__icontains=text) | Q(owner__username__icontains=text))
+    page = Paginator(bots, BOTS_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "web/bots.html", {"bots": page, "search": request.GET.get("q", "")})
 
 
@@ -46,11 +46,13 @@ def detail(request: HttpRequest, bot_id: int) -> HttpResponse:
     return bot_page(request, get_object_or_404(queries.bots(), pk=bot_id))
 
 
-def bot_page(request: HttpRequest, bot: Bot, **refused: VersionForm | GamesForm) -> HttpResponse:
-    """The bot's page, with any form that was `refused` in place of its blank one."""
+def bot_page(
+    request: HttpRequest, bot: Bot, **invalid_forms: VersionForm | GamesForm
+) -> HttpResponse:
+    """Renders the bot's page, with any invalid form in place of its blank one."""
     latest = queries.latest_version(bot)
     checking = latest.status == BotVersion.Status.CHECKING
-    trials = Trials([]) if bot.house else Trials.of(latest)
+    trials = TrialProgress([]) if bot.house else TrialProgress.of(latest)
     ratings = list(current_ratings(bot))
     recent = list(public_matches().filter(bot_history.matches_of(bot))[:RECENT_MATCHES])
     rated = {rating.game for rating in ratings}
@@ -61,41 +63,45 @@ def bot_page(request: HttpRequest, bot: Bot, **refused: VersionForm | GamesForm)
         "bot": bot,
         "mine": permissions.owns(request.user, bot),
         "latest": latest,
-        "error": permissions.error_shown(request.user, latest),
-        "inspecting": permissions.may_inspect(request.user, bot),
+        "error": permissions.visible_error(request.user, latest),
+        "may_inspect": permissions.may_inspect(request.user, bot),
         "trials": trials,
         "ratings": ratings,
         "unrated": unrated,
         "matches": recent,
         "faults": bot_history.faults(bot, request.user)[:RECENT_FAULTS],
         "delay": trials.delay() if checking else delay_of(in_play),
-        # Between its trial and its first rated match, a bot has news coming but no match yet.
-        "eager": checking or (on_ladder and unrated) or any(not match.ended for match in recent),
+        # Between its trial and its first rated match, a bot will soon change but has no match yet.
+        "refresh_often": checking
+        or (on_ladder and unrated)
+        or any(not match.ended for match in recent),
         "version_form": VersionForm(),
         "games_form": GamesForm(initial={"games": bot.games}),
     }
     game = _chosen_game(request, bot, ratings)
-    return render(request, "web/bot.html", context | _in_one_game(request, bot, game) | refused)
+    return render(
+        request, "web/bot.html", context | _game_context(request, bot, game) | invalid_forms
+    )
 
 
 def _chosen_game(request: HttpRequest, bot: Bot, ratings: list[Rating]) -> str:
-    """The one in the address, or else the one that it has played most."""
-    if games.find(wanted := request.GET.get("game", "")):
-        return wanted
+    """The game in the query string, or else the one that the bot has played most."""
+    if games.find(game := request.GET.get("game", "")):
+        return game
     return max(ratings, key=lambda rating: rating.matches).game if ratings else bot.games[0]
 
 
-def _in_one_game(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
+def _game_context(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
     elo = Rating.objects.filter(version=OuterRef("pk"), game=game).values("elo")
     versions = bot.versions.annotate(elo=Subquery(elo)).order_by("-number")
-    own = queries.contenders(game).filter(owner=request.user.pk).exclude(pk=bot.pk).order_by("name")
+    own = queries.playable(game).filter(owner=request.user.pk).exclude(pk=bot.pk).order_by("name")
     can_play = bot.active_version and not bot.retired and game in bot.games
     return {
         "game": game,
         "challengers": own if can_play and request.user.is_authenticated else [],
         "standing": standing_of(bot, game),
-        "career": bot_history.career(bot, game),
-        "versions": Paginator(versions, VERSIONS_A_PAGE).get_page(request.GET.get("versions")),
+        "history": bot_history.history_in(bot, game),
+        "versions": Paginator(versions, VERSIONS_PER_PAGE).get_page(request.GET.get("versions")),
     }
 
 
@@ -103,20 +109,20 @@ def _in_one_game(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
 @login_required
 @require_safe
 def logs(request: HttpRequest, bot_id: int) -> HttpResponse:
-    """What it printed and how it faulted, match by match. Paged by id, as the matches are."""
+    """The bot's output and faults, match by match. Paged by id, as the matches are."""
     bot = get_object_or_404(Bot, pk=bot_id, house="")
     if not permissions.may_inspect(request.user, bot):
         raise PermissionDenied("A bot's output can quote its code, so only its owner may read it.")
     if not (form := LogFilter(request.GET)).is_valid():
         raise Http404
-    wanted = form.cleaned_data
-    parts = bot_history.ended_parts(bot, request.user).select_related("log")
+    filters = form.cleaned_data
+    entrants = bot_history.past_entrants(bot, request.user).select_related("log")
     faulted = ~Q(fault_kind="")
-    parts = parts.filter(faulted if wanted["faults"] else faulted | Q(log__isnull=False))
-    if wanted["before"]:
-        parts = parts.filter(match__lt=wanted["before"])
-    found = list(parts[: LOGS_A_PAGE + 1])
-    page = found[:LOGS_A_PAGE]
+    entrants = entrants.filter(faulted if filters["faults"] else faulted | Q(log__isnull=False))
+    if filters["before"]:
+        entrants = entrants.filter(match__lt=filters["before"])
+    found = list(entrants[: LOGS_PER_PAGE + 1])
+    page = found[:LOGS_PER_PAGE]
     older = page[-1].match_id if len(found) > len(page) else None
-    context = {"bot": bot, "wanted": wanted, "parts": page, "older": older}
+    context = {"bot": bot, "filters": filters, "entrants": page, "older": older}
     return render(request, "web/bot_logs.html", context)

@@ -15,10 +15,13 @@ RECENT_MATCHES = 6
 
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    """Games that the search leaves out are sent too, hidden, so that typing can bring them back."""
+    """The games, by family.
+
+    Those that the search leaves out are sent too, hidden, so that search.js can show them again.
+    """
     search, bots = request.GET.get("q", ""), entered()
     families = [
-        (family, [(game, bots.get(game.id), game.answers(search)) for game in listed])
+        (family, [(game, bots.get(game.id), game.matches_search(search)) for game in listed])
         for family, listed in games.families()
     ]
     found = [(name, tiles, sum(shown for *_, shown in tiles)) for name, tiles in families]
@@ -28,14 +31,14 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def detail(request: HttpRequest, game: str) -> HttpResponse:
-    listing = games.find(game)
-    if listing is None:
+    info = games.find(game)
+    if info is None:
         raise Http404
     page = Paginator(range(count_ranked(game)), STANDINGS_A_PAGE).get_page(request.GET.get("page"))
     start = STANDINGS_A_PAGE * (page.number - 1)
     own = ranked().filter(game=game, version__bot__owner=request.user.pk, version__bot__house="")
     context = {
-        "game": listing,
+        "game": info,
         "page": page,
         "board": Leaderboard(leaderboard(game, start, start + STANDINGS_A_PAGE)),
         "own": own.select_related("version__bot").order_by("-elo"),

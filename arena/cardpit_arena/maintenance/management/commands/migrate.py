@@ -6,7 +6,7 @@ from cardpit_arena.common.database import migration_lock
 
 
 class Command(migrate.Command):
-    """Django's own, made safe to run in several places at once."""
+    """Django's `migrate` under a lock, so that several processes may run it at once."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         with migration_lock():

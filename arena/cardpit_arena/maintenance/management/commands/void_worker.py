@@ -12,7 +12,7 @@ from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Tournament
 
 
-def moment(text: str) -> datetime:
+def parse_time(text: str) -> datetime:
     try:
         found = datetime.fromisoformat(text.strip())
         return found.astimezone(UTC) if found.tzinfo else found.replace(tzinfo=UTC)
@@ -26,8 +26,12 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("worker", help="Its name, or a HOST for every HOST:PID.")
-        parser.add_argument("--since", type=moment, metavar="TIME", help="ISO 8601; UTC if bare.")
-        parser.add_argument("--until", type=moment, metavar="TIME", help="A date is its midnight.")
+        parser.add_argument(
+            "--since", type=parse_time, metavar="TIME", help="ISO 8601; UTC if bare."
+        )
+        parser.add_argument(
+            "--until", type=parse_time, metavar="TIME", help="A date is its midnight."
+        )
         parser.add_argument("--dry-run", action="store_true", help="Only say what would be voided.")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -42,34 +46,37 @@ class Command(BaseCommand):
         if options["dry_run"]:
             self.stdout.write("This was a dry run, so nothing has changed.")
             return
-        doomed = list(results.order_by("pk").values_list("pk", flat=True))
-        for match_id in doomed:
+        match_ids = list(results.order_by("pk").values_list("pk", flat=True))
+        for match_id in match_ids:
             voiding.void_result(match_id)
-        self.stdout.write(f"Matches voided: {len(doomed):,}.")
+        self.stdout.write(f"Matches voided: {len(match_ids):,}.")
         # Also those of an earlier run, which may have been stopped before it got this far.
         games = played.exclude(sequence=None).values_list("game", flat=True).distinct()
         if games:
             call_command("rebuild_ratings", *sorted(games), stdout=self.stdout)
 
-    def _find(self, wanted: str) -> list[str]:
+    def _find(self, query: str) -> list[str]:
+        """The names of the workers that the argument means. Raises CommandError if none."""
         known = voiding.worker_names()
-        if found := [name for name in known if voiding.answers_to(name, wanted)]:
+        if found := [name for name in known if voiding.answers_to(name, query)]:
             return found
-        nearest = ", ".join(get_close_matches(wanted, known, n=5, cutoff=0)) or "none"
-        message = f"No worker called {wanted!r} has played a match. The nearest names: {nearest}."
+        nearest = ", ".join(get_close_matches(query, known, n=5, cutoff=0)) or "none"
+        message = f"No worker called {query!r} has played a match. The nearest names: {nearest}."
         raise CommandError(message, returncode=2)
 
     def _describe(self, results: QuerySet[Match]) -> None:
+        """Prints what would be voided, and which tournaments would replay it."""
         counts = results.order_by("game", "kind").values_list("game", "kind").annotate(Count("pk"))
         for game, kind, count in counts:
             self.stdout.write(f"{game}, {kind}: {count:,} to void")
         if not counts:
             self.stdout.write("It has no results that still count in that time.")
-        touched = Tournament.objects.filter(pk__in=results.values("fixture__tournament"))
-        for one in touched.exclude(status=Tournament.Status.CANCELLED).order_by("pk"):
+        tournaments = Tournament.objects.filter(pk__in=results.values("fixture__tournament"))
+        for one in tournaments.exclude(status=Tournament.Status.CANCELLED).order_by("pk"):
             self.stdout.write(f"Tournament {one.pk} ({one.name}, {one.status}) replays them.")
 
     def _warn(self, workers: list[str], played: QuerySet[Match]) -> None:
+        """Prints what voiding does not undo: rejected uploads, and workers still running."""
         trials = played.filter(kind=Match.Kind.TRIAL, status=Match.Status.FINISHED)
         failed = Entrant.objects.filter(match__in=trials, position=0).exclude(fault_kind="")
         for version in dict.fromkeys(one.version for one in failed.select_related("version__bot")):

@@ -7,7 +7,7 @@ from cardpit_arena.ratings.rebuilding import BrokenLedger, rated_games, rebuild
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.errors import BadSetup
 
-MOST_LISTED = 20
+MAX_LISTED = 20
 
 
 class Command(BaseCommand):
@@ -29,12 +29,12 @@ class Command(BaseCommand):
         games = options["games"] or rated
         if not games:
             self.stdout.write("No game has a rated match yet.")
-        if wrong := [game for game in games if not self._put_right(game, check)]:
+        if wrong := [game for game in games if not self._rebuild_game(game, check)]:
             advice = " Run this without --check to mend what can be mended." if check else ""
             raise CommandError(f"The ratings of {', '.join(wrong)} are not right.{advice}")
 
-    def _put_right(self, game: str, check_only: bool) -> bool:
-        """Whether the game's ratings now follow from its ledger."""
+    def _rebuild_game(self, game: str, check_only: bool) -> bool:
+        """Rebuilds or checks one game, and prints the outcome. True if it is now right."""
         try:
             differences = rebuild(game, check_only=check_only)
         except BrokenLedger as why:
@@ -42,8 +42,8 @@ class Command(BaseCommand):
             return False
         found = f"{len(differences):,} {'wrong' if check_only else 'mended'}"
         self.stdout.write(f"{game}: {found if differences else 'agrees with the ledger'}")
-        for difference in differences[:MOST_LISTED]:
+        for difference in differences[:MAX_LISTED]:
             self.stdout.write(f"  {difference}")
-        if len(differences) > MOST_LISTED:
-            self.stdout.write(f"  and {len(differences) - MOST_LISTED:,} more")
+        if len(differences) > MAX_LISTED:
+            self.stdout.write(f"  and {len(differences) - MAX_LISTED:,} more")
         return not (check_only and differences)

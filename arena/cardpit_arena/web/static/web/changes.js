@@ -1,5 +1,5 @@
-// An ended tournament closes its stream. A void can reopen it, so we look in now and then.
-const LOOK_IN_MS = 5000;
+// An ended tournament closes its stream. A void can reopen it, so we reconnect now and then.
+const RECONNECT_MS = 5000;
 
 /** A tournament's server-sent events, as something to wait for. With no address, none come. */
 export class Changes {
@@ -8,45 +8,45 @@ export class Changes {
   #timer;
   #last;
   #unseen = false;
-  #wake;
+  #resolve;
 
   constructor(address) {
     this.#address = address;
-    addEventListener("visibilitychange", () => this.#listen());
-    this.#listen();
+    addEventListener("visibilitychange", () => this.#connect());
+    this.#connect();
   }
 
-  /** Resolves once there has been a change since `forget`. */
+  /** Resolves once there has been a change since `markSeen`. */
   async next() {
-    if (!this.#unseen) await new Promise((wake) => (this.#wake = wake));
+    if (!this.#unseen) await new Promise((resolve) => (this.#resolve = resolve));
   }
 
-  forget() {
+  markSeen() {
     this.#unseen = false;
   }
 
   stop() {
     this.#address = null;
-    this.#listen();
+    this.#connect();
   }
 
   /** A browser allows a site about six connections, so a hidden tab gives up its own. */
-  #listen() {
+  #connect() {
     this.#stream?.close();
     clearTimeout(this.#timer);
     if (!this.#address || document.hidden) return;
     this.#stream = new EventSource(this.#address);
-    this.#stream.addEventListener("change", ({ data }) => this.#hear(data));
+    this.#stream.addEventListener("change", ({ data }) => this.#onChange(data));
     this.#stream.addEventListener("error", () => {
       this.#stream.close();
-      this.#timer = setTimeout(() => this.#listen(), LOOK_IN_MS);
+      this.#timer = setTimeout(() => this.#connect(), RECONNECT_MS);
     });
   }
 
-  #hear(data) {
+  #onChange(data) {
     if (data === this.#last) return;
     this.#last = data;
     this.#unseen = true;
-    this.#wake?.();
+    this.#resolve?.();
   }
 }

@@ -1,5 +1,5 @@
 /** Makes a button copy the text of the element that its data-copy names. */
-export function offerCopy(button) {
+export function setUpCopyButton(button) {
   const source = document.getElementById(button.dataset.copy);
   const label = button.textContent;
   button.hidden = false;

@@ -1,17 +1,17 @@
 // Puts one live region on the whole screen, as large as will fit, for the back of the room.
 
-const USUAL_WIDTH_REM = 68;
-const LEAST_ZOOM = 0.6;
-const STEP = 0.04;
+const PAGE_WIDTH_REM = 68;
+const MIN_ZOOM = 0.6;
+const ZOOM_STEP = 0.04;
 
-export function offerFullScreen() {
-  document.documentElement.classList.toggle("presentable", document.fullscreenEnabled === true);
+export function setUpFullScreen() {
+  document.documentElement.classList.toggle("can-fullscreen", document.fullscreenEnabled === true);
   // The buttons are inside live regions, where they may come and go.
   addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-present]");
+    const button = target.closest("[data-fullscreen]");
     if (!button) return;
     if (document.fullscreenElement) document.exitFullscreen();
-    else document.getElementById(button.dataset.present).requestFullscreen();
+    else document.getElementById(button.dataset.fullscreen).requestFullscreen();
   });
   for (const stage of document.querySelectorAll(".stage")) {
     const refit = () => document.fullscreenElement === stage && fit(stage);
@@ -21,12 +21,12 @@ export function offerFullScreen() {
   }
 }
 
-/** What is too long to fit legibly keeps its usual size, and scrolls. */
+/** Sets the largest zoom at which the region fits. If none is legible, it stays at 1 and scrolls. */
 function fit(stage) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const widest = Math.max(1, stage.clientWidth / (USUAL_WIDTH_REM * rem));
+  const widest = Math.max(1, stage.clientWidth / (PAGE_WIDTH_REM * rem));
   const { scrollTop } = stage;
-  for (let zoom = widest; zoom >= LEAST_ZOOM; zoom -= STEP) {
+  for (let zoom = widest; zoom >= MIN_ZOOM; zoom -= ZOOM_STEP) {
     stage.style.setProperty("--zoom", zoom);
     if (stage.scrollHeight <= stage.clientHeight) return;
   }

@@ -1,36 +1,36 @@
-// Keeps a page current by fetching it again and mending its data-live regions to match.
-// Each answer says when to ask next, or that nothing is to come. Server-sent events cut that short.
+// Keeps a page current by fetching it again and patching its data-live regions to match.
+// Each response's data-refresh says when to fetch next, if at all. A server-sent event ends that wait.
 
 import { Changes } from "./changes.js";
-import { mendChildren } from "./mend.js";
+import { patchChildren } from "./patch.js";
 import { showLocalTimes } from "./times.js";
 
-const PATIENCE_MS = 15000;
+const TIMEOUT_MS = 15000;
 const RETRY_SECONDS = 3;
 
-export async function keepCurrent(main) {
+export async function startLiveUpdates(main) {
   const offline = document.getElementById("offline");
   const changes = new Changes(main.dataset.events);
   let seconds = main.dataset.refresh;
   while (seconds) {
     await Promise.race([sleep(seconds * 1000), changes.next()]);
-    await somebodyIsLooking();
-    changes.forget();
+    await untilVisible();
+    changes.markSeen();
     const began = performance.now();
-    const fresh = await fetchMain(main.dataset.source);
-    offline.hidden = Boolean(fresh);
-    if (fresh) showLive(fresh);
-    seconds = fresh ? fresh.dataset.refresh : RETRY_SECONDS;
+    const fetched = await fetchMain(main.dataset.source);
+    offline.hidden = Boolean(fetched);
+    if (fetched) showLive(fetched);
+    seconds = fetched ? fetched.dataset.refresh : RETRY_SECONDS;
     // The slower the arena answers, the less often a room full of watchers asks.
     await sleep(2 * (performance.now() - began));
   }
   changes.stop();
 }
 
-/** Null if the arena did not answer. A page that is gone has an answer: its error page. */
+/** Fetches a page's <main>, even a 4xx page's. Null after a timeout, a network error or a 5xx. */
 export async function fetchMain(address, request = {}) {
   try {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     const response = await fetch(address, { cache: "no-store", signal, ...request });
     if (response.status >= 500) return null;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -40,20 +40,20 @@ export async function fetchMain(address, request = {}) {
   }
 }
 
-export function showLive(fresh) {
-  showLocalTimes(fresh);
-  for (const region of fresh.querySelectorAll("[data-live]")) {
+export function showLive(fetched) {
+  showLocalTimes(fetched);
+  for (const region of fetched.querySelectorAll("[data-live]")) {
     const shown = document.getElementById(region.id);
-    if (shown && !shown.isEqualNode(region)) mendChildren(shown, region);
+    if (shown && !shown.isEqualNode(region)) patchChildren(shown, region);
   }
 }
 
 function sleep(milliseconds) {
-  return new Promise((resume) => setTimeout(resume, milliseconds));
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-async function somebodyIsLooking() {
+async function untilVisible() {
   if (document.hidden) {
-    await new Promise((resume) => addEventListener("visibilitychange", resume, { once: true }));
+    await new Promise((resolve) => addEventListener("visibilitychange", resolve, { once: true }));
   }
 }

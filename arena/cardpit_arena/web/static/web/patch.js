@@ -1,22 +1,22 @@
-// Brings part of a page up to date in place. Elements that are still wanted are left where they
+// Brings part of a page up to date in place. Elements that are still needed are left where they
 // are, so they keep their focus, their scroll position and whatever has been typed into them.
 
-export function mendChildren(parent, fresh) {
-  const spare = new Map();
+export function patchChildren(parent, source) {
+  const unused = new Map();
   for (const child of parent.children) {
     const key = keyOf(child);
-    if (!spare.has(key)) spare.set(key, []);
-    spare.get(key).push(child);
+    if (!unused.has(key)) unused.set(key, []);
+    unused.get(key).push(child);
   }
-  const wanted = [...fresh.childNodes].map((node) => {
-    const twin = node instanceof Element && spare.get(keyOf(node))?.shift();
-    return twin ? mend(twin, node) : node;
+  const children = [...source.childNodes].map((node) => {
+    const existing = node instanceof Element && unused.get(keyOf(node))?.shift();
+    return existing ? patch(existing, node) : node;
   });
 
-  const kept = new Set(wanted);
+  const kept = new Set(children);
   [...parent.childNodes].filter((node) => !kept.has(node)).forEach((node) => node.remove());
   let next = parent.firstChild;
-  for (const node of wanted) {
+  for (const node of children) {
     if (node === next) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
@@ -28,15 +28,15 @@ function keyOf(element) {
   return [element.nodeName, element.id, element.getAttribute("name"), value].join();
 }
 
-function mend(element, fresh) {
-  if (element.isEqualNode(fresh)) return element;
-  for (const name of new Set([...element.getAttributeNames(), ...fresh.getAttributeNames()])) {
-    const value = fresh.getAttribute(name);
+function patch(element, source) {
+  if (element.isEqualNode(source)) return element;
+  for (const name of new Set([...element.getAttributeNames(), ...source.getAttributeNames()])) {
+    const value = source.getAttribute(name);
     // Whether a <details> is open is the reader's choice.
     if (name === "open" || value === element.getAttribute(name)) continue;
     if (value === null) element.removeAttribute(name);
     else element.setAttribute(name, value);
   }
-  mendChildren(element, fresh);
+  patchChildren(element, source);
   return element;
 }

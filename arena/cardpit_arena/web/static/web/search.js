@@ -1,15 +1,15 @@
 /**
- * Narrows a list as its search box is typed in. The box's data-sift names the list, in which each
- * item has data-words. Whatever shares a data-group goes when the group's last item does.
+ * Narrows a list as its search box is typed in. The box's data-search names the list, in which each
+ * item has data-words. Elements with a data-group are hidden once that group has no item left.
  */
-export function sift(box) {
-  const all = (selector) => [...document.getElementById(box.dataset.sift).querySelectorAll(selector)];
+export function filterAsTyped(box) {
+  const all = (selector) => [...document.getElementById(box.dataset.search).querySelectorAll(selector)];
   box.addEventListener("input", () => {
-    const wanted = box.value.toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}_]+/gu) ?? [];
+    const words = box.value.toLowerCase().replace(/['’]/g, "").match(/[\p{L}\p{N}_]+/gu) ?? [];
     for (const item of all("[data-words]")) {
-      const answers = wanted.every((word) => item.dataset.words.includes(word));
+      const matches = words.every((word) => item.dataset.words.includes(word));
       // What is ticked will be sent, so it stays in sight.
-      item.hidden = !answers && !item.querySelector(":checked");
+      item.hidden = !matches && !item.querySelector(":checked");
     }
     const found = all("[data-words]:not([hidden])");
     const groups = new Set(found.map((item) => item.closest("[data-group]").dataset.group));

@@ -1,15 +1,15 @@
 // Takes a bot's file from anywhere on the page, and sends it without leaving the page, so that a
-// refusal costs neither the file nor the rest of the form.
+// rejected upload loses neither the file nor the rest of the form.
 
-import { mendChildren } from "./mend.js";
+import { patchChildren } from "./patch.js";
 
-const FOLDER = "That is a folder. Zip it first, or send it from a terminal with cardpit upload.";
-const SEVERAL = "Drop one file. A bot of several files goes in a zip or tar.gz.";
-const UNSENT = "The upload did not get through. Check that the file is still there, and try again.";
-const ENDINGS = /\.(py|m?js|jar|zip|tar\.gz|tgz)$/i;
+const FOLDER_ERROR = "That is a folder. Zip it first, or send it from a terminal with cardpit upload.";
+const MANY_FILES_ERROR = "Drop one file. A bot of several files goes in a zip or tar.gz.";
+const NETWORK_ERROR = "The upload did not get through. Check that the file is still there, and try again.";
+const EXTENSIONS = /\.(py|m?js|jar|zip|tar\.gz|tgz)$/i;
 
-export function assistUpload(input) {
-  input.addEventListener("change", () => lookOver(input));
+export function setUpUpload(input) {
+  input.addEventListener("change", () => checkFile(input));
   acceptDrops(input);
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -18,41 +18,41 @@ export function assistUpload(input) {
 }
 
 function acceptDrops(input) {
-  const light = (on) => input.closest(".drop").classList.toggle("inviting", on);
+  const highlight = (on) => input.closest(".drop").classList.toggle("dragging", on);
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    light(true);
+    highlight(true);
   });
-  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || light(false));
+  addEventListener("dragleave", ({ relatedTarget }) => relatedTarget || highlight(false));
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    light(false);
+    highlight(false);
     const { files, items } = event.dataTransfer;
-    if (items[0].webkitGetAsEntry()?.isDirectory) return complain(input.form, FOLDER);
-    if (files.length !== 1) return complain(input.form, SEVERAL);
+    if (items[0].webkitGetAsEntry()?.isDirectory) return showError(input.form, FOLDER_ERROR);
+    if (files.length !== 1) return showError(input.form, MANY_FILES_ERROR);
     input.files = files;
     input.focus();
-    lookOver(input);
+    checkFile(input);
   });
 }
 
-/** A file that is too large is refused before it is sent. Any other may lend the bot its name. */
-function lookOver(input) {
+/** Rejects a file that is too large, or else fills in an empty name from the file's name. */
+function checkFile(input) {
   const [file] = input.files;
   const limit = Number(input.dataset.maxMegabytes);
   const tooLarge = file?.size > limit * 2 ** 20;
   const advice = `This file is over the limit of ${limit} MB. Leave out what the bot does not need.`;
-  input.form.querySelector("[data-complaint]")?.remove();
+  input.form.querySelector("[data-upload-error]")?.remove();
   input.setCustomValidity(tooLarge ? advice : "");
   if (tooLarge) return input.reportValidity();
   const name = input.form.elements.namedItem("name");
-  if (file && name && !name.value) name.value = file.name.replace(ENDINGS, "").slice(0, name.maxLength);
+  if (file && name && !name.value) name.value = file.name.replace(EXTENSIONS, "").slice(0, name.maxLength);
 }
 
-/** Not fetch, which cannot tell how much has been sent. */
+/** Sends the form with XMLHttpRequest, since fetch cannot report upload progress. */
 function send(form) {
   const [button, progress] = [form.querySelector("button"), form.querySelector("progress")];
   const busy = (on) => ([button.disabled, progress.hidden] = [on, !on]);
@@ -65,7 +65,7 @@ function send(form) {
       location.assign(request.responseURL);
     } else {
       busy(false);
-      showRefusal(form, request.response);
+      showFormErrors(form, request.response);
     }
   };
   request.open("POST", form.action);
@@ -74,23 +74,23 @@ function send(form) {
   busy(true);
 }
 
-/** The answer is the form with its errors marked, an error page, or nothing at all. */
-function showRefusal(form, answer) {
-  const marked = answer?.getElementById(form.id);
+/** Shows the errors in a response: the form with its errors marked, an error page, or nothing at all. */
+function showFormErrors(form, response) {
+  const marked = response?.getElementById(form.id);
   if (!marked) {
-    return complain(form, answer?.querySelector("main .card > p")?.textContent ?? UNSENT);
+    return showError(form, response?.querySelector("main .card > p")?.textContent ?? NETWORK_ERROR);
   }
-  mendChildren(form, marked);
+  patchChildren(form, marked);
   const first = form.querySelector("[aria-invalid]") ?? form.querySelector(".errorlist, .notice");
   if (!first.matches("input")) first.tabIndex = -1;
   first.focus();
 }
 
-function complain(form, words) {
-  form.querySelector("[data-complaint]")?.remove();
-  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: words });
+function showError(form, message) {
+  form.querySelector("[data-upload-error]")?.remove();
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: message });
   notice.setAttribute("role", "alert");
-  notice.toggleAttribute("data-complaint");
+  notice.toggleAttribute("data-upload-error");
   form.prepend(notice);
   notice.scrollIntoView({ block: "center" });
 }

@@ -1,0 +1,35 @@
+"""Who may read the output and fault details of a match's bots, on the pages and in the API.
+
+`tournaments.queries.visible_matches` says who may open the match at all.
+"""
+
+from django.core.exceptions import PermissionDenied
+
+from cardpit_arena.accounts.models import Viewer
+from cardpit_arena.bots.permissions import may_inspect
+from cardpit_arena.matches.models import Entrant, Log, Match
+
+
+def require_inspectable_entrant(viewer: Viewer, match: Match) -> None:
+    """Raises PermissionDenied unless the viewer may inspect at least one of the match's bots."""
+    if not any(may_inspect(viewer, entrant.summary) for entrant in match.entrants.all()):
+        raise PermissionDenied("None of your bots is in this match.")
+
+
+def may_read_logs(viewer: Viewer, entrant: Entrant) -> bool:
+    """Whether the viewer may read the entrant's output and fault detail.
+
+    Nobody may until the match has ended, or a bot could show its owner the cards.
+    """
+    return entrant.match.ended and may_inspect(viewer, entrant.summary)
+
+
+def visible_fault_detail(viewer: Viewer, entrant: Entrant) -> str | None:
+    return entrant.fault_detail if may_read_logs(viewer, entrant) else None
+
+
+def readable_logs(viewer: Viewer, match: Match) -> list[tuple[Entrant, str]]:
+    """Each entrant whose output the viewer may read, with that output, which may be empty."""
+    entrants = [entrant for entrant in match.entrants.all() if may_read_logs(viewer, entrant)]
+    logs = {log.pk: log.text for log in Log.objects.filter(entrant__in=entrants)}
+    return [(entrant, logs.get(entrant.pk, "")) for entrant in entrants]

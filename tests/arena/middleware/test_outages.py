@@ -1,0 +1,24 @@
+import pytest
+from django.db import OperationalError
+
+from cardpit_arena.matches.models import MatchQuerySet
+from tests.arena.api.client import api, upload
+
+
+@pytest.mark.parametrize("path", ["/healthz", "/metrics", "/matches/", "/api/v1/matches/"])
+def test_without_the_database_the_answer_is_503(client, db, monkeypatch, path):
+    def down(*_, **__):
+        raise OperationalError("no route to db.internal")
+
+    for way_in in ("_fetch_all", "exists", "count"):
+        monkeypatch.setattr(MatchQuerySet, way_in, down)
+    response = client.get(path)
+    assert response.status_code == 503
+    assert "db.internal" not in response.text
+
+
+def test_an_upload_to_a_store_that_takes_no_files_gets_503(owner, settings):
+    settings.MEDIA_ROOT.touch()
+    response = upload(api(owner), "/bots/", name="first", games=["hearts"])
+    assert (response.status_code, response["Retry-After"]) == (503, "5")
+    assert not owner.bots.exists()
