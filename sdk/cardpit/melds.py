@@ -11,7 +11,7 @@ from typing import Literal, Self
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import TEXT, Card, card, rank, text
-from cardpit_engine.games.rummy.concealed_styles import STYLE_AT
+from cardpit_engine.games.rummy.meld_styles import STYLE_AT
 from cardpit_engine.melds import solver
 from cardpit_engine.melds.cores import MAX_COPIES, MAX_CORE_SPAN
 from cardpit_engine.melds.style import SHORTEST, Style

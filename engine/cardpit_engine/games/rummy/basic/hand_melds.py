@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardpit_engine.bots import Bot, Turn
 from cardpit_engine.cards import CARD, RANK, RANK_ACE_LOW, SUIT, Card
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE
-from cardpit_engine.games.rummy.concealed_styles import STYLE_AT
+from cardpit_engine.games.rummy.meld_styles import STYLE_AT
 from cardpit_engine.melds.solver import arrange, deadwood
 from cardpit_engine.melds.style import Style
 
