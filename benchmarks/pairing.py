@@ -29,22 +29,22 @@ RESAMPLES = 1000
 
 def lead_at(setup: Setup, seating: lineups.Seating, slips: float) -> int:
     """What one table adds to the lead of `basic` over its changed copy."""
-    rng, sitting = Random(f"{seating.seed}/{seating.leg}"), setup.new_game(seating)
+    rng, game = Random(f"{seating.seed}/{seating.leg}"), setup.new_game(seating)
     basic = house_bot("basic", setup.game)
     bots = [new_bot(basic, str(rng.random())) for _ in range(setup.seats)]
-    while not sitting.over:
-        for seat, turn in [(seat, sitting.turn(seat, clock=1)) for seat in sitting.to_act]:
+    while not game.over:
+        for seat, turn in [(seat, game.turn(seat, clock=1)) for seat in game.to_act]:
             move = bots[seat].act(turn)
             changed = seating.entrants[seat] == CHANGED
             if changed and rng.random() < slips:
                 move = rng.choice(turn.moves)
             try:
-                sitting.play(seat, move)
+                game.play(seat, move)
             except IllegalMove:
                 if not changed:
                     raise
-                sitting.play(seat, rng.choice(turn.moves))  # a slip has spoilt its plan
-    scores = lineups.entrant_scores(setup.rules, seating.entrants, sitting.scores)
+                game.play(seat, rng.choice(turn.moves))  # a slip has spoilt its plan
+    scores = lineups.entrant_scores(setup.rules, seating.entrants, game.scores)
     return scores.get(1 - CHANGED, 0) - scores.get(CHANGED, 0)
 
 

@@ -14,8 +14,8 @@ from math import ceil, log
 from random import Random
 from statistics import fmean, median
 
-from cardpit_engine.stats.elo import PER_LOG_ODDS, START
-from cardpit_engine.stats.fits import Fitted, fit
+from cardpit_engine.stats.elo import INITIAL_RATING, PER_LOG_ODDS
+from cardpit_engine.stats.fits import FittedRating, fit
 from cardpit_engine.stats.tallies import Tallies
 from cardpit_workers.scheduler.opponents import Contender, line_up, next_contender
 
@@ -49,7 +49,7 @@ class Simulation:
     def __init__(self, scene: Scene, rng: Random) -> None:
         self._scene, self._rng = scene, rng
         self._truth = {bot: rng.gauss(0, scene.spread) for bot in range(1, scene.bots + 1)}
-        self._tallies, self._fits = Tallies(), dict[int, Fitted]()
+        self._tallies, self._fits = Tallies(), dict[int, FittedRating]()
         self._played, self._unfitted = Counter[int](), Counter[int]()
         self._served, self._turns = dict[int, int](), count()
         self.matches = 0
@@ -70,7 +70,7 @@ class Simulation:
             yield one.low <= self._truth[bot] + this_worker <= one.high, (one.high - one.low) / 2
 
     def _play_one(self, joined: range) -> bool:
-        usual = fmean([one.rating for one in self._fits.values()] or [START])
+        usual = fmean([one.rating for one in self._fits.values()] or [INITIAL_RATING])
         field = [self._contender(bot, usual) for bot in joined]
         first = next_contender(field, self._served)
         if first is None or first.owner is None:

@@ -1,6 +1,6 @@
 """False verdicts and power of `cardpit compare`: `python benchmarks/verdicts.py`.
 
-Each run is the command's own test, with its swing, its batches, its early stop and its usual limit.
+Each run is the command's own test, with its bound on a lead, its early stop and its default limit.
 Playing 2,000 comparisons in full would take days, so a run draws its deal sets from a pool, with
 replacement. The pool is shifted so that its mean is exactly zero, or exactly a given edge.
 """
@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from cardpit.cli.local.compare import USUAL_LIMIT
-from cardpit.referee.comparison import batches, leads, swing
+from cardpit.cli.local.compare import DEFAULT_LADDER_MATCHES
+from cardpit.referee.comparison import leads, split_into_matches, swing
 from cardpit.referee.match import Entrant, Referee
 from cardpit_engine.matches.setups import Setup
-from cardpit_engine.stats.sequential import Evidence, Verdict
+from cardpit_engine.stats.sequential import SequentialTest, Verdict
 
 Pool = NDArray[np.float64]
 
@@ -44,9 +44,9 @@ def pools(deals: int) -> Iterator[tuple[str, str, Pool]]:
 class Trials:
     def __init__(self, game: str, runs: int) -> None:
         setup = Setup.from_ladder(game, 2)
-        setup = replace(setup, deals=USUAL_LIMIT * setup.deals)
+        setup = replace(setup, deals=DEFAULT_LADDER_MATCHES * setup.deals)
         self._swing, self._runs, self._rng = swing(setup), runs, np.random.default_rng(0)
-        self._looks = np.cumsum([batch.deals for batch in batches(setup)])
+        self._looks = np.cumsum([match.deals for match in split_into_matches(setup)])
 
     def compare(self, pool: Pool) -> list[tuple[Verdict, int]]:
         """Each run's verdict, and the deal sets that it took."""
@@ -67,7 +67,7 @@ class Trials:
         return self._rng.choice(pool, int(self._looks[-1]))
 
     def _run(self, drawn: Pool) -> tuple[Verdict, int]:
-        evidence = Evidence(self._swing)
+        evidence = SequentialTest(self._swing)
         for batch in np.split(drawn, self._looks[:-1]):
             evidence.add(batch.tolist())
             if (verdict := evidence.verdict) != "unclear":

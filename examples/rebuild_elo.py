@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import quote
 from urllib.request import urlopen
 
-START, K = 1000.0, 32
+INITIAL_RATING, K = 1000.0, 32
 PINNED = "random"  # no user's bot may have this name
 
 
@@ -37,7 +37,7 @@ class Ratings:
         self.sequence = line["sequence"]
 
     def _rate(self, match: int, entrants: list[dict[str, Any]]) -> None:
-        before = {one["version"]: self.elo.get(one["version"], START) for one in entrants}
+        before = {one["version"]: self.elo.get(one["version"], INITIAL_RATING) for one in entrants}
         self.elo |= before
         for version, ours in before.items():
             # A house bot may fill several seats. Its copies do not meet, and it gains their mean.

@@ -33,8 +33,8 @@ class Option:
 
     def read(self, value: object) -> Value:
         """Validates a value, or its text as typed on a command line. Raises ValueError."""
-        typed = spell(value).strip().lower()
-        if typed == spell(self.default).lower():
+        typed = format_value(value).strip().lower()
+        if typed == format_value(self.default).lower():
             return self.default
         if isinstance(self.allowed, TextPattern):
             return self.allowed.read(typed)
@@ -43,7 +43,7 @@ class Option:
                 return int(typed)
         else:
             for choice in self.allowed:
-                if typed == spell(choice).lower():
+                if typed == format_value(choice).lower():
                     return choice
         raise ValueError(typed)
 
@@ -56,7 +56,7 @@ class Option:
             steps = f" in steps of {self.allowed.step}" if self.allowed.step != 1 else ""
             unset = ", or none" if self.default is None else ""
             return f"{self.allowed[0]} to {self.allowed[-1]}{steps}{unset}"
-        return ", ".join(map(spell, self.allowed))
+        return ", ".join(map(format_value, self.allowed))
 
 
 def option(
@@ -66,7 +66,7 @@ def option(
     return cast(T, Option(default, doc, allowed))
 
 
-def spell(value: object) -> str:
+def format_value(value: object) -> str:
     """Formats an option's value as users write it: `true`, `none`, `100`."""
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 

@@ -11,10 +11,10 @@ from typing import Literal, Self
 
 from cardpit_engine.bots import Turn
 from cardpit_engine.cards import TEXT, Card, card, rank, text
-from cardpit_engine.games.rummy.meld_styles import STYLE_AT
+from cardpit_engine.games.rummy.meld_styles import STYLE_FOR_GAME
 from cardpit_engine.melds import solver
 from cardpit_engine.melds.cores import MAX_COPIES, MAX_CORE_SPAN
-from cardpit_engine.melds.style import SHORTEST, Style
+from cardpit_engine.melds.style import MIN_MELD_LENGTH, Style
 
 __all__ = ["Arrangement", "Solver"]
 
@@ -70,13 +70,13 @@ class Solver:
     @classmethod
     def for_turn(cls, turn: Turn) -> Self:
         """Returns a solver with the rules that the turn's table is using in this deal."""
-        if turn.game not in STYLE_AT:
+        if turn.game not in STYLE_FOR_GAME:
             raise ValueError(
-                f"for_turn knows {', '.join(STYLE_AT)}, not {turn.game}; "
+                f"for_turn knows {', '.join(STYLE_FOR_GAME)}, not {turn.game}; "
                 "describe other melds with Solver(...)"
             )
         instance = cls.__new__(cls)
-        instance._style = STYLE_AT[turn.game](turn)
+        instance._style = STYLE_FOR_GAME[turn.game](turn)
         return instance
 
     def deadwood(self, hand: _Cards, *, onto: Iterable[_Cards] = ()) -> int:
@@ -147,14 +147,14 @@ def _check_int(name: str, value: object, minimum: int = 0) -> int:
 def _check_patterns(given: Iterable[Iterable[int]]) -> tuple[tuple[int, ...], ...]:
     error = ValueError(
         f"patterns cannot be {given!r}; it takes lists of lengths "
-        f"from {SHORTEST} to {MAX_CORE_SPAN}, such as [[4, 4, 4, 3], [5, 4, 3, 3]]"
+        f"from {MIN_MELD_LENGTH} to {MAX_CORE_SPAN}, such as [[4, 4, 4, 3], [5, 4, 3, 3]]"
     )
     try:
         patterns = tuple(tuple(lengths) for lengths in given)
     except TypeError:
         raise error from None
     if not all(
-        type(n) is int and SHORTEST <= n <= MAX_CORE_SPAN for each in patterns for n in each
+        type(n) is int and MIN_MELD_LENGTH <= n <= MAX_CORE_SPAN for each in patterns for n in each
     ):
         raise error
     return patterns

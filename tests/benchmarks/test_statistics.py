@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks import pairing, rating_intervals, verdicts
-from cardpit_engine.stats.fits import Fitted
+from cardpit_engine.stats.fits import FittedRating
 
 
 def test_pairing_saves_nothing_on_independent_legs_and_much_on_mirrored_ones():
@@ -26,7 +26,7 @@ def test_the_simulated_ladder_rests_and_would_notice_intervals_that_are_too_narr
 
     def overconfident(*arguments):
         ratings = {bot: one.rating for bot, one in fit(*arguments).items()}
-        return {bot: Fitted(one, one - 20, one + 20) for bot, one in ratings.items()}
+        return {bot: FittedRating(one, one - 20, one + 20) for bot, one in ratings.items()}
 
     fit = rating_intervals.fit
     assert share_covered() > 0.8

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from cardpit_workers.sandbox.syscalls import FREE
+from cardpit_workers.sandbox.syscalls import ALWAYS_ALLOWED
 from tests.deploy import config_files
 from tests.deploy.config_files import DEPLOY, DOT_ENV, SERVICES
 from tests.e2e.arenas import BIN
@@ -59,7 +59,7 @@ def test_compose_passes_on_every_setting_that_applies_to_it():
 def test_a_worker_may_make_every_system_call_that_its_bots_may():
     rules = config_files.from_compose("worker").seccomp["syscalls"]
     allowed = {name for rule in rules for name in rule["names"]}
-    assert set(" ".join(FREE.values()).split()) <= allowed
+    assert set(" ".join(ALWAYS_ALLOWED.values()).split()) <= allowed
     assert allowed.isdisjoint({"bpf", "io_uring_setup", "keyctl", "ptrace", "setns", "unshare"})
 
 

@@ -16,7 +16,7 @@ import pytest
 from cardpit.cli.arena import credentials
 from tests import bots
 from tests.e2e.arenas import BIN, Services
-from tests.sdk.cli.commands import Terminal, complaint, run
+from tests.sdk.cli.commands import Terminal, error_line, run
 from tests.waiting import eventually
 
 TUTORIAL = Path(__file__).parents[2] / "docs/tutorial.md"
@@ -82,15 +82,15 @@ def test_logging_in_at_a_terminal_and_out_again(arena, monkeypatch):
 
     monkeypatch.setenv("CARDPIT_USERNAME", "grace")
     monkeypatch.setenv("CARDPIT_PASSWORD", "ten of hearts")
-    assert "password is wrong. New here?" in complaint("login", arena, status=1)
-    assert "username: " in complaint("login", arena, "--register", status=1)
+    assert "password is wrong. New here?" in error_line("login", arena, status=1)
+    assert "username: " in error_line("login", arena, "--register", status=1)
     assert credentials.login_at(arena) == saved
 
     run("logout")
     assert saved.token not in Path("config/cardpit/logins.json").read_text()
     credentials.store(arena, saved)
     run("new", "war", "shark")
-    assert f"run `cardpit login {arena}`" in complaint("upload", "shark", status=1)
+    assert f"run `cardpit login {arena}`" in error_line("upload", "shark", status=1)
 
 
 @pytest.mark.slow
@@ -99,8 +99,8 @@ def test_a_bot_is_created_rejected_and_fixed(arena):
     run("new", "golf", "shark")
     for clutter in (".git/config", "env/pyvenv.cfg", "env/lib/big.py", "__pycache__/bot.pyc"):
         bots.write(Path("shark", clutter).parent, "", Path(clutter).name)
-    assert "did you mean golf?" in complaint("upload", "shark", "--game", "gulf", status=1)
-    assert "--name sets it" in complaint("upload", "shark", "--name", "basic", status=1)
+    assert "did you mean golf?" in error_line("upload", "shark", "--game", "gulf", status=1)
+    assert "--name sets it" in error_line("upload", "shark", "--name", "basic", status=1)
     bot = json.loads(run("upload", "shark", "--json").stdout)
     assert (bot["name"], bot["games"]) == ("shark", ["golf"])
     assert bot["active_version"] == bot["latest_version"]["id"]
@@ -121,7 +121,7 @@ def test_a_bot_is_created_rejected_and_fixed(arena):
     shown = run("upload", "shark", "--name", "Shark", "--game", "pyramid").stdout
     assert "Uploaded shark v3 for golf, pyramid" in shown
     assert "shark v3 passed its trial, but the bot is retired" in shown
-    assert "did you mean golf?" in complaint("ratings", "gulf", status=1)
+    assert "did you mean golf?" in error_line("ratings", "gulf", status=1)
 
 
 def tutorial_commands():

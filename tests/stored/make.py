@@ -24,9 +24,9 @@ def main(name):
         django.setup()
         from django.core.management import call_command
         from django.db import connection
-        from tests.stored.history import create_history
 
         from cardpit_arena.maintenance.backup import back_up
+        from tests.stored.history import create_history
 
         call_command("migrate", verbosity=0)
         expected = create_history()

@@ -18,7 +18,7 @@ def worker_names() -> list[str]:
     return sorted(names.distinct())
 
 
-def answers_to(name: str, wanted: str) -> bool:
+def matches_worker_name(name: str, wanted: str) -> bool:
     """Whether `wanted` is this worker's name, or the HOST of its HOST:PID.
 
     A host matches all its workers, since each restart brings a new PID.
@@ -37,7 +37,7 @@ def played_by(
     return matches.filter(started_at__lt=until) if until else matches
 
 
-def results_among(matches: QuerySet[Match]) -> QuerySet[Match]:
+def voidable(matches: QuerySet[Match]) -> QuerySet[Match]:
     """The finished matches, except trials: a verdict is final, and counts towards nothing."""
     return matches.filter(status=Match.Status.FINISHED).exclude(kind=Match.Kind.TRIAL)
 

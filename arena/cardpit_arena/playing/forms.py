@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.options import Option, Value, spell
+from cardpit_engine.options import Option, Value, format_value
 from cardpit_engine.rules import Rules
 
 OPPONENTS = {
@@ -96,12 +96,12 @@ def _length_fields(rules: type[Rules]) -> dict[str, forms.Field]:
 def _choice_field(name: str, option: Option) -> forms.Field:
     assert isinstance(option.allowed, tuple | list)
     labels = {"true": "yes", "false": "no"}
-    values = dict.fromkeys(map(spell, (*option.allowed, option.default)))
+    values = dict.fromkeys(map(format_value, (*option.allowed, option.default)))
     return forms.ChoiceField(
         label=name.replace("_", " ").capitalize(),
         help_text=option.doc.replace("`", ""),
         choices=[(value, labels.get(value, value.replace("_", " "))) for value in values],
-        initial=spell(SHORT_GAME_OPTIONS.get(name, option.default)),
+        initial=format_value(SHORT_GAME_OPTIONS.get(name, option.default)),
         required=False,
     )
 

@@ -24,7 +24,7 @@ from cardpit_arena.ratings.queries import ranked
 from cardpit_arena.ratings.services import PINNED_HOUSE_BOT
 
 if TYPE_CHECKING:
-    from cardpit_engine.stats.fits import Fitted
+    from cardpit_engine.stats.fits import FittedRating
     from cardpit_engine.stats.tallies import Tallies
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def refit(game: str) -> None:
     publish(game, tallies, through, save=through - saved.tallied >= SAVE_EVERY)
 
 
-def fit_versions(tallies: "Tallies", field: Collection[int]) -> dict[int, "Fitted"]:
+def fit_versions(tallies: "Tallies", field: Collection[int]) -> dict[int, "FittedRating"]:
     """Fits a rating and an interval for each of these versions, anchored on `random`."""
     from cardpit_engine.stats.fits import fit
 
@@ -90,7 +90,7 @@ def field_digest(field: Collection[int]) -> str:
     return sha256(str(sorted(field)).encode()).hexdigest()
 
 
-def _store(game: str, fits: Mapping[int, "Fitted"]) -> None:
+def _store(game: str, fits: Mapping[int, "FittedRating"]) -> None:
     rows = Rating.objects.filter(Q(fitted__isnull=False) | Q(pk__in=ranked()), game=game)
     ratings = list(rows)
     for rating in ratings:

@@ -125,7 +125,9 @@ class _Replay:
             self._matches[version] -= 1
 
     def _rate(self, line: ledger.LedgerRow) -> None:
-        before = {row.version: self._elos.get(row.version, elo.START) for row in line.entrants}
+        before = {
+            row.version: self._elos.get(row.version, elo.INITIAL_RATING) for row in line.entrants
+        }
         after = elo.rate(before, line.placings, self._pinned)
         self._elos |= after
         self._matches.update(after.keys())

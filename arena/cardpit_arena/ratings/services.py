@@ -68,7 +68,7 @@ def _rating(ledger: Ledger, version: BotVersion) -> Rating:
     )
     latest = earlier.order_by("version__number").last()
     if latest is None:
-        return Rating(version=version, game=ledger.game, elo=elo.START)
+        return Rating(version=version, game=ledger.game, elo=elo.INITIAL_RATING)
     if latest.version_id == version.pk:
         return latest
     _append(

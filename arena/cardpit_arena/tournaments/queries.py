@@ -10,16 +10,13 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.queries import matches
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Tournament
-from cardpit_arena.tournaments.permissions import may_manage
-from cardpit_arena.tournaments.permissions import visible_to as visible_to
+from cardpit_arena.tournaments.permissions import visible_to
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.tournaments import match_count
 
 LEG_START_SECONDS = 0.55  # for each leg's sandboxes, while every core is busy
 DEFAULT_MATCH_SECONDS = 3.0  # for a ladder match's play, until this arena has timed some
 SAMPLE_SIZE = 20  # recent matches that are timed
-
-may_direct = may_manage
 
 
 def visible_matches(viewer: Viewer) -> QuerySet[Match]:

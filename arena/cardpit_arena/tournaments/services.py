@@ -191,7 +191,7 @@ def _seeded(tournament: Tournament, entries: list[Entry]) -> list[Entry]:
         by_age.filter(version__active_for__isnull=False).values_list("version__bot", "elo")
     )
     elos = latest | active
-    return sorted(drawn, key=lambda one: -elos.get(one.bot_id, elo.START))
+    return sorted(drawn, key=lambda one: -elos.get(one.bot_id, elo.INITIAL_RATING))
 
 
 def _cancel(tournament: Tournament, user: User | None, text: str) -> None:

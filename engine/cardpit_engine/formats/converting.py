@@ -8,7 +8,7 @@ from cardpit_engine.formats.files import FileFormat, format_of
 from cardpit_engine.formats.pbn import writing as pbn
 from cardpit_engine.formats.phh import writing as phh
 from cardpit_engine.formats.phh.history import HOUSE_RULES
-from cardpit_engine.formats.played import reading_fields, split_deals
+from cardpit_engine.formats.played import malformed_as_bad_record, split_deals
 from cardpit_engine.formats.text import quoted
 from cardpit_engine.matches.records import RecordLine, read_record
 
@@ -33,7 +33,7 @@ class Conversion:
         """Yields the output in pieces, one for each finished deal."""
         if self.to is FileFormat.PBN:
             yield pbn.PREAMBLE
-        with reading_fields():
+        with malformed_as_bad_record():
             for table in (line for line in self.lines if line["kind"] == "table"):
                 names = [self.match["entrants"][entrant] for entrant in table["entrants"]]
                 write = self._hands if self.to is FileFormat.PHH else self._boards
@@ -42,7 +42,7 @@ class Conversion:
                     yield piece
 
     def _why_unsupported(self) -> str | None:
-        with reading_fields():
+        with malformed_as_bad_record():
             game = self.match["game"]
             if self.to is FileFormat.PHH:
                 return phh.why_unsupported(game, self.match["options"])

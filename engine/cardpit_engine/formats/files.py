@@ -9,7 +9,7 @@ from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats import charsets
 from cardpit_engine.formats.pbn.playing import play_boards
 from cardpit_engine.formats.phh.playing import play_hands
-from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.played import PlayedTable, malformed_as_bad_record
 from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches import verification
 from cardpit_engine.matches.records import RecordLine, read_record
@@ -89,7 +89,7 @@ def _tables(file: BinaryIO) -> Iterator[PlayedTable]:
 
 
 def _table(match: RecordLine, table: RecordLine) -> PlayedTable:
-    with reading_fields():
+    with malformed_as_bad_record():
         scores = table["scores"] and [int(score) for score in table["scores"]]
         capped = "a cap ended the table" if table["capped"] else None
         return PlayedTable(

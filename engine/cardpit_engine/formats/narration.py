@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from cardpit_engine.cards import CARD, HIDDEN, JOKER, TEXT
 from cardpit_engine.events import Event, LogEntry, redact
-from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.played import PlayedTable, malformed_as_bad_record
 from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import RecordLine
 from cardpit_engine.zones import EVERYBODY, viewer
@@ -33,7 +33,7 @@ PHRASES = {
 def seen_by(played: PlayedTable, seat: int | None) -> list[Event]:
     """The events as one seat saw them or, with no seat, with nothing hidden. Raises BadRecord."""
     events = []
-    with reading_fields():
+    with malformed_as_bad_record():
         for stored in played.events:
             if stored["kind"] == "facts":
                 continue
@@ -62,7 +62,7 @@ def as_stored(event: Event) -> RecordLine:
 
 def narrate(played: PlayedTable, seat: int | None = None) -> list[str]:
     """A line for each thing that happened, and then the outcome. Raises BadRecord."""
-    with reading_fields():
+    with malformed_as_bad_record():
         return [one_line(line) for line in _Narrator(played).lines(seen_by(played, seat))]
 
 

@@ -29,7 +29,7 @@ class PlayedTable:
 
 
 @contextmanager
-def reading_fields() -> Iterator[None]:
+def malformed_as_bad_record() -> Iterator[None]:
     """Turns the errors that come from reading JSON of the wrong shape into a BadRecord."""
     try:
         yield

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import zstandard
 
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.played import reading_fields
+from cardpit_engine.formats.played import malformed_as_bad_record
 from cardpit_engine.matches.records import (
     MAX_LINE_BYTES,
     NO_RESULT,
@@ -27,7 +27,7 @@ class RecordReader:
         self._fetch, self._size = fetch, size
         self.header = checked_header(self._first_line())
         self.result = self._last_line()
-        with reading_fields():
+        with malformed_as_bad_record():
             self._frames = {index: (start, size) for index, start, size in self.result["frames"]}
 
     @property

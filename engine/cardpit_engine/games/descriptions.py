@@ -6,7 +6,7 @@ from typing import Any
 from cardpit_engine import catalog
 from cardpit_engine.game import new_table
 from cardpit_engine.moves import PICK
-from cardpit_engine.options import spell
+from cardpit_engine.options import format_value
 from cardpit_engine.rules import Rules
 
 
@@ -39,7 +39,7 @@ def rules_page(game: str) -> str:
     """The game's whole rules page, in Markdown."""
     rules, description = catalog.rules_for(game), describe(game)
     options = [
-        (f"`{each['name']}`", f"`{spell(each['default'])}`", each["values"], each["doc"])
+        (f"`{each['name']}`", f"`{format_value(each['default'])}`", each["values"], each["doc"])
         for each in description["options"]
     ]
     moves = [(f"`{each['usage']}`", each["doc"]) for each in description["moves"]]
@@ -90,6 +90,6 @@ def _markdown_table(title: str, headings: Sequence[str], rows: Iterable[Sequence
 def _ladder_sentence(rules: type[Rules]) -> str:
     ladder = rules.ladder
     seats = "each entrant playing alone" if ladder.seats == 1 else f"at {ladder.seats} seats"
-    options = ", ".join(f"`{name}={spell(value)}`" for name, value in ladder.options.items())
+    options = ", ".join(f"`{name}={format_value(value)}`" for name, value in ladder.options.items())
     sets = f"{ladder.deals} deal set{'s' * (ladder.deals != 1)}"
     return f"A match is {sets}, {seats}, with {options or 'the default options'}."

@@ -35,7 +35,7 @@ class RecordedGame(Game):
             for seat in seats
         ]
         self.decisions = [0] * table.seats
-        self._told = [0] * table.seats  # for each seat, the log's length at its last turn
+        self._log_offsets = [0] * table.seats  # for each seat, the log's length at its last turn
         self._read_facts = attrgetter(*table.declared.facts)
         self._facts: dict[str, Any] = dict.fromkeys(table.declared.facts, _UNSET)
         # For each step that changed any facts: the log's length then, and the changes. As bytes,
@@ -75,7 +75,7 @@ class RecordedGame(Game):
     def turn_parts(self, seat: int) -> TurnParts:
         """A faster `turn`, for a referee that encodes the parts at once. Call one or the other."""
         table = self._table
-        start, self._told[seat] = self._told[seat], len(table.log)
+        start, self._log_offsets[seat] = self._log_offsets[seat], len(table.log)
         zones = table.faces(viewer(seat))
         return self.moves(seat), table.ranges(seat), zones, self._facts, table.log[start:]
 
@@ -100,7 +100,7 @@ class RecordedGame(Game):
     def _new_events(self, seat: int) -> list[Event]:
         """Returns the events that the seat has not been given yet, and marks them as given."""
         log = self._table.log
-        start, self._told[seat] = self._told[seat], len(log)
+        start, self._log_offsets[seat] = self._log_offsets[seat], len(log)
         return _seen_between(log, seat, start, len(log))
 
     def _log_fact_changes(self) -> None:

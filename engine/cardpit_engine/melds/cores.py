@@ -13,7 +13,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from cardpit_engine.cards import ACE, PACK, RANK, RANK_ACE_LOW, SUIT, Card
-from cardpit_engine.melds.style import LONGEST_RUN, MAX_DISTINCT_SET, SHORTEST, Sets
+from cardpit_engine.melds.style import MAX_DISTINCT_SET, MAX_RUN_LENGTH, MIN_MELD_LENGTH, Sets
 
 BITS_PER_CARD = 3
 MAX_COPIES = 2**BITS_PER_CARD - 1
@@ -74,11 +74,11 @@ def _runs(card: Card, run_rank: int, suited: list[Card]) -> Iterator[Core]:
     for count in range(len(near) + 1):
         for chosen in combinations(near, count):
             run_ranks, cards = zip(*sorted([(run_rank, card), *chosen]), strict=True)
-            length = max(run_ranks[-1] - run_ranks[0] + 1, SHORTEST)
+            length = max(run_ranks[-1] - run_ranks[0] + 1, MIN_MELD_LENGTH)
             yield Core(
                 pack_bits(cards),
                 length - len(cards),
-                LONGEST_RUN - len(cards),
+                MAX_RUN_LENGTH - len(cards),
                 True,
                 run_ranks,
                 cards,
@@ -92,5 +92,5 @@ def _sets(card: Card, same_rank: list[Card], sets: Sets) -> Iterator[Core]:
     for count in range(MAX_CORE_SPAN):
         for chosen in dict.fromkeys(combinations(same_rank, count)):
             cards = (card, *chosen)
-            fewest = max(SHORTEST - len(cards), 0)
+            fewest = max(MIN_MELD_LENGTH - len(cards), 0)
             yield Core(pack_bits(cards), fewest, largest - len(cards), False, (), cards)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cardpit_engine.cards import ACE, CARD, JOKER, RANK_ACE_LOW, RANK_TEXT, SUIT, SUITS, Card
 from cardpit_engine.melds.search import Cards, StartState, without
-from cardpit_engine.melds.style import LONGEST_RUN, SHORTEST, Style
+from cardpit_engine.melds.style import MAX_RUN_LENGTH, MIN_MELD_LENGTH, Style
 
 # Each suit from the low ace to the high one.
 _SUIT_IN_ORDER = {
@@ -30,11 +30,13 @@ def pure_runs(hand: Sequence[Card], style: Style) -> Iterator[Cards]:
     held = set(hand) - {JOKER}
     for first in sorted(held):
         run: Cards = ()
-        for card in _SUIT_IN_ORDER[SUIT[first]][RANK_ACE_LOW[first] - 1 : style.top][:LONGEST_RUN]:
+        for card in _SUIT_IN_ORDER[SUIT[first]][RANK_ACE_LOW[first] - 1 : style.top][
+            :MAX_RUN_LENGTH
+        ]:
             if card not in held:
                 break
             run += (card,)
-            if len(run) >= SHORTEST:
+            if len(run) >= MIN_MELD_LENGTH:
                 yield run
 
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 from cardpit_engine.cards import ACE, JOKER, KING, PACK, RANK, RANK_ACE_LOW, SUIT, Card
 
-SHORTEST = 3
-LONGEST_RUN = 13
+MIN_MELD_LENGTH = 3
+MAX_RUN_LENGTH = 13
 MAX_DISTINCT_SET = 4  # cards, when a set's suits must differ
 
 Sets = Literal["distinct", "any", "none"]
@@ -69,14 +69,14 @@ class Style:
     def is_meld(self, cards: Sequence[Card]) -> bool:
         """Whether the cards are a set, or a run in this order from the bottom."""
         naturals = {at: card for at, card in enumerate(cards) if card not in self.wild}
-        if len(cards) < SHORTEST or not naturals:
+        if len(cards) < MIN_MELD_LENGTH or not naturals:
             return False
         suits = {SUIT[card] for card in naturals.values()}
         if self.sets != "none" and len({RANK[card] for card in naturals.values()}) == 1:
             distinct = len(suits) == len(naturals) and len(cards) <= MAX_DISTINCT_SET
             if distinct or self.sets == "any":
                 return True
-        if len(suits) > 1 or len(cards) > LONGEST_RUN:
+        if len(suits) > 1 or len(cards) > MAX_RUN_LENGTH:
             return False
         bottoms = {(RANK if at else RANK_ACE_LOW)[card] - at for at, card in naturals.items()}
         return len(bottoms) == 1 and 1 <= bottoms.pop() <= self.top - len(cards) + 1

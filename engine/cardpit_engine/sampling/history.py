@@ -28,7 +28,7 @@ class Cursor:
     """One turn's position in an `EventHistory`."""
 
     history: EventHistory
-    mark: int  # the offset just after the turn's events
+    offset: int  # just after the turn's events
     decision: int  # how many decisions the seat had made before this turn
     samples: int = 0  # taken from this turn so far
 
@@ -42,7 +42,7 @@ class Cursor:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Copies only this deal's redacted events, since `history` may read the secret log."""
-        events = this_deal(self.history.read(0, self.mark))
+        events = this_deal(self.history.read(0, self.offset))
         return cursor_after, (events, self.history.rng_seed, self.decision, self.samples)
 
 

@@ -108,10 +108,10 @@ def _table_without_cards(turn: "Turn") -> Rules:
 def _update_tracker(table: Rules, seat: int, cursor: Cursor) -> Tracker:
     """Returns a tracker that has read up to the cursor, reusing the previous turn's if it can."""
     history, (start, tracker) = cursor.history, cursor.history.tracked or (0, None)
-    if start > cursor.mark:  # a turn that the bot kept from earlier
+    if start > cursor.offset:  # a turn that the bot kept from earlier
         start, tracker = 0, None
     history.tracked = None
-    for event in this_deal(history.read(start, cursor.mark)):
+    for event in this_deal(history.read(start, cursor.offset)):
         if event.kind == "deal":
             tracker = Tracker(table.zones, table.pack(), seat)
         if tracker:
@@ -119,5 +119,5 @@ def _update_tracker(table: Rules, seat: int, cursor: Cursor) -> Tracker:
             table.deduce(event, tracker)
     if not tracker:
         raise ValueError(INCONSISTENT_TURN)
-    history.tracked = cursor.mark, tracker
+    history.tracked = cursor.offset, tracker
     return tracker

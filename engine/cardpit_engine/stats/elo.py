@@ -5,7 +5,7 @@ from math import log
 from statistics import fmean
 from typing import TypeVar
 
-START = 1000.0
+INITIAL_RATING = 1000.0
 K = 32
 PER_LOG_ODDS = 400 / log(10)  # a lead of this many points multiplies the odds of winning by e
 

@@ -14,7 +14,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit
 
-from cardpit_engine.stats.elo import PER_LOG_ODDS, START
+from cardpit_engine.stats.elo import INITIAL_RATING, PER_LOG_ODDS
 from cardpit_engine.stats.tallies import WIN, Tallies
 
 Vector = NDArray[np.float64]
@@ -31,7 +31,7 @@ MAX_DENSE_PLAYERS = 2500  # in the covariance matrix, unless more than that are 
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedRating:
     """A rating on Elo's scale, with a 95% interval for its distance from the players' mean."""
 
     rating: float
@@ -39,7 +39,9 @@ class Fitted:
     high: float
 
 
-def fit(tallies: Tallies, to_rate: Collection[int], anchor: int | None = None) -> dict[int, Fitted]:
+def fit(
+    tallies: Tallies, to_rate: Collection[int], anchor: int | None = None
+) -> dict[int, FittedRating]:
     """Rates each player in `to_rate` that has met an opponent. Other players' matches count too.
 
     The anchor is rated 1000. Without one, that is the mean of all who have played.
@@ -55,11 +57,11 @@ def fit(tallies: Tallies, to_rate: Collection[int], anchor: int | None = None) -
     peers = ~anchored[rated] if np.sum(~anchored[rated]) > 1 else np.ones(len(rated), dtype=bool)
     covariance = _covariance(pair_info, precision, rated)
     half_widths = Z_95 * PER_LOG_ODDS * _standard_errors(covariance, peers)
-    ratings = START + PER_LOG_ODDS * (strengths[rated] - strengths[anchored].sum())
+    ratings = INITIAL_RATING + PER_LOG_ODDS * (strengths[rated] - strengths[anchored].sum())
     # Rounded, so that the last bits of the arithmetic never rank one of two equals first.
     figures = np.round([ratings, ratings - half_widths, ratings + half_widths], 2).T.tolist()
     players = pairs.players[rated].tolist()
-    return {player: Fitted(*three) for player, three in zip(players, figures, strict=True)}
+    return {player: FittedRating(*three) for player, three in zip(players, figures, strict=True)}
 
 
 class _PairResults:

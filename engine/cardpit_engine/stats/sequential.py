@@ -25,7 +25,7 @@ BET_FRACTIONS = tuple(0.8 / 2**halvings for halvings in range(9))
 WEALTH_THRESHOLD = 2 / (1 - CONFIDENCE)
 
 
-class Evidence:
+class SequentialTest:
     """The sequential test, with its observations: one entrant's lead in each deal set."""
 
     def __init__(self, swing: float) -> None:

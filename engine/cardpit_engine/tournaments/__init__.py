@@ -12,8 +12,6 @@ from cardpit_engine.tournaments.pairings import EXTRA_ROUNDS, History, MatchScor
 from cardpit_engine.tournaments.registry import FORMATS, all_format_settings, create_format
 from cardpit_engine.tournaments.settings import Setting
 
-KINDS = FORMATS
-
 __all__ = [
     "EXTRA_ROUNDS",
     "FORMATS",

@@ -7,7 +7,7 @@ from cardpit.referee.match import Entrant, Outcome, Referee
 from cardpit.referee.parallel import play_in_parallel
 from cardpit_engine.matches.setups import Setup
 from cardpit_engine.stats.margins import Margin, unit_of
-from cardpit_engine.stats.sequential import Evidence, Verdict
+from cardpit_engine.stats.sequential import SequentialTest, Verdict
 
 # A comparison is a series of matches. Each one restarts the bots, so they get longer: an eighth of
 # the deal sets so far, but between one and eight times a ladder match. Their lengths do not depend
@@ -50,9 +50,9 @@ class Comparison:
         Matches count in the order they were dealt. In the order they ended, the quick deals would
         come first, and those may well be the ones that a bot folds or wins outright.
         """
-        setups = list(batches(self._setup))
+        setups = list(split_into_matches(self._setup))
         with play_in_parallel(setups, self._entrants, jobs, progress) as outcomes:
-            evidence, unit = Evidence(swing(self._setup)), unit_of(self._setup)
+            evidence, unit = SequentialTest(swing(self._setup)), unit_of(self._setup)
             for setup, outcome in zip(setups, outcomes, strict=True):
                 if any(entrant.fault for entrant in outcome.result.entrants):
                     self.result = replace(self.result, faulted_match=(setup, outcome))
@@ -64,7 +64,7 @@ class Comparison:
                     return
 
 
-def batches(setup: Setup) -> Iterator[Setup]:
+def split_into_matches(setup: Setup) -> Iterator[Setup]:
     """Splits a comparison into matches that add up to `setup.deals`, each with its own seed."""
     least, dealt = setup.rules.ladder.deals, 0
     while dealt < setup.deals:

@@ -23,7 +23,7 @@ class InProcessPlayer:
     Its clock still runs down, since a bot may pace its thinking by `turn.clock`.
     """
 
-    in_house = False
+    is_house_bot = False
 
     def __init__(self, program: Program, limits: Limits) -> None:
         self.clock = Clock(limits)

@@ -93,7 +93,7 @@ class Leg:
     def _play_round(self) -> None:
         due = [(table, seat) for table in self._open.values() for seat in table.game.to_act]
         # House bots cost no round trip. Letting them catch up first fills the others' batches.
-        house_due = [(table, seat) for table, seat in due if table.players[seat].in_house]
+        house_due = [(table, seat) for table, seat in due if table.players[seat].is_house_bot]
         for table, seat in house_due or due:
             table.players[seat].ask(table.index, table.game, seat)
         self._exchange()

@@ -1,12 +1,12 @@
 """A bot's printed output, capped."""
 
-LIMIT = 64 * 1024
+MAX_OUTPUT_BYTES = 64 * 1024
 
 
 class Output:
     """Keeps the first and last bytes of a bot's output, and counts those dropped between them."""
 
-    def __init__(self, limit: int = LIMIT) -> None:
+    def __init__(self, limit: int = MAX_OUTPUT_BYTES) -> None:
         self._half = limit // 2
         self._head = self._tail = b""
         self._size = 0

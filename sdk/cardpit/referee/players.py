@@ -22,7 +22,7 @@ class Player(Protocol):
     """One seat at each table of a leg. `start`, `ask` and `end` add to the next batch."""
 
     clock: Clock
-    in_house: bool
+    is_house_bot: bool
     """Whether it is a house bot, whose moves need no round trip."""
 
     def wait_until_ready(self) -> None:
@@ -51,7 +51,7 @@ class Player(Protocol):
 class HousePlayer:
     """A house bot. It runs in the referee's process, and gets the same turns as any other."""
 
-    in_house = True
+    is_house_bot = True
 
     def __init__(self, bot_class: type[Bot], limits: Limits) -> None:
         self.clock = Clock(limits)

@@ -16,7 +16,7 @@ from threading import Thread, get_native_id
 import psutil
 
 from cardpit.protocol import constants
-from cardpit.referee.output import LIMIT, Output
+from cardpit.referee.output import MAX_OUTPUT_BYTES, Output
 from cardpit.runtimes.limits import Limits
 from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY
 
@@ -83,7 +83,7 @@ class BotProcess:
             start_new_session=True,
         )
         self.pid = self.popen.pid
-        self.output = Output(LIMIT // 2)
+        self.output = Output(MAX_OUTPUT_BYTES // 2)
         self._cpu = 0.0
         self._output_reader = Thread(target=self._read_output, daemon=True)
         self._output_reader.start()

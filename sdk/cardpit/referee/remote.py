@@ -30,7 +30,7 @@ FLUSH_SECONDS = 0.1  # for a bot to write its last output and exit
 class RemotePlayer:
     """The Player for a bot that runs in its own process, and is reached over gRPC."""
 
-    in_house = False
+    is_house_bot = False
 
     def __init__(
         self,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, Self
 
 from cardpit_engine.errors import BadRecord
-from cardpit_engine.formats.played import reading_fields
+from cardpit_engine.formats.played import malformed_as_bad_record
 from cardpit_engine.matches import verification
 from cardpit_engine.matches.lineups import Seating
 from cardpit_engine.matches.records import read_record
@@ -34,7 +34,7 @@ class StoredMatch:
                 where = "" if verdict.index is None else f"table {verdict.index}: "
                 raise BadRecord(where + verdict.error)
         file.seek(0)
-        with reading_fields():
+        with malformed_as_bad_record():
             lines = read_record(file)
             first = next(lines)
             given = {key: first[key] for key in ("seats", "options", "deals", "seed")}

@@ -16,7 +16,7 @@ from cardpit.viewer import replays
 from cardpit.viewer.replays import Json
 from cardpit_engine.errors import BadRecord, BadSetup
 from cardpit_engine.formats.files import FileFormat, format_of, read_tables
-from cardpit_engine.formats.played import reading_fields
+from cardpit_engine.formats.played import malformed_as_bad_record
 from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import read_record
 
@@ -97,7 +97,7 @@ class _FileReader:
             raise BadRecord(str(error)) from None
         for table in (line for line in lines if line.get("kind") == "table"):
             self.count += 1
-            with reading_fields():
+            with malformed_as_bad_record():
                 index = int(table["index"])
             if only in (None, index):
                 yield index, replays.recorded_replay(header, self.result, table) | {"spec": "match"}

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardpit_engine import catalog
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.formats.played import PlayedTable, reading_fields
+from cardpit_engine.formats.played import PlayedTable, malformed_as_bad_record
 from cardpit_engine.formats.text import one_line
 from cardpit_engine.matches.records import RecordLine, empty_table
 from cardpit_engine.options import Value, read_options
@@ -39,7 +39,7 @@ def recorded_spec(header: RecordLine) -> Json:
 
     Its zones are taken from the record, whose events may come from earlier rules.
     """
-    with reading_fields():
+    with malformed_as_bad_record():
         game, seats, options = str(header["game"]), int(header["seats"]), dict(header["options"])
         recorded = _zones_and_pack(header)
     return table_spec(game, seats, options) | recorded
@@ -47,7 +47,7 @@ def recorded_spec(header: RecordLine) -> Json:
 
 def recorded_replay(header: RecordLine, result: RecordLine, table: RecordLine) -> Json:
     """The replay of one table of a record. Raises BadRecord."""
-    with reading_fields():
+    with malformed_as_bad_record():
         notes = [
             f"{fault['name']} faulted here: {fault['kind']}."
             for fault in _faults(result)
@@ -100,7 +100,7 @@ def replay_index(
 
 
 def _faults(result: RecordLine) -> list[Json]:
-    with reading_fields():
+    with malformed_as_bad_record():
         return [
             {
                 "name": one_line(entrant["name"]),

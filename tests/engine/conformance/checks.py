@@ -8,8 +8,8 @@ import pytest
 from cardpit_engine.cards import TEXT
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.events import KINDS
-from tests.engine.conformance.playback import Playback
 from cardpit_engine.table import CORE_STATE, Table
+from tests.engine.conformance.playback import Playback
 from tests.engine.driving import random_move
 
 STEP_LIMIT = 500_000

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from cardpit_engine.stats.margins import Unit
-from cardpit_engine.stats.sequential import Evidence
+from cardpit_engine.stats.sequential import SequentialTest
 
 POINTS = Unit("points", 1)
 
 
 def run_until_verdict(leads, swing, every=50):
-    evidence = Evidence(swing)
+    evidence = SequentialTest(swing)
     for start in range(0, len(leads), every):
         evidence.add(leads[start : start + every].tolist())
         if evidence.verdict != "unclear":
@@ -43,7 +43,7 @@ def test_a_real_edge_is_found_early_and_its_interval_holds_it(edge, verdict):
 
 
 def test_the_interval_leaves_out_zero_just_when_there_is_a_verdict():
-    evidence, seen = Evidence(2), set()
+    evidence, seen = SequentialTest(2), set()
     for lead in np.random.default_rng(3).normal(0.6, 1, 80):
         evidence.add([lead])
         margin = evidence.margin(POINTS)
@@ -55,7 +55,7 @@ def test_the_interval_leaves_out_zero_just_when_there_is_a_verdict():
 @pytest.mark.parametrize("lead", [0, 4, -4])
 @pytest.mark.parametrize("deals", [1, 100])
 def test_leads_without_any_spread_still_get_an_interval(lead, deals):
-    evidence = Evidence(0)
+    evidence = SequentialTest(0)
     assert (evidence.verdict, evidence.margin(POINTS)) == ("unclear", None)
     evidence.add([lead] * deals)
     margin = evidence.margin(Unit("halves", 2))

@@ -24,7 +24,7 @@ def run(*arguments, status=0, typed=None):
     return result
 
 
-def complaint(*arguments, status=2, typed=None):
+def error_line(*arguments, status=2, typed=None):
     """Runs a command that must fail, and returns its one line of error."""
     (line,) = run(*arguments, status=status, typed=typed).stderr.splitlines()
     return line

@@ -11,7 +11,7 @@ import pytest
 import zstandard
 
 from tests import bots
-from tests.sdk.cli.commands import COMMAND, Terminal, complaint, run
+from tests.sdk.cli.commands import COMMAND, Terminal, error_line, run
 
 SHORT = {
     "texas_holdem": ["--option", "hands=3"],
@@ -197,7 +197,7 @@ def test_a_breakpoint_stops_in_the_bot(command):
 )
 def test_bad_usage_gets_one_clear_line(arguments, message):
     play("texas_holdem", "basic", "random")
-    assert message in complaint("replay", "match", *arguments.split())
+    assert message in error_line("replay", "match", *arguments.split())
 
 
 @pytest.mark.parametrize(
@@ -213,4 +213,4 @@ def test_a_record_that_would_give_other_turns_is_refused(old, new, message):
     with zstandard.open("match") as file:
         text = file.read()
     Path("match").write_bytes(re.sub(old, new, text))
-    assert message in complaint("replay", "match", "--bot", "basic", "--entrant", 0, status=1)
+    assert message in error_line("replay", "match", "--bot", "basic", "--entrant", 0, status=1)

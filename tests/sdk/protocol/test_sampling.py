@@ -25,11 +25,11 @@ MANY_HANDS = Case("texas_holdem", 2, (("reset_stacks", True), ("hands", 100)))
 def received(case, count):
     """Yields each turn with its encoded and decoded copy."""
     buffers, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
-    told = [0] * case.seats
+    offsets = [0] * case.seats
     for game, turn in islice(turns(case, "a"), count):
-        game._told = told  # so that the same events are sent again
+        game._log_offsets = offsets  # so that the same events are sent again
         add_turn(batch := pb.Batch(), 1, game, turn.seat, turn.clock)
-        game._told = told.copy()
+        game._log_offsets = offsets.copy()
         (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
         buffer = buffers.setdefault(turn.seat, decoding.TurnBuffer(game.rng_seeds[turn.seat]))
         cursor = buffer.add(message)
@@ -51,12 +51,12 @@ def test_copies_of_a_received_turn_are_plain_and_can_sample():
 
 
 def test_earlier_deals_are_forgotten():
-    kept = [vars(got)["_cursor"].mark for _, got in received(Case("blackjack", 1), 200)]
+    kept = [vars(got)["_cursor"].offset for _, got in received(Case("blackjack", 1), 200)]
     assert kept != sorted(kept)
 
 
 def test_many_short_deals_take_bounded_memory():
-    sizes = [vars(got)["_cursor"].mark for _, got in received(MANY_HANDS, 200)]
+    sizes = [vars(got)["_cursor"].offset for _, got in received(MANY_HANDS, 200)]
     assert len(sizes) == 200
     assert decoding.CLEAR_AT_DEAL_ABOVE < max(sizes) < 2 * decoding.CLEAR_AT_DEAL_ABOVE
 
@@ -70,7 +70,7 @@ def test_a_long_deal_keeps_only_the_events_of_its_later_turns(monkeypatch):
     *_, (_, whole) = received(Case("memory", 2), 60)
     monkeypatch.setattr(decoding, "EVENTS_ONLY_ABOVE", 5000)
     *_, (_, lean) = received(Case("memory", 2), 60)
-    assert vars(lean)["_cursor"].mark < vars(whole)["_cursor"].mark / 2
+    assert vars(lean)["_cursor"].offset < vars(whole)["_cursor"].offset / 2
     assert faces(lean.sample()) == faces(whole.sample())
 
 

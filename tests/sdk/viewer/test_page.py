@@ -12,7 +12,7 @@ from cardpit_engine.matches.records import read_record
 from tests.arena.watching.helpers import accessibility_violations, faces_in
 from tests.arena.web.chromium import tab
 from tests.engine.formats.samples import ALL_IN, HAND, PBN, phh, random_record
-from tests.sdk.cli.commands import complaint, run
+from tests.sdk.cli.commands import error_line, run
 
 HOSTILE = "</script><img src=x onerror=alert(1)>"
 
@@ -65,7 +65,7 @@ def test_one_table_can_be_kept_alone(tmp_path):
     (tmp_path / "match").write_bytes(record())
     run("replay", tmp_path / "match", "--html", tmp_path / "out", "--table", 1)
     assert (tmp_path / "out").read_text().count('id="replay-') == 1
-    assert "no table 9" in complaint(
+    assert "no table 9" in error_line(
         "replay", tmp_path / "match", "--html", tmp_path / "none", "--table", 9
     )
     assert not (tmp_path / "none").exists()

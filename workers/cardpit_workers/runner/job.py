@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardpit.runtimes.limits import Limits
+from cardpit.runtimes.registry import DEFAULT_RUNTIME
 from cardpit_engine.matches.results import MatchResult
 from cardpit_engine.options import Value
 
@@ -19,7 +20,7 @@ class JobEntrant:
     folder: str = ""
     entry: str = ""
     bot_class: str | None = None
-    runtime: str = "python"
+    runtime: str = DEFAULT_RUNTIME.name
 
 
 @dataclass(frozen=True)

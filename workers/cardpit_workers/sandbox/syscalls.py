@@ -14,7 +14,7 @@ from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
 # Left out on purpose: locks, leases, inotify, keyrings, mincore and System V IPC, by which two
 # sandboxes could talk; memfd, whose memory no limit counts; and whatever lowers a process's
 # priority, which would let a bot stall a match while seeming to wait for a core.
-FREE = {
+ALWAYS_ALLOWED = {
     "files": """access chdir chmod close close_range creat dup dup2 dup3 faccessat faccessat2 fchdir
         fchmod fchmodat fdatasync fstat fstatfs fsync ftruncate getcwd getdents getdents64 lseek
         lstat mkdir mkdirat newfstatat open openat pipe pipe2 pread64 preadv pwrite64 pwritev read
@@ -49,7 +49,7 @@ def compiled_filter() -> bytes:
     """The filter as a BPF program, which is how bubblewrap takes it."""
     # "Not implemented" makes libraries fall back on older calls: clone for clone3, for one.
     rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
-    for names in FREE.values():
+    for names in ALWAYS_ALLOWED.values():
         for name in names.split():
             rules.add_rule(ALLOW, name)
 

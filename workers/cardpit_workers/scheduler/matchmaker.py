@@ -83,7 +83,8 @@ def _contenders() -> list[Contender]:
         if fitted is not None and high is not None:
             fits[game][version] = fitted, high - fitted
     mean_rating = {
-        game: fmean([one for one, _ in fits[game].values()] or [elo.START]) for game in games
+        game: fmean([one for one, _ in fits[game].values()] or [elo.INITIAL_RATING])
+        for game in games
     }
 
     contenders = []

@@ -20,7 +20,7 @@ from cardpit_arena.ratings.queries import Standing
 from cardpit_arena.web import games
 from cardpit_arena.web.leaderboards import STANDINGS_A_PAGE
 from cardpit_arena.web.tournaments import wording
-from cardpit_engine.options import spell
+from cardpit_engine.options import format_value
 from cardpit_engine.tournaments import FORMATS
 
 FAULT_NAMES = {
@@ -32,7 +32,7 @@ FAULT_NAMES = {
 register = template.Library()
 register.simple_tag(games.families)
 register.filter(latest_version)
-register.filter(spell)
+register.filter(format_value)
 register.filter(wording.duration)
 
 
@@ -99,7 +99,7 @@ def fault_name(kind: str) -> str:
 
 
 @register.filter
-def verdict(trial: Match) -> str:
+def trial_result(trial: Match) -> str:
     """`passed` or `failed`, or the trial's status until it has finished."""
     if trial.status != Match.Status.FINISHED:
         return trial.status
@@ -107,7 +107,7 @@ def verdict(trial: Match) -> str:
 
 
 @register.filter
-def condition(bot: Bot) -> str:
+def bot_status(bot: Bot) -> str:
     """The bot's status for its badge: retired, paused, or else that of its latest version."""
     return "retired" if bot.retired else "paused" if bot.paused else latest_version(bot).status
 

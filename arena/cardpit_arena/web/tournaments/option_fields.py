@@ -3,7 +3,7 @@
 from django import forms
 
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.options import Option, TextPattern, spell
+from cardpit_engine.options import Option, TextPattern, format_value
 
 
 def option_fields(game: str) -> dict[str, forms.Field]:
@@ -23,7 +23,7 @@ def option_fields(game: str) -> dict[str, forms.Field]:
 
 def _text(option: Option, value: object) -> str:
     """The value as its field shows it. A number's box cannot hold `none`, so is left empty."""
-    return "" if value is None and isinstance(option.allowed, range) else spell(value)
+    return "" if value is None and isinstance(option.allowed, range) else format_value(value)
 
 
 def _help(option: Option) -> str:
@@ -43,5 +43,5 @@ def _widget(option: Option) -> forms.Widget:
             return forms.NumberInput()
         return forms.NumberInput({"min": allowed[0], "max": allowed[-1], "step": allowed.step})
     words = {"true": "yes", "false": "no"}
-    values = dict.fromkeys(map(spell, (*allowed, option.default)))
+    values = dict.fromkeys(map(format_value, (*allowed, option.default)))
     return forms.Select(choices=[(value, words.get(value, value)) for value in values])

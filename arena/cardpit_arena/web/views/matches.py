@@ -15,7 +15,8 @@ from cardpit_arena.bots.models import Bot
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches import permissions, queries
 from cardpit_arena.matches.models import Match
-from cardpit_arena.tournaments.queries import may_direct, visible_matches
+from cardpit_arena.tournaments.permissions import may_manage
+from cardpit_arena.tournaments.queries import visible_matches
 from cardpit_arena.web import games
 from cardpit_arena.web.bot_history import matches_of
 from cardpit_arena.web.delays import delay_of
@@ -56,7 +57,7 @@ def detail(request: HttpRequest, match_id: int) -> HttpResponse:
     context = {
         "match": match,
         "tournament": tournament,
-        "may_direct": tournament and may_direct(request.user, tournament),
+        "may_manage": tournament and may_manage(request.user, tournament),
         "why_void": why_void(match) if match.status == Match.Status.VOID else None,
         "retrying": match.failures or match.outages,
         "pausing": tournament and match.not_before and match.not_before > timezone.now(),

@@ -188,7 +188,7 @@ class _BoardPlayer:
 
     def tricks(self, declarer: int) -> int | None:
         """Declarer's tricks: as played, or else as claimed or as a director ruled (`^9`)."""
-        won, left = self.table.won_by(declarer), TRICKS - sum(self.table.tricks)
+        won, left = self.table.tricks_won(declarer), TRICKS - sum(self.table.tricks)
         stated = self.stated_tricks(declarer)
         if self.board.value("result").startswith("^"):
             return stated

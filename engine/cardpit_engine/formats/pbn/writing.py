@@ -8,7 +8,7 @@ from cardpit_engine.formats.pbn import notation
 from cardpit_engine.formats.pbn.notation import PASSED_OUT, SEAT_NAMES, SEATS
 from cardpit_engine.formats.pbn.playing import TRICKS, north_south
 from cardpit_engine.formats.text import one_line
-from cardpit_engine.games.tricks.bridge import CYCLE
+from cardpit_engine.games.tricks.bridge import VULNERABILITY_CYCLE
 from cardpit_engine.games.tricks.bridge_auction import Auction
 from cardpit_engine.games.tricks.bridge_scoring import duplicate_score
 from cardpit_engine.matches.records import RecordLine
@@ -32,7 +32,9 @@ def boards(
             "Board": str(int(events[0]["amount"])),
             **{SEAT_NAMES[seat]: names[seat] for seat in (3, 0, 1, 2)},
             "Dealer": SEATS[deal.dealer],
-            "Vulnerable": notation.VULNERABLE[CYCLE[deal.vulnerable[0] + 2 * deal.vulnerable[1]]],
+            "Vulnerable": notation.VULNERABLE[
+                VULNERABILITY_CYCLE[deal.vulnerable[0] + 2 * deal.vulnerable[1]]
+            ],
             "Deal": notation.write_deal(deal.hands, deal.dealer),
             "Scoring": "Rubber" if options["scoring"] == "rubber" else "?",
             **deal.outcome(),

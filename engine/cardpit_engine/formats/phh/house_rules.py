@@ -42,11 +42,11 @@ class _HouseRuleDetector(HistoryTable):
         self.parts: list[int] = []  # of each pot: 2 if a low hand took half
         self.odd_chips = 0
 
-    def new_round(self) -> None:
+    def begin_round(self) -> None:
         self.raises, self.raised_short = 0, False
         if self.history.variant.is_stud and self.board_cards():
             self.found.add("shared_card")
-        super().new_round()
+        super().begin_round()
 
     def offer_action(self, first: int) -> None:
         if 0 < max(self.bets) < self.current_bet and len(self.seats_with_chips()) > 1:
@@ -74,11 +74,11 @@ class _HouseRuleDetector(HistoryTable):
         if len(self.parts) > 1 and self.odd_chips > 1:
             self.found.add("odd_chips")
 
-    def divide(self, chips: int, winners: Sequence[int]) -> None:
+    def split_pot(self, chips: int, winners: Sequence[int]) -> None:
         if self.parts:
             self.parts[-1] += 1
         odd = chips % len(winners)
         self.odd_chips += odd
         if odd > 1 or (odd and winners[0] != min(winners)):
             self.found.add("odd_chips")
-        super().divide(chips, winners)
+        super().split_pot(chips, winners)

@@ -150,7 +150,7 @@ class HistoryTable(Poker):
         known = [seat for seat in left if all(UNKNOWN not in own for own in self.own_zones(seat))]
         contenders = known or left
         if len(contenders) == 1:
-            self.divide(pot.chips, contenders)
+            self.split_pot(pot.chips, contenders)
         elif known and UNKNOWN not in self.board_cards():
             super().award(Pot(pot.chips, known))
         else:
@@ -158,7 +158,7 @@ class HistoryTable(Poker):
 
 
 class BlindsHistoryTable(HistoryTable, BlindPoker):
-    def least_bet(self) -> int:
+    def min_bet(self) -> int:
         return self.small_bet
 
     def post_blinds(self) -> None:

@@ -60,10 +60,10 @@ class Poker(Betting):
     # The hand
 
     def check_options(self) -> None:
-        if self.betting != FIXED_LIMIT and self.stack > MAX_STACK_IN_BETS * self.least_bet():
+        if self.betting != FIXED_LIMIT and self.stack > MAX_STACK_IN_BETS * self.min_bet():
             raise BadSetup(
                 f"{self.id}'s stack can be at most {MAX_STACK_IN_BETS} times the least bet of "
-                f"{self.least_bet()}; lower the stack or raise the stakes"
+                f"{self.min_bet()}; lower the stack or raise the stakes"
             )
 
     def start(self) -> None:
@@ -128,7 +128,7 @@ class Poker(Betting):
 
     def open_betting(self) -> None:
         """Begins a round of betting, from the button's left."""
-        self.new_round()
+        self.begin_round()
         self.offer_action(self.left_of(self.dealer))
 
     # The showdown
@@ -137,7 +137,7 @@ class Poker(Betting):
         """Shows the live hands, pays out the pots, and updates the totals and places."""
         live = self.live_seats()
         if len(live) == 1:
-            self.divide(self.pot, live)
+            self.split_pot(self.pot, live)
         else:
             for seat in live:
                 self.expose(self.hand[seat])
@@ -154,9 +154,9 @@ class Poker(Betting):
 
     def award(self, pot: Pot) -> None:
         """Gives one pot to the strongest of its contenders."""
-        self.divide(pot.chips, strongest(pot.contenders, self.strength))
+        self.split_pot(pot.chips, strongest(pot.contenders, self.strength))
 
-    def divide(self, chips: int, winners: Sequence[int]) -> None:
+    def split_pot(self, chips: int, winners: Sequence[int]) -> None:
         """Splits chips between the winners. Any odd chips go to those listed first."""
         split = split_chips(chips, len(winners)) if len(winners) > 1 else [chips]
         for position, seat in enumerate(winners):

@@ -57,7 +57,7 @@ class Betting(Rules):
         None, "`current_bet` just after each seat last acted in this round; null if it has not."
     )
 
-    def least_bet(self) -> int:
+    def min_bet(self) -> int:
         """The minimum opening bet under no limit and pot limit."""
         return self.small_bet
 
@@ -67,12 +67,12 @@ class Betting(Rules):
 
     # The round
 
-    def new_round(self) -> None:
+    def begin_round(self) -> None:
         """Sets the round's bet size. The caller posts forced bets, then calls `offer_action`."""
         if self.betting == FIXED_LIMIT:
             self.min_raise = self.big_bet if self.phase in self.big_bet_phases else self.small_bet
         else:
-            self.min_raise = self.least_bet()
+            self.min_raise = self.min_bet()
 
     def offer_action(self, first: int) -> None:
         """Asks the first seat from `first` onwards that has to act, or else ends the round."""

@@ -30,12 +30,12 @@ class BlindPoker(Poker):
 
     blinds = option("5/10", "The small and the big blind.", BLINDS)
 
-    def least_bet(self) -> int:
+    def min_bet(self) -> int:
         return blind_sizes(self.blinds)[1]
 
     def open_betting(self) -> None:
         if self.phase == self.phases[0]:
-            self.new_round()
+            self.begin_round()
             self.post_blinds()
         else:
             super().open_betting()

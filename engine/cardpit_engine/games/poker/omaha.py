@@ -34,7 +34,7 @@ class Omaha(TexasHoldem):
         if lowest and self.low_strength(lowest[0]) >= low.EIGHT_OR_BETTER:
             high_half, low_half = split_chips(pot.chips, 2)
             super().award(Pot(high_half, pot.contenders))
-            self.divide(low_half, lowest)
+            self.split_pot(low_half, lowest)
         else:
             super().award(pot)
 

@@ -68,7 +68,7 @@ class Stud(Poker):
 
     def begin_phase(self) -> None:
         self.deal_street()
-        self.new_round()
+        self.begin_round()
         if self.phase == "third":
             # The price is the whole bring-in, even if its poster is short.
             self.current_bet = self.bring_in
@@ -130,4 +130,4 @@ class Stud(Poker):
         """Gives one pot to its winners. Odd chips go by highest card: rank, then suit."""
         winners = strongest(pot.contenders, self.strength)
         winners.sort(key=lambda seat: max(self.hand[seat] + self.upcards[seat]), reverse=True)
-        self.divide(pot.chips, winners)
+        self.split_pot(pot.chips, winners)

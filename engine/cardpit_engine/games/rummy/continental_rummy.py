@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from cardpit_engine.cards import JOKER, PACK, SUIT, Card, text
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, FixedDealsRummy, RestockingRummy
-from cardpit_engine.games.rummy.meld_styles import PATTERNS, continental
 from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
+from cardpit_engine.games.rummy.meld_styles import PATTERNS, continental
 from cardpit_engine.melds.solver import arrange, divides
 from cardpit_engine.melds.style import Style
 from cardpit_engine.moves import A_CARD, Verb

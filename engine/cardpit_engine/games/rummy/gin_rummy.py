@@ -3,8 +3,8 @@
 from cardpit_engine.cards import Card
 from cardpit_engine.facts import fact
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, TargetScoreRummy
-from cardpit_engine.games.rummy.meld_styles import GIN
 from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
+from cardpit_engine.games.rummy.meld_styles import GIN
 from cardpit_engine.melds.solver import best_arrangements, deadwood, divides
 from cardpit_engine.melds.style import Style
 from cardpit_engine.moves import A_CARD, Move, Verb

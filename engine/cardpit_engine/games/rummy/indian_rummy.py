@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from cardpit_engine.cards import ACE, JOKER, PACK, RANK, RANK_TEXT, Card, text
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, TAKE, PenaltyRummy, RestockingRummy
-from cardpit_engine.games.rummy.meld_styles import indian
 from cardpit_engine.games.rummy.hand_melds import HandMeldRummy
+from cardpit_engine.games.rummy.meld_styles import indian
 from cardpit_engine.melds.solver import arrange, deadwood, is_within
 from cardpit_engine.melds.starts import pure_runs
 from cardpit_engine.melds.style import Style

@@ -16,7 +16,7 @@ from cardpit_engine.cards import (
     TEXT,
     Card,
 )
-from cardpit_engine.melds.style import LONGEST_RUN, Style
+from cardpit_engine.melds.style import MAX_RUN_LENGTH, Style
 
 LOW_ACE = 1
 LOW, HIGH, NO_END = "low", "high", ""  # where a card is laid off; a set has no ends
@@ -59,7 +59,7 @@ def extensions(shape: Shape, size: int) -> tuple[Extension, ...]:
     """The natural cards that would extend a meld of this shape and size."""
     if not shape.suit:
         return tuple((card, NO_END) for card in PACK if RANK[card] == shape.rank)
-    places = {HIGH: size, LOW: -1} if size < LONGEST_RUN else {}
+    places = {HIGH: size, LOW: -1} if size < MAX_RUN_LENGTH else {}
     return tuple(
         (card_at(shape, place), end)
         for end, place in places.items()

@@ -30,7 +30,7 @@ def continental(patterns: str, deuces_wild: bool) -> Style:
     )
 
 
-STYLE_AT: dict[str, Callable[[Turn], Style]] = {
+STYLE_FOR_GAME: dict[str, Callable[[Turn], Style]] = {
     "gin_rummy": lambda turn: GIN,
     "oklahoma_gin": lambda turn: GIN,
     "indian_rummy": lambda turn: indian(turn.facts["wild_rank"], turn.options["min_runs"]),

@@ -2,8 +2,8 @@
 
 from cardpit_engine.cards import ACE, RANK, SPADES, SUIT
 from cardpit_engine.facts import fact
-from cardpit_engine.games.rummy.meld_styles import GIN
 from cardpit_engine.games.rummy.gin_rummy import GinRummy
+from cardpit_engine.games.rummy.meld_styles import GIN
 from cardpit_engine.options import option
 
 

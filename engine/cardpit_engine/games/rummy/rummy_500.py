@@ -8,7 +8,7 @@ from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.rummy.base import DISCARD, DRAW, STOP, TAKE, TargetScoreRummy
 from cardpit_engine.games.rummy.meld_shapes import LOW, LOW_ACE, VALUE, Meld, Shape, card_at
 from cardpit_engine.games.rummy.table_melds import LAY_OFF, TableMeldRummy
-from cardpit_engine.melds.style import SHORTEST
+from cardpit_engine.melds.style import MIN_MELD_LENGTH
 from cardpit_engine.moves import SOME_CARDS, Move, Verb, number
 from cardpit_engine.options import option
 from cardpit_engine.rules import Ladder
@@ -26,10 +26,10 @@ ThreeCards = tuple[Card, ...]  # sorted, as a move names them
 
 def _melds_of_three() -> Iterator[Meld]:
     for rank in range(2, ACE + 1):
-        for cards in combinations([card for card in PACK if RANK[card] == rank], SHORTEST):
+        for cards in combinations([card for card in PACK if RANK[card] == rank], MIN_MELD_LENGTH):
             yield Meld(Shape(rank), cards)
     for run in (Shape(rank, suit) for rank in range(LOW_ACE, QUEEN + 1) for suit in SUITS):
-        yield Meld(run, tuple(card_at(run, place) for place in range(SHORTEST)))
+        yield Meld(run, tuple(card_at(run, place) for place in range(MIN_MELD_LENGTH)))
 
 
 MELDS_OF_THREE = {tuple(sorted(meld.cards)): meld for meld in _melds_of_three()}
@@ -63,7 +63,7 @@ class Rummy500(TableMeldRummy, TargetScoreRummy):
         return PACK if self.seats <= 4 else PACK * 2
 
     def max_melds(self) -> int:
-        return len(self.pack()) // SHORTEST
+        return len(self.pack()) // MIN_MELD_LENGTH
 
     def start(self) -> None:
         self.deal_hands(self.two_seat_hand if self.seats == 2 else 7 if self.seats <= 4 else 6)
@@ -148,7 +148,7 @@ class Rummy500(TableMeldRummy, TargetScoreRummy):
     def why_not_meld(self, seat: int, cards: Sequence[Card]) -> str:
         if self.phase == "draw":
             return "a turn begins with the stock or the pile"
-        if len(cards) != SHORTEST:
+        if len(cards) != MIN_MELD_LENGTH:
             return "a new meld is exactly three cards; lay off the rest afterwards"
         if missing := [card for card in cards if card not in self.hand[seat]]:
             return f"you do not hold {TEXT[missing[0]]}"

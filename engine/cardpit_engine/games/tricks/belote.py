@@ -185,7 +185,7 @@ class Belote(UpcardBidding):
         return CARD_POINTS + self.last_trick_bonus(defenders) + sum(self.meld_points)
 
     def last_trick_bonus(self, seat: int) -> int:
-        return CAPOT if self.won_by(seat) == TRICKS else LAST_TRICK
+        return CAPOT if self.tricks_won(seat) == TRICKS else LAST_TRICK
 
     def belote_bonus(self, seat: int) -> int:
         return BELOTE_BONUS if self.rebelote and self.belote_by in self.team_of(seat) else 0

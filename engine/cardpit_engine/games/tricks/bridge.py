@@ -28,7 +28,7 @@ REDOUBLE = Verb("redouble", doc="Redouble the opponents' double.")
 MOVE_FOR_CALL = {bid: BID(bid) for bid in BIDS} | {v.name: v() for v in (PASS, DOUBLE, REDOUBLE)}
 
 VULNERABLE_SEATS = {"none": (), "ns": (0, 2), "ew": (1, 3), "both": (0, 1, 2, 3)}
-CYCLE = tuple(VULNERABLE_SEATS)
+VULNERABILITY_CYCLE = tuple(VULNERABLE_SEATS)
 HONOURS = {suit: {CARD[rank + suit] for rank in "AKQJT"} for suit in SUITS}
 ACES = {CARD[f"A{suit}"] for suit in SUITS}
 
@@ -48,7 +48,7 @@ class Bridge(HonoursGame):
     vulnerability = option(
         "cycle",
         "In duplicate, who is vulnerable: by the board's number, or the same on every board.",
-        ("cycle", *CYCLE),
+        ("cycle", *VULNERABILITY_CYCLE),
     )
 
     calls: tuple[str, ...] = fact((), "The auction from the dealer on: `pass`, `1s`, `double`, …")
@@ -79,7 +79,9 @@ class Bridge(HonoursGame):
     def vulnerable_on_this_board(self) -> Collection[int]:
         group, place = divmod(self.deal_count - 1, 4)
         cycling = self.vulnerability == "cycle"
-        return VULNERABLE_SEATS[CYCLE[(group + place) % 4] if cycling else self.vulnerability]
+        return VULNERABLE_SEATS[
+            VULNERABILITY_CYCLE[(group + place) % 4] if cycling else self.vulnerability
+        ]
 
     # The auction
 
@@ -139,7 +141,7 @@ class Bridge(HonoursGame):
         assert self.declarer is not None
         declarer, bid = self.declarer, self.contract
         contract = Contract(level_of(bid), strain_of(bid), declarer, self.doubled)
-        tricks, vulnerable = self.won_by(declarer), self.vulnerable[declarer]
+        tricks, vulnerable = self.tricks_won(declarer), self.vulnerable[declarer]
         if self.scoring == "duplicate":
             self.award_result(declarer, duplicate_score(contract, tricks, vulnerable))
             return

@@ -76,7 +76,7 @@ class Euchre(UpcardBidding):
 
     def score_deal(self) -> None:
         assert self.maker is not None
-        won = self.won_by(self.maker)
+        won = self.tricks_won(self.maker)
         if won < 3:
             self.award(self.left_of(self.maker), 2)
         elif won < 5:

@@ -190,10 +190,10 @@ class FiveHundred(TrumpGame):
         assert self.contract is not None
         assert self.contractor is not None
         contractors, defenders = self.contractor % 2, 1 - self.contractor % 2
-        points = contract_score(self.contract, self.won_by(contractors))
+        points = contract_score(self.contract, self.tricks_won(contractors))
         self.award(contractors, points)
         if self.contract not in MISERES:
-            self.award(defenders, 10 * self.won_by(defenders))
+            self.award(defenders, 10 * self.tricks_won(defenders))
         defenders_reached_game = self.totals[defenders] >= GAME and not self.must_win_on_contract
         if points > 0 and self.totals[contractors] >= GAME:
             self.winner = contractors

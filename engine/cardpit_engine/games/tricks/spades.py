@@ -63,7 +63,7 @@ class Spades(TrickBidding):
         contract = sum(self.bids[seat] or 0 for seat in self.team_of(team))
         nils = [self.tricks[seat] for seat in self.team_of(team) if self.bids[seat] == NIL]
         wasted = 0 if self.nil_tricks_help else sum(nils)
-        over = self.won_by(team) - wasted - contract
+        over = self.tricks_won(team) - wasted - contract
         points = 10 * contract if over >= 0 else -10 * contract
         points += sum(-NIL_BONUS if tricks else NIL_BONUS for tricks in nils)
         return points, max(over, 0) + wasted

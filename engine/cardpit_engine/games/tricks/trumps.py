@@ -58,7 +58,7 @@ class TrumpGame(TrickTaking):
         """A seat, and its partner if it has one."""
         return (seat, partner_of(seat)) if self.teams else (seat,)
 
-    def won_by(self, seat: int) -> int:
+    def tricks_won(self, seat: int) -> int:
         """The tricks that a seat's side has taken."""
         return sum(self.tricks[member] for member in self.team_of(seat))
 

@@ -40,8 +40,8 @@ class Whist(HonoursGame):
 
     def score_deal(self) -> None:
         may_count_honours = [team for team in TEAMS if self.totals[team] != self.target - 1]
-        winners = max(TEAMS, key=self.won_by)
-        self.award(winners, self.won_by(winners) - BOOK)
+        winners = max(TEAMS, key=self.tricks_won)
+        self.award(winners, self.tricks_won(winners) - BOOK)
         if self.honours and not self.is_decided():
             for team in may_count_honours:
                 held = sum(self.honours_played[seat] for seat in self.team_of(team))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from cardpit.cli.arena.api_client import ArenaClient, ArenaError, Refused, Unreachable
-from cardpit.cli.arena.upload_settings import Label
+from cardpit.cli.arena.upload_settings import UploadSettings
 from cardpit.cli.common.console import fail
 
 POLL_SECONDS = 0.25, 2.0  # at first, and at most
@@ -24,19 +24,19 @@ class Submission:
     games_before: list[str]
 
     @classmethod
-    def send(cls, arena: ArenaClient, owner: str, label: Label, package: bytes) -> Self:
+    def send(cls, arena: ArenaClient, owner: str, settings: UploadSettings, package: bytes) -> Self:
         """Uploads a new bot, or a new version if the owner has a bot of that name.
 
         The bot is entered in the games given, and stays in any others.
         """
         files = {"file": ("bot.zip", package, "application/zip")}
         owned = {_normalise_name(bot["name"]): bot for bot in arena.paginate("bots/", owner=owner)}
-        if (bot := owned.get(_normalise_name(label.name))) is None:
-            bot = _create_bot(arena, label, files)
+        if (bot := owned.get(_normalise_name(settings.name))) is None:
+            bot = _create_bot(arena, settings, files)
             return cls(arena, bot, bot["latest_version"], bot["games"])
         submission = cls(arena, bot, {}, bot["games"])
         # Games go first, since a version's trials are in those that its bot has by then.
-        submission._set_games([*bot["games"], *label.games])
+        submission._set_games([*bot["games"], *settings.games])
         try:
             submission.version = arena.call("POST", f"{submission._route}versions/", files=files)
         except BaseException:
@@ -79,12 +79,12 @@ class Submission:
             self.bot = self.arena.call("PATCH", self._route, json={"games": sorted(set(games))})
 
 
-def _create_bot(arena: ArenaClient, label: Label, files: Any) -> Any:
-    if not label.games:
+def _create_bot(arena: ArenaClient, settings: UploadSettings, files: Any) -> Any:
+    if not settings.games:
         how = 'give --game, or put a line like `games = ["hearts"]` in cardpit.toml'
-        fail(f"which games does {label.name} play? To say, {how}")
+        fail(f"which games does {settings.name} play? To say, {how}")
     try:
-        data = {"name": label.name, "games": label.games}
+        data = {"name": settings.name, "games": settings.games}
         return arena.call("POST", "bots/", data=data, files=files)
     except Refused as error:
         raise ArenaError(f"{error} --name sets it." if "name" in error.fields else error) from None

@@ -7,7 +7,7 @@ import typer
 
 from cardpit.cli.arena import credentials
 from cardpit.cli.arena.credentials import ArenaUrl
-from cardpit.cli.arena.upload_settings import Label, label_of
+from cardpit.cli.arena.upload_settings import UploadSettings, read_upload_settings
 from cardpit.cli.common.console import FAILED, AsJson, err, fail, out, print_json
 from cardpit.packing import BadUpload, pack_path
 from cardpit_engine.formats.text import one_line
@@ -39,16 +39,16 @@ def upload(
         package = pack_path(path)
     except BadUpload as error:
         fail(f"{path}: {error}")
-    found = label_of(path)
+    found = read_upload_settings(path)
     games = [part.strip().lower() for value in game or found.games for part in value.split(",")]
-    label = Label(" ".join((name or found.name).split()), list(dict.fromkeys(games)))
-    if not all(text.isprintable() for text in (label.name, *label.games)):
+    settings = UploadSettings(" ".join((name or found.name).split()), list(dict.fromkeys(games)))
+    if not all(text.isprintable() for text in (settings.name, *settings.games)):
         fail("a bot's name and games are printable text; give --name and --game")
     address = credentials.chosen_arena(arena_url)
     login = credentials.login_at(address)
     report = _print_stderr if as_json else _print_stdout
     with connect(address, login.token) as arena:
-        submission = Submission.send(arena, login.username, label, package.data)
+        submission = Submission.send(arena, login.username, settings, package.data)
         title, page = f"{submission.bot['name']} v{submission.version['number']}", submission.page
         report(f"Uploaded {title} for {', '.join(submission.bot['games'])}: {page}")
         for note in dict.fromkeys([*package.notes, *submission.version["notes"]]):

@@ -12,17 +12,17 @@ from cardpit.packing.text import tidy_text
 
 
 @dataclass(frozen=True)
-class Label:
+class UploadSettings:
     name: str
     games: list[str]
 
 
-def label_of(path: Path) -> Label:
+def read_upload_settings(path: Path) -> UploadSettings:
     """Reads `name` and `games` from cardpit.toml. The default name is the file's or folder's."""
     path = path.resolve()
     if path.is_file():
         if path.stem.lower() != "bot":
-            return Label(Path(path.name.removesuffix(".gz")).stem, [])
+            return UploadSettings(Path(path.name.removesuffix(".gz")).stem, [])
         path = path.parent
     settings = _read_toml(path)
     name, games = settings.get("name", path.name), settings.get("games", [])
@@ -31,7 +31,7 @@ def label_of(path: Path) -> Label:
         fail(f'`name` in {MANIFEST} goes in quotes, like `name = "shark"`')
     if not (isinstance(games, list) and all(isinstance(game, str) for game in games)):
         fail(f'`games` in {MANIFEST} is a list of ids in quotes, like `games = ["hearts"]`')
-    return Label(name.strip() or path.name, games)
+    return UploadSettings(name.strip() or path.name, games)
 
 
 def _read_toml(folder: Path) -> dict[str, object]:

@@ -17,7 +17,7 @@ OWN_PROCESS = object()
 
 
 @contextmanager
-def hosting(entrants: Sequence[Entrant], as_json: bool) -> Iterator[None]:
+def redirect_bot_output(entrants: Sequence[Entrant], as_json: bool) -> Iterator[None]:
     """Sends what bots print to standard error, if standard output is for JSON.
 
     It first names the bots that cannot run in this process.
@@ -30,7 +30,7 @@ def hosting(entrants: Sequence[Entrant], as_json: bool) -> Iterator[None]:
         yield
 
 
-def hash_as_bots_do(context: typer.Context) -> None:
+def restart_with_fixed_hash_seed(context: typer.Context) -> None:
     """Restarts the command with PYTHONHASHSEED=0, which a bot's own process has.
 
     The seed decides the order of a set of cards, and only a new interpreter can change it.

@@ -20,7 +20,7 @@ from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import MAX_DEALS, Setup
 from cardpit_engine.stats.margins import unit_of
 
-USUAL_LIMIT = 100  # ladder matches' worth of deal sets
+DEFAULT_LADDER_MATCHES = 100  # ladder matches' worth of deal sets
 INTERRUPTED = 130
 
 
@@ -50,7 +50,7 @@ def compare(
         fail("--seed takes printable text")
     options = console.parse_game_options(option or [])
     with console.checking_setup():
-        deals = max_deals or USUAL_LIMIT * rules_for(game).ladder.deals
+        deals = max_deals or DEFAULT_LADDER_MATCHES * rules_for(game).ladder.deals
         setup = Setup.from_ladder(game, 2, seats=seats, options=options, deals=deals, seed=seed)
     with TemporaryDirectory(prefix="cardpit-") as scratch:
         entrants = entrants_from([new, old], Path(scratch))

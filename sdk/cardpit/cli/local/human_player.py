@@ -31,7 +31,7 @@ class PlayerQuit(Exception):
 class HumanPlayer:
     """A `Player` that prints each turn and reads a move, asking again if it is illegal."""
 
-    in_house = False
+    is_house_bot = False
 
     def __init__(
         self, rules: type[Rules], names: Sequence[str], get_game: Callable[[], Game]

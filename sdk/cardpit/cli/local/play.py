@@ -41,7 +41,7 @@ def play(
     Bots run without a sandbox. The exit status is 1 if one of them faulted.
     """
     if debug:
-        debugging.hash_as_bots_do(context)
+        debugging.restart_with_fixed_hash_seed(context)
     if seed is not None and not seed.isprintable():
         fail("--seed takes printable text")
     options = console.parse_game_options(option or [])
@@ -60,8 +60,8 @@ def play(
         )
     with TemporaryDirectory(prefix="cardpit-") as scratch:
         entrants = entrants_from(bots, Path(scratch))
-        hosting = debugging.hosting(entrants, as_json) if debug else nullcontext()
-        with atomic_write(record) as file, hosting:
+        redirected = debugging.redirect_bot_output(entrants, as_json) if debug else nullcontext()
+        with atomic_write(record) as file, redirected:
             outcome = _play_with_progress(setup, entrants, file, debug)
     for entrant, log in zip(entrants, outcome.logs, strict=True):
         reports.print_output(entrant.name, log)

@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 import typer
 
 from cardpit.cli.common.console import FAILED, AsJson, checking_setup, err, fail, print_json
-from cardpit.cli.common.debugging import hash_as_bots_do
+from cardpit.cli.common.debugging import restart_with_fixed_hash_seed
 from cardpit.cli.common.files import atomic_write, open_input
 from cardpit_engine.errors import BadRecord
 from cardpit_engine.formats import narration
@@ -50,7 +50,7 @@ def replay(
         _write_page(path, html, table)
         return
     if bot is not None:
-        hash_as_bots_do(context)
+        restart_with_fixed_hash_seed(context)
     elif entrant is not None:
         fail("--entrant goes with --bot; to watch through one player's eyes, use --seat")
     with open_input(path) as file:

@@ -10,7 +10,7 @@ import typer
 
 from cardpit.cli.common import table_view
 from cardpit.cli.common.console import FAILED, fail, out, pluralise, print_json
-from cardpit.cli.common.debugging import hosting
+from cardpit.cli.common.debugging import redirect_bot_output
 from cardpit.cli.common.entrants import entrants_from
 from cardpit.cli.common.reports import describe_fault, print_fault, print_output
 from cardpit.referee.bot_replay import BotReplay, BotReplayResult, Difference
@@ -44,7 +44,7 @@ def replay_bot(
     tables = _selected_tables(match, entrant, table, seat)
     with TemporaryDirectory(prefix="cardpit-") as scratch:
         (candidate,) = entrants_from([bot], Path(scratch))
-        with hosting([candidate], as_json):
+        with redirect_bot_output([candidate], as_json):
             replay = BotReplay(match, entrant, candidate.bot, partial(print_output, candidate.name))
             result = replay.play(tables, seat)
     if as_json:

@@ -26,7 +26,7 @@ def fact(game, name):
     return game.view(None).facts[name]
 
 
-def told(game, kind):
+def announced(game, kind):
     return [(event.seat, event.amount) for event in game.events(None) if event.kind == kind]
 
 

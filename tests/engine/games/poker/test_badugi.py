@@ -1,5 +1,5 @@
 from tests.engine.driving import dealt, play
-from tests.engine.games.poker.tables import check_down, fact, one_hand, raises, told
+from tests.engine.games.poker.tables import announced, check_down, fact, one_hand, raises
 
 
 def badugi(*hands, then="", **options):
@@ -17,12 +17,12 @@ def test_four_rounds_go_small_small_big_big_and_each_draw_starts_left_of_the_but
 
 
 def test_the_worst_badugi_beats_the_best_three_cards():
-    assert told(check_down(badugi("As 2d 3c 4c", "Kc Qd Jh Ts")), "pot") == [(1, 20)]
+    assert announced(check_down(badugi("As 2d 3c 4c", "Kc Qd Jh Ts")), "pot") == [(1, 20)]
 
 
 def test_hands_that_differ_only_in_a_card_that_does_not_play_split():
     game = check_down(badugi("As 2s 3d 4c", "Ah Kh 3c 4d"))
-    assert told(game, "pot") == [(0, 10), (1, 10)]
+    assert announced(game, "pot") == [(0, 10), (1, 10)]
 
 
 def test_all_in_seats_make_all_three_draws():
@@ -30,7 +30,7 @@ def test_all_in_seats_make_all_three_draws():
     play(game, "raise 1000", "call")
     for card in ("Kc", "Qd", "9s"):
         play(game, f"discard {card}", "discard")
-    assert told(game, "pot") == [(0, 2000)]
+    assert announced(game, "pot") == [(0, 2000)]
 
 
 def test_a_new_stock_holds_the_folded_hands_too():

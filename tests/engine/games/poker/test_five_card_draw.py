@@ -2,7 +2,7 @@ import pytest
 
 from cardpit_engine.errors import IllegalMove
 from tests.engine.driving import dealt, play
-from tests.engine.games.poker.tables import check_down, fact, one_hand, raises, shown, told
+from tests.engine.games.poker.tables import announced, check_down, fact, one_hand, raises, shown
 
 HANDS = ("As 9d 7c 4h 2c", "Ks Kh 8c 5d 3s", "Qs Jh 8d 6c 3d")
 
@@ -31,7 +31,7 @@ def test_new_cards_come_at_once_and_others_learn_only_how_many():
     game = play(at_the_draw(), "discard 4h 2C")
     assert game.view(0).hand == ["7c", "9d", "Ad", "Ah", "As"]
     assert (fact(game, "drawn"), shown(game, 1)) == ([2, None, None], set(HANDS[1].split()))
-    assert told(check_down(game), "pot") == [(0, 6)]
+    assert announced(check_down(game), "pot") == [(0, 6)]
     assert not {"4h", "2c"} & shown(game)
 
 

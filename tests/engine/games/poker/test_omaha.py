@@ -1,5 +1,5 @@
 from tests.engine.driving import dealt, play
-from tests.engine.games.poker.tables import check_down, one_hand, raises, told
+from tests.engine.games.poker.tables import announced, check_down, one_hand, raises
 
 LOW_BOARD = "3c 4d 8h Kc Qd"
 KINGS, NOTHING = "Ks Kh 9c 9d", "Js Jh 9s 9h"
@@ -10,7 +10,7 @@ def omaha(hands, board, stacks=None, **options):
 
 
 def pots(hands, board, **options):
-    return told(check_down(omaha(hands, board, **options)), "pot")
+    return announced(check_down(omaha(hands, board, **options)), "pot")
 
 
 def test_the_default_is_pot_limit():
@@ -32,7 +32,7 @@ def test_a_low_wins_nothing_without_hi_lo():
 
 def test_the_odd_chip_from_halving_goes_to_the_high_hand():
     game = omaha(["As 2s Th Jd", KINGS, NOTHING], LOW_BOARD, hi_lo=True, ante=1)
-    assert told(check_down(game), "pot") == [(1, 17), (0, 16)]
+    assert announced(check_down(game), "pot") == [(1, 17), (0, 16)]
 
 
 def test_a_low_needs_two_private_cards_and_three_from_the_board():
@@ -51,4 +51,4 @@ def test_tied_lows_take_a_quarter_each():
 def test_a_side_pot_in_which_nobody_has_a_low_goes_whole_to_the_high_hand():
     game = omaha(["As 2s Th Jd", KINGS, NOTHING], LOW_BOARD, [10, 1000, 1000], hi_lo=True)
     check_down(play(game, "raise 30"))
-    assert told(game, "pot") == [(1, 15), (0, 15), (1, 40)]
+    assert announced(game, "pot") == [(1, 15), (0, 15), (1, 40)]

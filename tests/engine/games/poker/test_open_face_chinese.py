@@ -6,7 +6,7 @@ from cardpit_engine.game import new_game
 from cardpit_engine.games.poker.chinese_boards import Board
 from cardpit_engine.games.poker.open_face_chinese import earns_fantasyland
 from tests.engine.driving import dealt, play
-from tests.engine.games.poker.tables import fact, shown, told
+from tests.engine.games.poker.tables import announced, fact, shown
 
 # Front, middle and back.
 PLAIN = "2c 3c 5d / 7c 7d 8c 9d Jc / Tc Td 4c 4d Kc"
@@ -124,7 +124,7 @@ def test_royalties_are_paid_whoever_wins_the_rows(royalties, points):
 
 def test_a_foul_board_loses_its_royalties_and_pays_each_valid_one_six_and_theirs():
     game = chinese(FOUL, PLAIN, QUEENS)
-    assert (told(game, "foul"), told(game, "royalties")) == ([(0, None)], [(2, 7)])
+    assert (announced(game, "foul"), announced(game, "royalties")) == ([(0, None)], [(2, 7)])
     assert game.scores == [-6 - 13, 6 - 8, 13 + 8]
 
 

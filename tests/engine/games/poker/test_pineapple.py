@@ -2,7 +2,7 @@ import pytest
 
 from cardpit_engine.errors import IllegalMove
 from tests.engine.driving import dealt, play
-from tests.engine.games.poker.tables import check_down, fact, one_hand, shown, told
+from tests.engine.games.poker.tables import announced, check_down, fact, one_hand, shown
 
 HANDS, BOARD = ("As Ah Ad", "Ks Kh 9c", "Qs Qh 5c"), "Kc 3d 7c 8d 2h"
 
@@ -43,7 +43,7 @@ def test_all_in_seats_discard_before_the_turn_is_dealt_or_a_hand_is_shown():
 
 def test_a_discard_is_never_shown_and_never_counts():
     game = play(pineapple(), "raise 1000", "call", "discard Ad", "discard 9c")
-    assert told(game, "pot") == [(1, 2000)]
+    assert announced(game, "pot") == [(1, 2000)]
     assert shown(game) == {"As", "Ah", "Ks", "Kh", *BOARD.split()}
 
 

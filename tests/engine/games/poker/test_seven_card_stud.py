@@ -3,7 +3,7 @@ import pytest
 from cardpit_engine.errors import BadSetup, IllegalMove
 from cardpit_engine.game import new_game
 from tests.engine.driving import play
-from tests.engine.games.poker.tables import check_down, fact, raises, shown, stud_hand, told
+from tests.engine.games.poker.tables import announced, check_down, fact, raises, shown, stud_hand
 
 # Two private cards, four upcards and the last private one. Seat 1 brings it in.
 HANDS = ("As Ah 9c Tc Jd 3h 4h", "Ks Kh 2d 7c 8d Jh 5s", "Qs Qh 6c 6d 3c 4d 9s")
@@ -19,7 +19,7 @@ def test_the_lowest_upcard_brings_it_in_with_aces_high_and_clubs_lowest():
 
 def test_the_bring_in_may_be_a_full_bet_but_not_a_check_or_a_fold():
     game = stud()
-    assert (game.moves(1), told(game, "ante")) == (
+    assert (game.moves(1), announced(game, "ante")) == (
         ["bring_in", "raise 10"],
         [(0, 1), (1, 1), (2, 1)],
     )
@@ -57,7 +57,7 @@ def test_a_short_bring_in_does_not_lower_the_price():
 
 def test_no_bring_in_is_posted_unless_two_seats_have_chips():
     game = stud(stacks=[1, 1000, 1])
-    assert (game.over, told(game, "pot")) == (True, [(2, 3)])
+    assert (game.over, announced(game, "pot")) == (True, [(2, 3)])
 
 
 def test_a_bring_in_as_large_as_the_small_bet_is_refused():
@@ -106,12 +106,12 @@ def test_eight_live_seats_share_a_seventh_card_which_counts_towards_the_opening(
     game = check_down(stud(hands, then="Ah"), until="seventh")
     assert (game.view(None).zones["board"], len(game.view(0).hand)) == (["Ah"], 2)
     assert game.to_act == [1]
-    assert told(check_down(game), "pot") == [(1, 32)]
+    assert announced(check_down(game), "pot") == [(1, 32)]
 
 
 def test_the_odd_chip_goes_to_the_winner_with_the_highest_card():
     game = stud(["Ah Kh Qd Jc Tc 2c 3d", "As Kd Qc Jd Td 2d 3h", "4c 4d 6h 7s 9s 8h Qs"], ante=2)
-    assert told(check_down(game), "pot") == [(1, 8), (0, 7)]
+    assert announced(check_down(game), "pot") == [(1, 8), (0, 7)]
 
 
 def test_an_open_pair_lets_anyone_choose_the_big_bet_and_then_raises_are_big():

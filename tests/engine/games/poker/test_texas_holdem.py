@@ -8,7 +8,7 @@ from cardpit_engine.errors import BadSetup, IllegalMove
 from cardpit_engine.game import new_game
 from cardpit_engine.games.poker.betting import LIMITS
 from tests.engine.driving import dealt, play, random_move
-from tests.engine.games.poker.tables import check_down, fact, one_hand, raises, told
+from tests.engine.games.poker.tables import announced, check_down, fact, one_hand, raises
 
 BEST_FIRST = ("As Ah", "Ks Kh", "Qs Qh", "Js Jh", "Ts Th")
 DRY_BOARD = "2c 3d 7c 8d 4h"
@@ -31,7 +31,7 @@ def on_the_flop(stacks, **options):
 
 def test_the_seat_after_the_big_blind_opens_and_later_the_first_live_seat_after_the_button():
     game = holdem([1000] * 4)
-    assert (told(game, "blind"), game.to_act) == ([(0, 5), (1, 10)], [2])
+    assert (announced(game, "blind"), game.to_act) == ([(0, 5), (1, 10)], [2])
     play(game, "call", "call", "fold", "check")
     assert (fact(game, "phase"), game.to_act) == ("flop", [1])
     assert game.view(None).zones["board"] == ["2c", "3d", "7c"]
@@ -39,7 +39,7 @@ def test_the_seat_after_the_big_blind_opens_and_later_the_first_live_seat_after_
 
 def test_heads_up_the_button_posts_the_small_blind_and_acts_first_only_before_the_flop():
     game = holdem([1000] * 2)
-    assert (told(game, "blind"), game.to_act) == ([(1, 5), (0, 10)], [1])
+    assert (announced(game, "blind"), game.to_act) == ([(1, 5), (0, 10)], [1])
     assert play(game, "call", "check").to_act == [0]
 
 
@@ -53,7 +53,7 @@ def test_the_big_blind_may_raise_when_merely_called_but_may_not_fold():
 def test_the_button_skips_a_seat_that_is_out_and_two_survivors_play_heads_up():
     game = holdem([50, 1000, 1000], hole=BEST_FIRST[::-1], hands=2)
     check_down(play(game, "raise 50", "call", "call"))
-    assert (fact(game, "dealer"), told(game, "blind")[2:]) == (1, [(1, 5), (2, 10)])
+    assert (fact(game, "dealer"), announced(game, "blind")[2:]) == (1, [(1, 5), (2, 10)])
     assert (game.to_act, game.view(0).hand) == ([1], [])
 
 
@@ -133,7 +133,11 @@ def test_a_short_seat_pays_its_ante_first_and_the_price_stays_the_big_blind():
 
 def test_a_small_blind_that_covers_an_all_in_big_blind_is_not_asked():
     game = holdem([4, 1000])
-    assert (game.over, told(game, "refund"), fact(game, "stacks")) == (True, [(1, 1)], [8, 996])
+    assert (game.over, announced(game, "refund"), fact(game, "stacks")) == (
+        True,
+        [(1, 1)],
+        [8, 996],
+    )
 
 
 def test_hands_in_which_nobody_has_a_choice_play_themselves():
@@ -147,18 +151,18 @@ def test_hands_in_which_nobody_has_a_choice_play_themselves():
 
 def test_side_pots_go_to_the_best_hand_that_paid_them_in_full():
     game = play(holdem([100, 300, 600, 1000]), "raise 600", "call", "call", "call")
-    assert told(game, "pot") == [(0, 400), (1, 600), (2, 600)]
+    assert announced(game, "pot") == [(0, 400), (1, 600), (2, 600)]
     assert fact(game, "stacks") == [400, 600, 600, 400]
 
 
 def test_side_pots_hold_the_chips_of_folded_seats_but_not_an_uncalled_bet():
     game = play(holdem([50, 1000, 1000]), "raise 80", "call", "call", "check", "raise 500", "fold")
-    assert (told(game, "refund"), told(game, "pot")) == ([(2, 500)], [(0, 150), (2, 60)])
+    assert (announced(game, "refund"), announced(game, "pot")) == ([(2, 500)], [(0, 150), (2, 60)])
 
 
 def test_a_seat_all_in_for_part_of_its_ante_wins_only_that_much_from_each():
     game = check_down(play(holdem([3, 1000, 1000], ante=5), "call", "check"))
-    assert told(game, "pot") == [(0, 9), (1, 24)]
+    assert announced(game, "pot") == [(0, 9), (1, 24)]
 
 
 def test_an_ante_paid_for_the_whole_table_goes_to_the_main_pot():
@@ -169,13 +173,13 @@ def test_an_ante_paid_for_the_whole_table_goes_to_the_main_pot():
 def test_odd_chips_go_singly_from_the_left_of_the_button():
     game = holdem([1000] * 4, board=ROYAL_BOARD)
     check_down(play(game, "call", "call", "fold", "check"))
-    assert told(game, "pot") == [(1, 12), (2, 12), (3, 11)]
+    assert announced(game, "pot") == [(1, 12), (2, 12), (3, 11)]
 
 
 def test_odd_chips_are_counted_pot_by_pot():
     game = holdem([1000, 1000, 1000, 11], hole=("As Kh", "Ah Ks", "Qs Jh", "Qh Js"), ante=1)
     check_down(play(game, "raise 21", "call", "call", "call"))
-    assert told(game, "pot") == [(0, 22), (1, 22), (0, 17), (1, 16)]
+    assert announced(game, "pot") == [(0, 22), (1, 22), (0, 17), (1, 16)]
 
 
 def test_a_showdown_shows_every_live_hand_and_no_folded_one():

@@ -13,9 +13,9 @@ import pytest
 import typer
 
 from cardpit.cli.arena import credentials, submission
-from cardpit.cli.arena.upload_settings import Label, label_of
+from cardpit.cli.arena.upload_settings import UploadSettings, read_upload_settings
 from tests import bots
-from tests.sdk.cli.commands import COMMAND, complaint, run
+from tests.sdk.cli.commands import COMMAND, error_line, run
 
 UNSAFE_TEXT = "[bold]x[/red]\x1b[2J\x9b\r\u202e"
 CHECKING = {"id": 1, "number": 1, "status": "checking", "notes": [UNSAFE_TEXT], "error": None}
@@ -120,7 +120,7 @@ def test_an_unreachable_server_gets_one_line(command):
         not_listening.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{not_listening.getsockname()[1]}"
         credentials.store(url, credentials.Login("ada", "secret"))
-        line = complaint(*command.format(url).split(), status=1)
+        line = error_line(*command.format(url).split(), status=1)
     assert line == f"cardpit: cannot reach {url}: Connection refused"
 
 
@@ -131,13 +131,13 @@ def test_an_unreachable_server_gets_one_line(command):
 @pytest.mark.parametrize("command", ["login {} --username ada", "ratings war", "upload shark"])
 def test_what_is_not_an_arena_gets_one_line_and_no_password(serve, command, answer):
     server = logged_in(serve(answer))
-    assert "is not a Cardpit arena" in complaint(*command.format(server.url).split(), status=1)
+    assert "is not a Cardpit arena" in error_line(*command.format(server.url).split(), status=1)
     assert [request[0] for request in server.requests] == ["GET"]
 
 
 def test_https_to_a_plain_server_says_what_to_type(serve):
     url = serve().url.replace("http:", "https:")
-    assert "begin its address with http://" in complaint("login", url, status=1)
+    assert "begin its address with http://" in error_line("login", url, status=1)
 
 
 def test_a_token_goes_only_to_its_own_arena(serve, monkeypatch):
@@ -148,10 +148,10 @@ def test_a_token_goes_only_to_its_own_arena(serve, monkeypatch):
     monkeypatch.setenv("no_proxy", "")
     paged = {"next": f"{other.url}/api/v1/bots/?cursor=2", "results": []}
     own = logged_in(serve(paged, (307, b"", {"Location": other.url})))
-    assert f"redirects to {other.url}" in complaint("upload", "shark", status=1)
+    assert f"redirects to {other.url}" in error_line("upload", "shark", status=1)
     assert "cursor=2" in own.requests[1][1]
     assert [request[2] for request in own.requests] == ["Bearer secret"] * 2
-    assert "not logged in" in complaint("upload", "shark", "--arena", other.url)
+    assert "not logged in" in error_line("upload", "shark", "--arena", other.url)
     assert not other.requests
     run("ratings", "war", "--arena", other.url)
     assert [request[2] for request in other.requests] == [None]
@@ -192,7 +192,7 @@ def test_upload_waits_for_a_restart_and_shows_the_outcome_as_text(serve):
 
 def test_a_refusal_is_one_line_of_text(serve):
     logged_in(serve((400, {"errors": [{"field": None, "message": f"{UNSAFE_TEXT}\nmore"}]}, {})))
-    assert_sanitised(complaint("ratings", "war", status=1))
+    assert_sanitised(error_line("ratings", "war", status=1))
 
 
 def test_a_trial_that_never_ends_is_given_up(serve, monkeypatch):
@@ -200,7 +200,7 @@ def test_a_trial_that_never_ends_is_given_up(serve, monkeypatch):
     created = EMPTY_PAGE, BOT | {"latest_version": CHECKING}
     logged_in(serve(*created, *created, CHECKING))
     run("upload", "shark", "--game", "war", "--wait", 0)
-    assert "has not ended" in complaint("upload", "shark", "--game", "war", "--wait", 1, status=1)
+    assert "has not ended" in error_line("upload", "shark", "--game", "war", "--wait", 1, status=1)
 
 
 def test_a_refused_version_leaves_the_bot_in_the_games_it_had(serve):
@@ -208,24 +208,24 @@ def test_a_refused_version_leaves_the_bot_in_the_games_it_had(serve):
     full = (429, {"errors": [{"field": None, "message": "Try again later."}]}, {})
     more = mine | {"games": ["snap", "war"]}
     server = logged_in(serve({"next": None, "results": [mine]}, more, full, mine))
-    assert "Try again later." in complaint("upload", "shark", "--game", "snap", status=1)
+    assert "Try again later." in error_line("upload", "shark", "--game", "snap", status=1)
     changes = [json.loads(body) for method, *_, body in server.requests if method == "PATCH"]
     assert changes == [{"games": ["snap", "war"]}, {"games": ["war"]}]
 
 
 def test_what_is_missing_is_named(serve):
-    assert "run `cardpit login URL` first" in complaint("upload", "shark")
-    assert "run `cardpit login URL` first" in complaint("ratings", "war")
-    assert "nowhere" in complaint("upload", "nowhere")
+    assert "run `cardpit login URL` first" in error_line("upload", "shark")
+    assert "run `cardpit login URL` first" in error_line("ratings", "war")
+    assert "nowhere" in error_line("upload", "nowhere")
     server = logged_in(serve(EMPTY_PAGE, {"results": [{"ladder": {}}]}))
-    assert "give --game" in complaint("upload", "shark")
-    assert "use --username" in complaint("login", server.url)
+    assert "give --game" in error_line("upload", "shark")
+    assert "use --username" in error_line("login", server.url)
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"a": {"username": "b", "token": "c\\n"}}'])
 def test_a_damaged_file_of_logins_is_named_and_kept(text):
     path = bots.write(Path("config/cardpit"), text, "logins.json")
-    assert "logins.json is damaged" in complaint("upload", "shark", status=1)
+    assert "logins.json is damaged" in error_line("upload", "shark", status=1)
     assert path.read_text() == text
 
 
@@ -233,15 +233,21 @@ def test_a_damaged_file_of_logins_is_named_and_kept(text):
 def test_a_folder_names_its_bot_however_the_manifest_was_saved(encoding):
     text = 'entry = "bot.py"\r\nname = "Señor"\r\ngames = "war"\r\n'
     Path("shark/Cardpit.toml").write_bytes(text.encode(encoding))
-    assert label_of(Path("shark")) == label_of(Path("shark/bot.py")) == Label("Señor", ["war"])
+    assert (
+        read_upload_settings(Path("shark"))
+        == read_upload_settings(Path("shark/bot.py"))
+        == UploadSettings("Señor", ["war"])
+    )
 
 
 @pytest.mark.parametrize("name", ["fish.py", "fish.zip", "fish.tar.gz", "fish/bot.py"])
 def test_a_file_names_its_bot(name):
-    assert label_of(bots.write(Path(name).parent, "", Path(name).name)) == Label("fish", [])
+    assert read_upload_settings(
+        bots.write(Path(name).parent, "", Path(name).name)
+    ) == UploadSettings("fish", [])
 
 
 @pytest.mark.parametrize("line", ["name = 7", "games = [7]", "games = 7"])
 def test_a_label_of_the_wrong_type_is_refused(line):
     Path("shark/cardpit.toml").write_text(f'entry = "bot.py"\n{line}')
-    assert "in quotes" in complaint("upload", "shark")
+    assert "in quotes" in error_line("upload", "shark")

@@ -13,7 +13,7 @@ from cardpit.referee.processes import Program
 from cardpit_engine.games.casino import caribbean_stud, let_it_ride, video_poker
 from cardpit_engine.matches.setups import Setup
 from tests import bots
-from tests.sdk.cli.commands import COMMAND, Terminal, complaint, run
+from tests.sdk.cli.commands import COMMAND, Terminal, error_line, run
 from tests.waiting import eventually, is_gone
 
 QUICK = ["--option", "rounds=3", "--seed", "s"]
@@ -78,7 +78,7 @@ def test_a_fault_is_reported_with_a_command_that_repeats_it(tmp_path):
     ],
 )
 def test_bad_usage_gets_one_line(arguments, message):
-    assert message in complaint("compare", *arguments.split())
+    assert message in error_line("compare", *arguments.split())
 
 
 def test_outcomes_come_in_the_order_dealt_though_a_later_one_ends_first(tmp_path):
@@ -126,7 +126,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_prints_what_is_known(tmp_path):
 
 @pytest.mark.parametrize("deals", [1, 32, 33, 100_000])
 def test_the_matches_add_up_to_the_limit_and_share_no_seed(deals):
-    setups = list(comparison.batches(Setup.from_ladder("war", 2, deals=deals)))
+    setups = list(comparison.split_into_matches(Setup.from_ladder("war", 2, deals=deals)))
     assert sum(setup.deals for setup in setups) == deals
     assert len({setup.seed for setup in setups}) == len(setups)
 

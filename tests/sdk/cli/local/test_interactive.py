@@ -11,7 +11,7 @@ from cardpit.cli.local.move_input import parse_move
 from cardpit_engine import catalog
 from cardpit_engine.matches.setups import Setup
 from tests import bots
-from tests.sdk.cli.commands import Terminal, complaint, run
+from tests.sdk.cli.commands import Terminal, error_line, run
 
 
 @pytest.fixture(autouse=True)
@@ -135,4 +135,4 @@ def test_leaving_is_clean(keys):
     ],
 )
 def test_bad_usage_gets_one_clear_line(arguments, message):
-    assert message in complaint("play", *arguments.split())
+    assert message in error_line("play", *arguments.split())

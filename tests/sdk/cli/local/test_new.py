@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import cardpit
-from cardpit.cli.arena.upload_settings import Label, label_of
+from cardpit.cli.arena.upload_settings import UploadSettings, read_upload_settings
 from cardpit.packing import pack_path
-from tests.sdk.cli.commands import complaint, run
+from tests.sdk.cli.commands import error_line, run
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def test_every_starter_would_pass_its_trial(game, thorough):
     run("new", game, "shark")
     deals = 8 if thorough else 1
     run("play", game, "shark", "random", "--deals", deals, "--seed", "1", "--debug")
-    assert label_of(Path("shark")) == Label("shark", [game])
+    assert read_upload_settings(Path("shark")) == UploadSettings("shark", [game])
     assert pack_path(Path("shark")).notes == ()
     assert max(map(len, Path("shark/bot.py").read_text().splitlines())) <= 100
 
@@ -30,7 +30,7 @@ def test_every_starter_would_pass_its_trial(game, thorough):
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 def test_the_node_starter_plays_and_is_replayed_in_its_own_process():
     assert "The strategy is in bot.js" in run("new", "golf", "--language", "node", "shark").stdout
-    assert label_of(Path("shark")).games == ["golf"]
+    assert read_upload_settings(Path("shark")).games == ["golf"]
     played = run("play", "golf", "shark", "--deals", 3, "--record", "match", "--json")
     replayed = run("replay", "match", "--bot", "shark", "--json")
     assert json.loads(replayed.stdout)["turns"] == json.loads(played.stdout)["decisions"]
@@ -40,15 +40,15 @@ def test_the_node_starter_plays_and_is_replayed_in_its_own_process():
 @pytest.mark.parametrize("name", ["bot.py", "Bot.py", "cardpit.toml"])
 def test_nothing_is_overwritten_or_half_written(name):
     Path(name).write_text("mine")
-    assert f"already has {name.lower()}" in complaint("new", "hearts", ".")
+    assert f"already has {name.lower()}" in error_line("new", "hearts", ".")
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(name, "mine")]
 
 
 def test_bad_usage_writes_nothing():
     Path("file").touch()
-    assert "did you mean hearts?" in complaint("new", "heart", "shark")
-    assert "file is a file" in complaint("new", "hearts", "file")
-    assert "cannot write file/shark" in complaint("new", "hearts", "file/shark")
+    assert "did you mean hearts?" in error_line("new", "heart", "shark")
+    assert "file is a file" in error_line("new", "hearts", "file")
+    assert "cannot write file/shark" in error_line("new", "hearts", "file/shark")
     assert list(Path().iterdir()) == [Path("file")]
 
 

@@ -40,7 +40,7 @@ class Command(BaseCommand):
             raise CommandError("--since must be earlier than --until.", returncode=2)
         workers = self._find(options["worker"])
         played = voiding.played_by(workers, since, until)
-        results = voiding.results_among(played)
+        results = voiding.voidable(played)
         self._describe(results)
         self._warn(workers, played)
         if options["dry_run"]:
@@ -58,7 +58,7 @@ class Command(BaseCommand):
     def _find(self, query: str) -> list[str]:
         """The names of the workers that the argument means. Raises CommandError if none."""
         known = voiding.worker_names()
-        if found := [name for name in known if voiding.answers_to(name, query)]:
+        if found := [name for name in known if voiding.matches_worker_name(name, query)]:
             return found
         nearest = ", ".join(get_close_matches(query, known, n=5, cutoff=0)) or "none"
         message = f"No worker called {query!r} has played a match. The nearest names: {nearest}."
