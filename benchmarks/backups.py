@@ -50,12 +50,12 @@ def main() -> None:
         os.environ["DJANGO_SETTINGS_MODULE"] = "cardpit_arena.settings"
         django.setup()
         call_command("migrate", verbosity=0)
-        from benchmarks import made_up
+        from benchmarks import synthetic_data
 
-        versions, rng = made_up.add_bots(100), np.random.default_rng(1)
+        versions, rng = synthetic_data.add_bots(100), np.random.default_rng(1)
         print("| Matches | Backup: peak memory, CPU | Restore: peak memory, CPU |\n|--:|--:|--:|")
         for total in most // 10, most:
-            made_up.grow_to(total, versions, rng)
+            synthetic_data.grow_to(total, versions, rng)
             add_records(Path(data, "files"), rng)
             file, new = Path(data, "backup"), Path(data, f"restored-{total}")
             costs = cost("backup", file), cost("restore", file, "--data-dir", new)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.made_up import GAME
+from benchmarks.synthetic_data import GAME
 from benchmarks.speed import history
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, until_done

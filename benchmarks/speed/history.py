@@ -10,8 +10,8 @@ from typing import cast
 import numpy as np
 from django.db import connection
 
-from benchmarks import made_up
-from benchmarks.made_up import GAME
+from benchmarks import synthetic_data
+from benchmarks.synthetic_data import GAME
 from benchmarks.speed.servers import EMPTY, Servers
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
@@ -72,7 +72,7 @@ def _add_bots() -> list[int]:
     first = sign_up("author", GAME, source)
     files = BotVersion.objects.filter(pk=first.pk).values().get()
     del files["id"], files["bot_id"], files["number"], files["status"]
-    return [first.pk, *made_up.add_bots(BOTS - 1, **files)]
+    return [first.pk, *synthetic_data.add_bots(BOTS - 1, **files)]
 
 
 def _hold_a_cup(versions: Sequence[int]) -> None:
@@ -88,7 +88,7 @@ def _hold_a_cup(versions: Sequence[int]) -> None:
 
 
 def _grow(versions: Sequence[int], total: int, rng: np.random.Generator) -> None:
-    made_up.grow_to(total, versions, rng)
+    synthetic_data.grow_to(total, versions, rng)
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")  # as its autovacuum soon would
         refit(GAME)

@@ -12,7 +12,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.made_up import GAME, SEATS
+from benchmarks.synthetic_data import GAME, SEATS
 from benchmarks.speed import history
 from benchmarks.speed.history import FEW, MANY
 from benchmarks.speed.report import Row

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from knox.models import AuthToken
 
 from cardpit_arena.accounts.models import NAME_TAKEN, User
-from cardpit_arena.common.refusals import refusal
+from cardpit_arena.common.errors import refusal
 
 REGISTRATION_CLOSED = "Registration is closed. Ask whoever runs this arena for a sign-in link."
 

@@ -17,7 +17,7 @@ from rest_framework.response import Response
 from cardpit_arena.api.base import BaseViewSet, Serializer, download, game_filter, id_field, read
 from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.refusals import blame
+from cardpit_arena.common.errors import blame
 from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.ratings.queries import rating_history
 from cardpit_engine.catalog import rules_for

@@ -10,7 +10,7 @@ from rest_framework import exceptions, views
 from rest_framework.fields import get_error_detail
 
 from cardpit_arena.common.error_responses import Problem, error_response, refuse
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 
 
 class NotEnded(exceptions.APIException):

@@ -19,7 +19,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import validation
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion
 from cardpit_arena.bots.runtimes import check_offered
-from cardpit_arena.common.refusals import blame, refusal
+from cardpit_arena.common.errors import blame, refusal
 
 
 def pack(file: BinaryIO, filename: str) -> Package:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.house import RESERVED_NAMES
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.refusals import OverQuota, blame, refusal
+from cardpit_arena.common.errors import OverQuota, blame, refusal
 from cardpit_engine.catalog import rules_for
 
 

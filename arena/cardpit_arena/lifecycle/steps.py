@@ -25,7 +25,7 @@ from django.utils import timezone
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.common.refusals import blame
+from cardpit_arena.common.errors import blame
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.matches import challenges, pausing, trials

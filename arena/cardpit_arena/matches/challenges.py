@@ -7,7 +7,7 @@ from django.conf import settings
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.refusals import OverQuota, blame, refusal
+from cardpit_arena.common.errors import OverQuota, blame, refusal
 from cardpit_arena.matches.models import Match
 from cardpit_engine.catalog import rules_for
 

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_arena.playing.session import GameSession
 from cardpit_engine.catalog import rules_for

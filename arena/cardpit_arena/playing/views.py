@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from cardpit.viewer import replays
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.playing import forms, services
 from cardpit_arena.playing.models import SEAT, PracticeGame
 from cardpit_engine.catalog import game_ids, rules_for

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.refusals import refusal
+from cardpit_arena.common.errors import refusal
 from cardpit_arena.common.spreadsheets import as_text
 from cardpit_arena.rosters.reading import Person
 

@@ -14,7 +14,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.common.errors import refusals_on
 from cardpit_arena.rosters import services
 from cardpit_arena.rosters.reading import MAX_BYTES, BadRoster, Person, read_roster
 

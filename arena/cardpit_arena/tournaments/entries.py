@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.common.refusals import refusal
+from cardpit_arena.common.errors import refusal
 from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Tournament
 from cardpit_arena.tournaments.services import Status, lock_as_manager, require_status, with_reason

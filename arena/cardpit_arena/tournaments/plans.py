@@ -10,7 +10,7 @@ from typing import Any
 from django.utils import timezone
 
 from cardpit.runtimes.limits import Limits
-from cardpit_arena.common.refusals import blame, refusal
+from cardpit_arena.common.errors import blame, refusal
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup

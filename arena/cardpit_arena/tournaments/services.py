@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.refusals import OverQuota, refusal
+from cardpit_arena.common.errors import OverQuota, refusal
 from cardpit_arena.ratings.models import Rating
 from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament

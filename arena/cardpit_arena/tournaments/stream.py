@@ -11,7 +11,7 @@ from asgiref.sync import sync_to_async
 from django.conf import settings
 
 from cardpit_arena.common.database import close_db_connection
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.tournaments.reports import running_matches
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from cardpit_arena.bots import services
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match

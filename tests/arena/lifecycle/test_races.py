@@ -8,7 +8,7 @@ from django.db import connection
 
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.common import datadir
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.lifecycle import steps
 from cardpit_engine.catalog import game_ids
 from tests.arena.factories import (

@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
-from cardpit_arena.common.refusals import OverQuota
+from cardpit_arena.common.errors import OverQuota
 from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.matches import queries as matches
 from cardpit_arena.matches.models import Match

@@ -2,10 +2,10 @@
 
 import typer
 
-from cardpit_workers.commands import maintenance, services
+from cardpit_workers.commands import maintenance, serve
 
 
 def register(app: typer.Typer) -> None:
     """Adds the subcommands. `cardpit` finds this through the entry point `cardpit.commands`."""
-    services.register(app)
+    serve.register(app)
     maintenance.register(app)

@@ -22,7 +22,7 @@ from knox.models import AuthToken
 from cardpit_arena.accounts import services
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import queries
-from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.common.errors import refusals_on
 from cardpit_arena.web.forms import LogInForm, SignUpForm
 
 PAGE_SIZE = 25

@@ -17,7 +17,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.runtimes import offered
-from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.common.errors import refusals_on
 from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.web.forms import ActivateForm, GamesForm, UploadForm, VersionForm
 from cardpit_arena.web.views.bots import bot_page

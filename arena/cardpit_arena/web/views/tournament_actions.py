@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.refusals import refusals_on
+from cardpit_arena.common.errors import refusals_on
 from cardpit_arena.tournaments import entries, permissions, reports, services
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.web.tournaments.forms import BotChoiceForm, JoinForm, MatchChoiceForm, SeedsForm
