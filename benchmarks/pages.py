@@ -66,7 +66,7 @@ class Arena:
         self.client = Client(headers={"Host": "localhost"})
         self.client.force_login(users[0], "django.contrib.auth.backends.ModelBackend")
 
-    def play(self, first: int, last: int) -> None:
+    def insert_matches(self, first: int, last: int) -> None:
         game = "CASE WHEN n % 7 < 2 THEN 'spades' ELSE 'hearts' END"
         status = f"CASE WHEN n = {last} THEN 'queued' ELSE 'finished' END"
         sequence = f"NULLIF(n, {last})"
@@ -111,7 +111,7 @@ def main(many: int) -> None:
     timings = []
     for first, last in (2, FEW), (FEW + 1, many):
         with transaction.atomic():
-            arena.play(first, last)
+            arena.insert_matches(first, last)
         if connection.vendor == "postgresql":
             connection.cursor().execute("ANALYZE")  # as its autovacuum soon would
         timings.append(arena.time_pages())

@@ -24,7 +24,7 @@ WAVES = 3
 
 
 @dataclass(frozen=True)
-class Scene:
+class Scenario:
     entrants: int
     bots: int
     """Besides `random`. `basic` is one of them."""
@@ -34,21 +34,21 @@ class Scene:
     """How form varies from match to match. Only `gumbel` gives the model's very odds."""
 
 
-SCENES = [
-    Scene(2, 30, 250),
-    Scene(4, 30, 250),
-    Scene(5, 30, 250, "normal"),
-    Scene(2, 30, 60),
-    Scene(4, 30, 500),
-    Scene(4, 6, 250),
-    Scene(2, 150, 400),
+SCENARIOS = [
+    Scenario(2, 30, 250),
+    Scenario(4, 30, 250),
+    Scenario(5, 30, 250, "normal"),
+    Scenario(2, 30, 60),
+    Scenario(4, 30, 500),
+    Scenario(4, 6, 250),
+    Scenario(2, 150, 400),
 ]
 
 
 class Simulation:
-    def __init__(self, scene: Scene, rng: Random) -> None:
-        self._scene, self._rng = scene, rng
-        self._truth = {bot: rng.gauss(0, scene.spread) for bot in range(1, scene.bots + 1)}
+    def __init__(self, scenario: Scenario, rng: Random) -> None:
+        self._scene, self._rng = scenario, rng
+        self._truth = {bot: rng.gauss(0, scenario.spread) for bot in range(1, scenario.bots + 1)}
         self._tallies, self._fits = Tallies(), dict[int, FittedRating]()
         self._played, self._unfitted = Counter[int](), Counter[int]()
         self._served, self._turns = dict[int, int](), count()
@@ -99,12 +99,12 @@ class Simulation:
         return self._truth[bot] - PER_LOG_ODDS * log(self._rng.expovariate(1))
 
 
-def measure(scene: Scene, wanted: int, rng: Random) -> tuple[list[tuple[bool, float]], int]:
+def measure(scenario: Scenario, wanted: int, rng: Random) -> tuple[list[tuple[bool, float]], int]:
     """At least so many intervals, from as many ladders as that takes, and the matches played."""
     intervals: list[tuple[bool, float]] = []
     matches = 0
     while len(intervals) < wanted:
-        ladder = Simulation(scene, rng)
+        ladder = Simulation(scenario, rng)
         ladder.run()
         intervals += ladder.intervals()
         matches += ladder.matches
@@ -118,11 +118,11 @@ def main() -> None:
     given = parser.parse_args()
     print("| Entrants | Bots | Spread | Form | Intervals | Cover | Median reach | Matches a bot |")
     print("|--:|--:|--:|---|--:|--:|--:|--:|")
-    for scene in SCENES:
-        intervals, matches = measure(scene, given.intervals, Random(f"{given.seed}/{scene}"))
+    for scenario in SCENARIOS:
+        intervals, matches = measure(scenario, given.intervals, Random(f"{given.seed}/{scenario}"))
         covers, reaches = zip(*intervals, strict=True)
         print(
-            f"| {scene.entrants} | {scene.bots} | {scene.spread} | {scene.form} "
+            f"| {scenario.entrants} | {scenario.bots} | {scenario.spread} | {scenario.form} "
             f"| {len(covers):,} | {fmean(covers):.1%} | ±{median(reaches):.0f} "
             f"| {matches / len(covers):.0f} |",
             flush=True,

@@ -1,4 +1,4 @@
-"""Made-up bots, and Hearts matches of four between those of similar strength.
+"""Synthetic bots, and Hearts matches of four between those of similar strength.
 
 Import it once Django is set up.
 """
@@ -23,7 +23,7 @@ CHUNK = 50_000
 
 @transaction.atomic
 def add_bots(count: int, **files: Any) -> list[int]:
-    """Their versions. Each is noted as having played once, so the ladder still wants it."""
+    """Adds bots with one rated match each, so none has settled. Returns their versions' ids."""
     versions = []
     for number in range(count):
         bot = Bot.objects.create(owner=User.objects.create(username=f"user{number}"), name="bot")

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from scipy import stats
 
 from cardpit.cli.local.compare import DEFAULT_LADDER_MATCHES
-from cardpit.referee.comparison import leads, split_into_matches, swing
+from cardpit.referee.comparison import leads, max_gap, split_into_matches
 from cardpit.referee.match import Entrant, Referee
 from cardpit_engine.matches.setups import Setup
 from cardpit_engine.stats.sequential import SequentialTest, Verdict
@@ -41,18 +41,18 @@ def pools(deals: int) -> Iterator[tuple[str, str, Pool]]:
     yield video, f"Made up: only a royal flush, 1 in {ROYAL_EVERY}", chasing
 
 
-class Trials:
+class Simulation:
     def __init__(self, game: str, runs: int) -> None:
         setup = Setup.from_ladder(game, 2)
         setup = replace(setup, deals=DEFAULT_LADDER_MATCHES * setup.deals)
-        self._swing, self._runs, self._rng = swing(setup), runs, np.random.default_rng(0)
+        self._max_gap, self._runs, self._rng = max_gap(setup), runs, np.random.default_rng(0)
         self._looks = np.cumsum([match.deals for match in split_into_matches(setup)])
 
     def compare(self, pool: Pool) -> list[tuple[Verdict, int]]:
         """Each run's verdict, and the deal sets that it took."""
         return [self._run(self._draw(pool)) for _ in range(self._runs)]
 
-    def students(self, pool: Pool) -> tuple[float, float]:
+    def t_interval_error_rates(self, pool: Pool) -> tuple[float, float]:
         """How often Student's interval leaves out zero: at the first look, and at any."""
         looks, clear = self._looks, []
         critical = stats.t.ppf(0.975, looks - 1)
@@ -67,7 +67,7 @@ class Trials:
         return self._rng.choice(pool, int(self._looks[-1]))
 
     def _run(self, drawn: Pool) -> tuple[Verdict, int]:
-        evidence = SequentialTest(self._swing)
+        evidence = SequentialTest(self._max_gap)
         for batch in np.split(drawn, self._looks[:-1]):
             evidence.add(batch.tolist())
             if (verdict := evidence.verdict) != "unclear":
@@ -76,13 +76,13 @@ class Trials:
 
 
 def row(game: str, name: str, pool: Pool, runs: int) -> list[str]:
-    trials, level = Trials(game, runs), pool - pool.mean()
-    false = fmean(verdict != "unclear" for verdict, _ in trials.compare(level))
+    simulation, level = Simulation(game, runs), pool - pool.mean()
+    false = fmean(verdict != "unclear" for verdict, _ in simulation.compare(level))
     cells = [f"`{game}`", name, f"{stats.skew(pool):.1f}", f"{false:.1%}"]
     for edge in EDGES:
-        verdicts, deals = zip(*trials.compare(level + edge * pool.std()), strict=True)
+        verdicts, deals = zip(*simulation.compare(level + edge * pool.std()), strict=True)
         cells.append(f"{verdicts.count('better') / runs:.0%} in {median(deals):,.0f}")
-    return [*cells, *(f"{share:.1%}" for share in trials.students(level))]
+    return [*cells, *(f"{share:.1%}" for share in simulation.t_interval_error_rates(level))]
 
 
 def main() -> None:

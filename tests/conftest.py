@@ -64,8 +64,7 @@ def _commits_transactions(item):
 def pytest_runtest_makereport(item):
     report = yield
     # SQLite may skip these. They run again on PostgreSQL, and that run may not.
-    runs_again = item.get_closest_marker("transactional") and not _on_postgresql()
-    if not runs_again:
+    if _on_postgresql() or not _runs_again_on_postgresql(item):
         _fail_if_skipped_in_ci(report)
     if report.failed:
         report.sections.append(("To repeat this test", _command_to_repeat(item)))
@@ -85,8 +84,15 @@ def _fail_if_skipped_in_ci(report):
         _, _, reason = report.longrepr
         report.outcome = "failed"
         report.longrepr = (
-            f"{reason}\nWith CI=true no test may skip. .ci/run installs what they need."
+            f"{reason}\nWith CI=true no test may skip. See docs/architecture.md#tests."
         )
+
+
+def _runs_again_on_postgresql(item):
+    """Whether `make test` selects the test for its second run."""
+    in_folders = item.nodeid.startswith(("tests/arena/", "tests/workers/"))
+    marks = {mark.name for mark in item.iter_markers()}
+    return in_folders and "transactional" in marks and "slow" not in marks
 
 
 def _on_postgresql():

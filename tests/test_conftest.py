@@ -54,8 +54,9 @@ def run(tmp_path):
     for name in ("conftest.py", "slices.py"):
         shutil.copy(Path(__file__).with_name(name), folder)
 
-    def run(source, *arguments, **env):
-        (folder / "test_it.py").write_text(source)
+    def run(source, *arguments, path="test_it.py", **env):
+        (folder / path).parent.mkdir(exist_ok=True)
+        (folder / path).write_text(source)
         env |= {"PATH": os.environ["PATH"], "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         command = [sys.executable, "-m", "pytest", "tests", *arguments]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stdout
@@ -72,7 +73,11 @@ def run(tmp_path):
     ],
 )
 def test_in_ci_a_skip_fails_unless_the_test_runs_again_on_postgresql(run, env, summary):
-    assert re.search(f"= {summary}", run(SKIPS, **env))
+    assert re.search(f"= {summary}", run(SKIPS, path="arena/test_it.py", **env))
+
+
+def test_in_ci_a_test_outside_the_folders_that_run_on_postgresql_may_not_skip(run):
+    assert "= 2 failed, 1 xfailed" in run(SKIPS, path="e2e/test_it.py", CI="true")
 
 
 def test_in_ci_a_skipped_file_fails(run):

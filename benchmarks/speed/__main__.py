@@ -16,7 +16,7 @@ ALONE = {
     "match": "matches:whole_match",
     "start": "matches:fixed_cost",
     "length": "matches:longer_matches",
-    "engine": "engine:beside_the_peers",
+    "engine": "engine:compare_with_peers",
     "slowest": "engine:slowest_games",
     "clone": "engine:clones",
 }

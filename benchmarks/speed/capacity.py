@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.synthetic_data import GAME
 from benchmarks.speed import history
 from benchmarks.speed.report import Row
-from benchmarks.speed.servers import Servers, cpu_seconds, until_done
+from benchmarks.speed.servers import Servers, cpu_seconds, stop_on_exit
+from benchmarks.synthetic_data import GAME
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.services import void_match
@@ -30,7 +30,7 @@ def overheads(servers: Servers) -> Iterator[Row]:
         PYTHONPATH=str(Path(__file__).parents[2]),
         DJANGO_SETTINGS_MODULE=os.environ["DJANGO_SETTINGS_MODULE"],
     )
-    with until_done(scheduler := servers.services.scheduler(), worker):
+    with stop_on_exit(scheduler := servers.services.scheduler(), worker):
         parts = {
             "the scheduler, with its refits": scheduler.pid,
             "PostgreSQL": servers.postgres.pid,
@@ -50,7 +50,7 @@ def overheads(servers: Servers) -> Iterator[Row]:
 
 
 def _renewal(servers: Servers) -> float:
-    match = Matchmaker().queue_next()
+    match = next(Matchmaker().matches(), None)
     if not (claim := match and steps.claim(match.pk, "worker")):
         raise RuntimeError("there was no match to claim")
     view, before = new_game(GAME).view(None), cpu_seconds(servers.postgres.pid)

@@ -1,4 +1,4 @@
-"""Two arenas on PostgreSQL, one with ten times the past of the other."""
+"""Two arenas on PostgreSQL, one with ten times as many matches as the other."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,8 +11,8 @@ import numpy as np
 from django.db import connection
 
 from benchmarks import synthetic_data
-from benchmarks.synthetic_data import GAME
 from benchmarks.speed.servers import EMPTY, Servers
+from benchmarks.synthetic_data import GAME
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.lifecycle import steps
@@ -27,24 +27,24 @@ from cardpit_arena.tournaments.plans import Plan
 from cardpit_engine.matches.results import EntrantResult, MatchResult
 
 BOTS, FEW, MANY = 2000, 100_000, 1_000_000
-IN_THE_CUP = 64
+TOURNAMENT_ENTRIES = 64
 RECORD = bytes(150_000)  # about a ladder match's
 
 
 @cache
 def arenas(servers: Servers) -> dict[int, str]:
-    """The database for each number of matches. Both have the same bots, and one finished cup."""
+    """The database for each number of matches. Both have the same bots and tournament."""
     names, rng = {FEW: "few", MANY: "many"}, np.random.default_rng(1)
     servers.copy(EMPTY, names[FEW])
     versions = _add_bots()
-    _hold_a_cup(versions[:IN_THE_CUP])
+    _play_tournament(versions[:TOURNAMENT_ENTRIES])
     _grow(versions, FEW, rng)
     servers.copy(names[FEW], names[MANY])
     _grow(versions, MANY, rng)
     return names
 
 
-def sign_up(name: str, game: str, source: bytes) -> BotVersion:
+def create_ready_bot(name: str, game: str, source: bytes) -> BotVersion:
     """A user with a bot that has skipped its trial."""
     owner = User.objects.create(username=name)
     version = upload_bot(owner, name, [game], BytesIO(source), "bot.py").versions.get()
@@ -53,7 +53,7 @@ def sign_up(name: str, game: str, source: bytes) -> BotVersion:
     return version
 
 
-def made_up_result(entrants: int) -> MatchResult:
+def synthetic_result(entrants: int) -> MatchResult:
     placed = (EntrantResult("bot", -number, number + 1, None) for number in range(entrants))
     return MatchResult(tuple(placed), decisions=1, tables=1, capped=0)
 
@@ -61,26 +61,28 @@ def made_up_result(entrants: int) -> MatchResult:
 def record_a_result(claim: Claim | None, entrants: int) -> None:
     with NamedTemporaryFile() as record:
         Path(record.name).write_bytes(RECORD)
-        result, logs = made_up_result(entrants), [""] * entrants
+        result, logs = synthetic_result(entrants), [""] * entrants
         if not (claim and steps.finish(claim, result, Path(record.name), logs)):
             raise RuntimeError("a result was not kept")
 
 
 def _add_bots() -> list[int]:
-    """They share one real file, which a worker can fetch and unpack."""
+    """Adds the bots, which share one real file that a worker can unpack. Returns version ids."""
     source = (Path(__file__).parents[2] / "examples/cautious.py").read_bytes()
-    first = sign_up("author", GAME, source)
+    first = create_ready_bot("author", GAME, source)
     files = BotVersion.objects.filter(pk=first.pk).values().get()
     del files["id"], files["bot_id"], files["number"], files["status"]
     return [first.pk, *synthetic_data.add_bots(BOTS - 1, **files)]
 
 
-def _hold_a_cup(versions: Sequence[int]) -> None:
+def _play_tournament(versions: Sequence[int]) -> None:
     organiser = User.objects.create_superuser("organiser")
-    cup = tournaments.create(organiser, Plan(name="Cup", game=GAME, format="double_elimination"))
+    tournament = tournaments.create(
+        organiser, Plan(name="Cup", game=GAME, format="double_elimination")
+    )
     for bot in Bot.objects.filter(active_version__in=versions):
-        entries.enter(cast(User, bot.owner), cup, bot.pk)
-    tournaments.start(organiser, cup)
+        entries.enter(cast(User, bot.owner), tournament, bot.pk)
+    tournaments.start(organiser, tournament)
     while queued := list(Match.objects.filter(status=Match.Status.QUEUED)):
         for match in queued:
             record_a_result(steps.claim(match.pk, "worker"), 2)

@@ -6,16 +6,18 @@ from unittest.mock import patch
 import django
 
 from cardpit.cli import main
-from cardpit_workers.runner.job import Job, Report
+from cardpit_workers.runner.job import Job, JobResult
 from cardpit_workers.runner.process import OnProgress
 
 
-def play(job: Job, on_progress: OnProgress) -> Report:
+def play(job: Job, on_progress: OnProgress) -> JobResult:
     from benchmarks.speed import history
 
     job.record.write_bytes(history.RECORD)
     entrants = len(job.entrants)
-    return Report(history.made_up_result(entrants), [""] * entrants, [[0] * job.deals] * entrants)
+    return JobResult(
+        history.synthetic_result(entrants), [""] * entrants, [[0] * job.deals] * entrants
+    )
 
 
 if __name__ == "__main__":

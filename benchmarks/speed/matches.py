@@ -47,7 +47,7 @@ def play(
     bots: list[JobEntrant],
     deals: int,
     options: Mapping[str, Any],
-    meanwhile: Callable[[], None] = lambda: None,
+    on_progress: Callable[[], None] = lambda: None,
 ) -> Cost:
     setup, peak = Setup.from_ladder(game, len(bots), options=options), 0
 
@@ -57,7 +57,7 @@ def play(
             (runner,) = [one for one in psutil.Process().children() if "-m" in one.cmdline()]
             status = Path(f"/proc/{runner.pid}/status").read_text()
             peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
-        meanwhile()
+        on_progress()
 
     with TemporaryDirectory() as scratch:
         job = Job(game, setup.seats, dict(setup.options), deals, "bench", bots, scratch, [])
@@ -69,11 +69,13 @@ def play(
         return Cost(result.decisions, seconds, cpu, peak, job.record.stat().st_size)
 
 
-def taking_turns(match: Callable[[Callable[[], None]], Cost], peer: Work) -> tuple[Cost, float]:
+def interleaved_with_peer(
+    match: Callable[[Callable[[], None]], Cost], peer: Work
+) -> tuple[Cost, float]:
     """Freezes the match again and again while the peer works. Gives the peer's rate too."""
     units, cpu, frozen, due = 0, 0.0, 0.0, 0.0
 
-    def give_way() -> None:
+    def run_peer_slice() -> None:
         nonlocal units, cpu, frozen, due
         if (since := monotonic()) >= due:
             with _frozen(psutil.Process().children(recursive=True)):
@@ -82,7 +84,7 @@ def taking_turns(match: Callable[[Callable[[], None]], Cost], peer: Work) -> tup
                 cpu += process_time() - began
             frozen, due = frozen + monotonic() - since, monotonic() + SLICE_SECONDS
 
-    cost = match(give_way)
+    cost = match(run_peer_slice)
     ours = replace(cost, seconds=cost.seconds - frozen, cpu_seconds=cost.cpu_seconds - cpu)
     return ours, units / cpu
 
@@ -91,7 +93,9 @@ def whole_match() -> Iterator[Row]:
     peer = peers.kaggle_match()
     peer()
     with _on_one_core():
-        rounds = [taking_turns(partial(_holdem, HOLDEM_DEALS), peer) for _ in range(ROUNDS)]
+        rounds = [
+            interleaved_with_peer(partial(_holdem, HOLDEM_DEALS), peer) for _ in range(ROUNDS)
+        ]
     ours = [cost.decisions / cost.cpu_seconds for cost, _ in rounds]
     theirs = [rate for _, rate in rounds]
     ratio = Ratio.of(ours, theirs)
@@ -124,8 +128,8 @@ def longer_matches() -> Iterator[Row]:
         yield Row(f"{name}'s record, in bytes a decision", f"{size:.1f}", target, met)
 
 
-def _holdem(deals: int, meanwhile: Callable[[], None] = lambda: None) -> Cost:
-    return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM, meanwhile)
+def _holdem(deals: int, on_progress: Callable[[], None] = lambda: None) -> Cost:
+    return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM, on_progress)
 
 
 def _hearts(deals: int) -> Cost:

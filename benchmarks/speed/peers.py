@@ -19,7 +19,7 @@ RLCARD_HALF_POT = 2
 
 
 def open_spiel(game: str) -> Work:
-    """Its best case: the pack is shuffled here, and it is never asked for its chance outcomes."""
+    """Random play on OpenSpiel. The pack is shuffled here, which spares it listing outcomes."""
     import pyspiel
 
     rules, rng, pack = pyspiel.load_game(OPEN_SPIEL[game]), Random(0), list(range(52))
@@ -43,7 +43,7 @@ def open_spiel(game: str) -> Work:
 
 
 def rlcard_holdem() -> Work:
-    """Its game object, which builds no observation tensors."""
+    """Random play on RLCard's game object, which builds no observation tensors."""
     import rlcard
 
     game = rlcard.make("no-limit-holdem", {"seed": 0, "chips_for_each": 200}).game

@@ -38,7 +38,7 @@ def random_play(
     return work
 
 
-def midway(game: str, seats: int, options: Mapping[str, Any], seed: int) -> cardpit.Game:
+def mid_game_table(game: str, seats: int, options: Mapping[str, Any], seed: int) -> cardpit.Game:
     """A table after half of the moves that random play makes there."""
     table, rng, made = cardpit.new_game(game, seats, seed, options), Random(seed), []
     while to_act := table.to_act:
@@ -51,7 +51,7 @@ def midway(game: str, seats: int, options: Mapping[str, Any], seed: int) -> card
 
 
 def cloning(game: str, seats: int, options: Mapping[str, Any]) -> Work:
-    tables = [midway(game, seats, options, seed) for seed in range(2)] * 100
+    tables = [mid_game_table(game, seats, options, seed) for seed in range(2)] * 100
 
     def work() -> int:
         for table in tables:

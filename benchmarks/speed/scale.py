@@ -1,4 +1,4 @@
-"""Whether ten times the history slows an arena's pages, its results, its picks and its fits."""
+"""Times an arena's pages, matchmaking, results and refits at 100,000 and 1,000,000 matches."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,12 +12,12 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.synthetic_data import GAME, SEATS
 from benchmarks.speed import history
 from benchmarks.speed.history import FEW, MANY
 from benchmarks.speed.report import Row
-from benchmarks.speed.servers import Servers, until_done
+from benchmarks.speed.servers import Servers, stop_on_exit
 from benchmarks.speed.slices import Ratio, alternate
+from benchmarks.synthetic_data import GAME, SEATS
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.ratings.fitting import refit
 from cardpit_workers.scheduler.matchmaker import Matchmaker
@@ -28,10 +28,10 @@ PAGES = {
     "Match list": "/matches/",
     "Match list, API": f"/api/v1/matches/?game={GAME}",
     "Bracket": "/tournaments/1/",
-    "Bracket, drawn afresh": "/tournaments/1/?view={unique}",
+    "Bracket, after a change": "/tournaments/1/?view={unique}",
     "Bracket, API": "/api/v1/tournaments/1/bracket/",
 }
-ROUNDS, EACH = 10, 10
+ROUNDS, REQUESTS_PER_ROUND = 10, 10
 SLOWDOWN, P95_SECONDS, REFIT_SECONDS = 2, 0.1, 5
 
 Times = dict[int, list[float]]
@@ -39,7 +39,7 @@ Times = dict[int, list[float]]
 
 
 def pages(servers: Servers) -> Iterator[Row]:
-    """By the clock, over HTTP, from `cardpit web`."""
+    """Times each page over HTTP from `cardpit web`, in wall time, at both sizes of arena."""
     databases, webs, addresses = history.arenas(servers), [], {}
     for size, database in databases.items():
         servers.use(database)
@@ -51,10 +51,10 @@ def pages(servers: Servers) -> Iterator[Row]:
             address = addresses[size] + path[1:].format(unique=next(numbers))
             http.get(address).raise_for_status()
 
-        return [_timed(get) for _ in range(EACH)]
+        return [_timed(get) for _ in range(REQUESTS_PER_ROUND)]
 
     numbers = count()
-    with until_done(*webs), httpx.Client(trust_env=False, timeout=60) as http:
+    with stop_on_exit(*webs), httpx.Client(trust_env=False, timeout=60) as http:
         for name, path in PAGES.items():
             ratio, times = _compare(partial(fetch, path), ROUNDS)
             few, many = (_queries(servers, databases[size], path) for size in (FEW, MANY))
@@ -65,11 +65,11 @@ def pages(servers: Servers) -> Iterator[Row]:
 
 
 def ratings(servers: Servers) -> Iterator[Row]:
-    databases, ladder = history.arenas(servers), Matchmaker()
+    databases, matchmaker = history.arenas(servers), Matchmaker()
     picked: dict[int, list[int]] = {size: [] for size in databases}
 
     def pick(size: int) -> None:
-        if (match := ladder.queue_next()) is None:
+        if (match := next(matchmaker.matches(), None)) is None:
             raise RuntimeError("the ladder has settled")
         picked[size].append(match.pk)
 
@@ -81,7 +81,7 @@ def ratings(servers: Servers) -> Iterator[Row]:
         return [_timed(partial(work, size)) for _ in range(times)]
 
     for name, work in ("Picking a match", pick), ("Claiming it and recording its result", record):
-        ratio, times = _compare(partial(on_its_database, work, EACH), ROUNDS)
+        ratio, times = _compare(partial(on_its_database, work, REQUESTS_PER_ROUND), ROUNDS)
         yield Row(name, str(ratio), f"{SLOWDOWN}x", ratio.middle <= SLOWDOWN, _medians(times))
     _, times = _compare(partial(on_its_database, lambda _: refit(GAME), 1), 3)
     worst = max(times[MANY])
@@ -93,13 +93,15 @@ def _compare(work: Callable[[int], list[float]], rounds: int) -> tuple[Ratio, Ti
     """A first round warms the caches, and does not count."""
     times: Times = {MANY: [], FEW: []}
 
-    def usual(size: int) -> float:
+    def median_time(size: int) -> float:
         times[size] += (latest := work(size))
         return median(latest)
 
     for size in times:
         work(size)
-    many, few = alternate({str(size): partial(usual, size) for size in times}, rounds).values()
+    many, few = alternate(
+        {str(size): partial(median_time, size) for size in times}, rounds
+    ).values()
     return Ratio.of(many, few), times
 
 

@@ -28,7 +28,7 @@ class Servers:
     """Starts Cardpit's own processes, on the database in use."""
 
     def use(self, database: str) -> None:
-        """Connects at once, so that no measurement pays for it."""
+        """Switches to this database and connects at once, so that no measurement pays for it."""
         connection.close()
         connection.settings_dict["NAME"] = database
         self.services.env["DATABASE_URL"] = self.postgres.url(database)
@@ -43,7 +43,7 @@ class Servers:
 
 @contextmanager
 def running() -> Iterator[Servers]:
-    """Once in a process, since Django is set up only once."""
+    """Starts the servers. Call it once in a process, since Django is set up only once."""
     with TemporaryDirectory() as folder, Postgres(durable=True) as postgres:
         services = Services(Path(folder))
         try:
@@ -61,7 +61,7 @@ def running() -> Iterator[Servers]:
 
 
 @contextmanager
-def until_done(*processes: Any) -> Iterator[None]:
+def stop_on_exit(*processes: Any) -> Iterator[None]:
     try:
         yield
     finally:
@@ -72,7 +72,7 @@ def until_done(*processes: Any) -> Iterator[None]:
 
 
 def cpu_seconds(pid: int) -> float:
-    """Of a process and all its descendants, past and present."""
+    """The CPU time of a process and all its descendants, past and present."""
     while True:
         try:
             family = [process := psutil.Process(pid), *process.children(recursive=True)]

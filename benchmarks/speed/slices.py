@@ -1,4 +1,4 @@
-"""Compares rates in alternating slices of one run, so that the machine's moods hit all alike."""
+"""Compares rates in alternating slices of one run, so that changes in load affect all alike."""
 
 import gc
 from collections.abc import Callable, Mapping, Sequence
@@ -23,7 +23,7 @@ class Ratio:
 
     @classmethod
     def of(cls, ours: Sequence[float], theirs: Sequence[float]) -> Self:
-        """Each round is compared only with its own neighbour in time."""
+        """Divides the two rates of each round, and summarises those ratios."""
         ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
         return cls(median(ratios), min(ratios), max(ratios))
 
@@ -45,7 +45,7 @@ def for_seconds(work: Work, seconds: float) -> Slice:
 
 
 def alternate(slices: Mapping[str, Slice], rounds: int) -> dict[str, list[float]]:
-    """Each one's rate in every round. They take turns to go first."""
+    """Runs every slice once a round, reversing the order each round. Returns their rates."""
     gc.collect()
     gc.freeze()  # or whoever allocates would pay for going through the others' objects
     rates: dict[str, list[float]] = {name: [] for name in slices}

@@ -9,9 +9,9 @@ from statistics import median
 
 from django.db.models import Max, Min
 
-from benchmarks.speed.history import sign_up
+from benchmarks.speed.history import create_ready_bot
 from benchmarks.speed.report import Row
-from benchmarks.speed.servers import EMPTY, Servers, until_done
+from benchmarks.speed.servers import EMPTY, Servers, stop_on_exit
 from benchmarks.speed.slices import Ratio, alternate
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.matches.models import Match
@@ -30,7 +30,7 @@ def scaling(servers: Servers) -> Iterator[Row]:
         return
     servers.copy(EMPTY, "cluster")
     source = Path(__file__).with_name("holdem_bot.py").read_bytes()
-    versions = [sign_up(name, GAME, source) for name in ("one", "two")]
+    versions = [create_ready_bot(name, GAME, source) for name in ("one", "two")]
     Bot.objects.filter(house="").update(paused=True)  # so that the ladder adds no matches
 
     def matches_a_minute(workers: int) -> float:
@@ -39,14 +39,14 @@ def scaling(servers: Servers) -> Iterator[Row]:
             servers.services.start("taskset", "-c", str(core), *command, ready="is ready")[0]
             for core in cores[:workers]
         ]
-        with until_done(*started):
+        with stop_on_exit(*started):
             queued = [
                 create_match(GAME, versions, kind=Match.Kind.CHALLENGE, rated=False).pk
                 for _ in range(workers * MATCHES_A_WORKER)
             ]
             return 60 * len(queued) / _seconds_to_play(queued)
 
-    with until_done(servers.services.scheduler()):
+    with stop_on_exit(servers.services.scheduler()):
         slices = {str(workers): partial(matches_a_minute, workers) for workers in (2, 1)}
         two, one = alternate(slices, ROUNDS).values()
     ratio, rates = Ratio.of(two, one), f"{median(two):.0f} and {median(one):.0f} matches a minute"

@@ -147,7 +147,7 @@ def arena(owner, other, staff, house):
     version, cup, private = ready_version(owner), started(owner, 4), started(owner, 2, private=True)
     running = steps.claim(ladder_match(version, house["basic"]).pk, "worker")
     crashed = play(ladder_match(version, house["basic"]), [CRASH, 0], [OUTPUT, ""])
-    visitor = playing.Player(None, "visitor", "")
+    visitor = playing.PracticeUser(None, "visitor", "")
     issue_token(owner)
     ids = {
         "bot": version.bot_id,
@@ -160,7 +160,7 @@ def arena(owner, other, staff, house):
         "cup": cup.pk,
         "private": private.pk,
         "open": organise(owner, 2).pk,
-        "practice": playing.sit_down(visitor, "hearts", 4, {}, "basic").pk,
+        "practice": playing.create_game(visitor, "hearts", 4, {}, "basic").pk,
         "welcome": recover(User.objects.create_user("pupil").username, "").link,
     }
     users = dict(zip(CALLERS, (None, other, owner, staff), strict=True))

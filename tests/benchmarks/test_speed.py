@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.speed import __main__ as command
 from benchmarks.speed import matches, peers
-from benchmarks.speed.playing import HOLDEM, four_choices, midway, random_play
+from benchmarks.speed.playing import HOLDEM, four_choices, mid_game_table, random_play
 from benchmarks.speed.report import Row
 from benchmarks.speed.slices import Ratio, alternate
 from cardpit import new_game
@@ -32,13 +32,16 @@ def test_holdem_is_played_with_the_peers_four_choices():
 def test_both_engines_count_a_decision_for_each_card_of_hearts():
     assert random_play("hearts", 4, {"max_deals": 1, "passing": False})() == 52
     assert peers.open_spiel("hearts")() in (52, 52 + 12)  # it passes one card at a time
-    assert len(midway("hearts", 4, {"max_deals": 1, "passing": False}, 0).view(0).hand) in (6, 7)
+    assert len(mid_game_table("hearts", 4, {"max_deals": 1, "passing": False}, 0).view(0).hand) in (
+        6,
+        7,
+    )
 
 
 def test_a_match_that_is_frozen_for_its_peer_ends_without_a_fault():
     def match(while_frozen):
         return matches.play("texas_holdem", [matches.HOLDEM_BOT] * 2, 1, {"hands": 2}, while_frozen)
 
-    cost, rate = matches.taking_turns(match, random_play("hearts", 4, {}))
+    cost, rate = matches.interleaved_with_peer(match, random_play("hearts", 4, {}))
     assert cost.decisions >= 2
     assert min(rate, cost.runner_bytes, cost.record_bytes) > 0

@@ -21,7 +21,9 @@ def test_a_bot_that_never_slips_cancels_itself_out():
 @pytest.mark.slow
 def test_the_simulated_ladder_rests_and_would_notice_intervals_that_are_too_narrow(monkeypatch):
     def share_covered():
-        intervals, _ = rating_intervals.measure(rating_intervals.Scene(4, 20, 250), 40, Random(1))
+        intervals, _ = rating_intervals.measure(
+            rating_intervals.Scenario(4, 20, 250), 40, Random(1)
+        )
         return np.mean([covers for covers, _ in intervals])
 
     def overconfident(*arguments):
@@ -35,6 +37,6 @@ def test_the_simulated_ladder_rests_and_would_notice_intervals_that_are_too_narr
 
 
 def test_an_edge_that_is_plain_to_see_is_found_in_the_first_batch():
-    trials = verdicts.Trials("war", runs=3)
+    trials = verdicts.Simulation("war", runs=3)
     assert trials.compare(np.array([100.0])) == [("better", 32)] * 3
-    assert trials.students(np.array([100.0, 101.0])) == (1, 1)
+    assert trials.t_interval_error_rates(np.array([100.0, 101.0])) == (1, 1)

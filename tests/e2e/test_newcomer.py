@@ -30,13 +30,13 @@ def test_a_newcomer_drops_the_starter_and_watches_its_rating_appear(services):
         expect(page.locator("h1")).to_have_text("dabbler")
         page.evaluate("window.neverReloaded = true")
 
-        expect(page.locator(".journey")).to_contain_text("Rated", timeout=TIMEOUT_MS)
-        figures = page.locator("#career .figures")
+        expect(page.locator(".status-steps")).to_contain_text("Rated", timeout=TIMEOUT_MS)
+        figures = page.locator("#rating-history .figures")
         expect(figures).to_contain_text(
             re.compile(r"Rating\s*\d+ -?\d+ to \d+"), timeout=TIMEOUT_MS
         )
         expect(page.get_by_role("img", name="Elo went from 1000")).to_be_visible()
-        expect(page.locator("#rivals")).to_contain_text("house bot")
+        expect(page.locator("#opponents")).to_contain_text("house bot")
         assert page.evaluate("window.neverReloaded")
 
         page.get_by_role("link", name="Leaderboard").click()

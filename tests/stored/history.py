@@ -57,7 +57,7 @@ def create_history():
     # One is left in play, as by a power cut.
     running = _tournament(north, [newer, second], format="round_robin", private=True)
     steps.claim(running.fixtures.first().match_id, "lost:1")
-    human_game = playing.sit_down(playing.Player(north, "", ""), "golf", 1, {}, "basic")
+    human_game = playing.create_game(playing.PracticeUser(north, "", ""), "golf", 1, {}, "basic")
     for game in rated_games():
         rebuild(game)
 

@@ -14,7 +14,7 @@ from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.matches.models import Match
 from cardpit_workers.broker import app
-from cardpit_workers.runner.job import Job, Report
+from cardpit_workers.runner.job import Job, JobResult
 from cardpit_workers.runner.process import RunnerLost, run_job
 from cardpit_workers.worker import failures
 from cardpit_workers.worker.job_setup import prepare_job
@@ -72,7 +72,7 @@ def _attempt(claim: Claim) -> None:
             failures.report_error(claim, error)
 
 
-def _play(job: Job, lease: Lease) -> Report:
+def _play(job: Job, lease: Lease) -> JobResult:
     """Step 4: has a runner process referee the match."""
     close_db_connection()  # it might not outlast the match, and the lease has its own
     try:
@@ -84,7 +84,7 @@ def _play(job: Job, lease: Lease) -> Report:
     return report
 
 
-def _record(claim: Claim, job: Job, report: Report) -> bool:
+def _record(claim: Claim, job: Job, report: JobResult) -> bool:
     """Step 5: stores the record and the result, and rates the match. False if it did not count."""
     return failures.retry_during_outage(
         lambda: steps.finish(claim, report.result, job.record, report.logs, report.deal_scores)

@@ -7,7 +7,7 @@ from django.db import IntegrityError, transaction
 from knox.models import AuthToken
 
 from cardpit_arena.accounts.models import NAME_TAKEN, User
-from cardpit_arena.common.errors import refusal
+from cardpit_arena.common.errors import field_error
 
 REGISTRATION_CLOSED = "Registration is closed. Ask whoever runs this arena for a sign-in link."
 
@@ -27,7 +27,7 @@ def register(username: str, password: str) -> User:
         with transaction.atomic():
             user.save()
     except IntegrityError as error:
-        raise refusal("username", NAME_TAKEN, "taken") from error
+        raise field_error("username", NAME_TAKEN, "taken") from error
     return user
 
 

@@ -13,7 +13,7 @@ from rest_framework.views import APIView
 
 from cardpit_arena.accounts import services
 from cardpit_arena.api.authentication import BearerTokenAuthentication
-from cardpit_arena.api.base import Serializer, read
+from cardpit_arena.api.base import Serializer, validated_data
 
 
 class CredentialsSerializer(Serializer):
@@ -37,7 +37,7 @@ class RegisterView(AuthView):
     @extend_schema(request=CredentialsSerializer, responses={201: TokenSerializer}, auth=[])
     def post(self, request: Request) -> Response:
         """Makes an account and its first token."""
-        user = services.register(**read(CredentialsSerializer, request))
+        user = services.register(**validated_data(CredentialsSerializer, request))
         return Response({"token": services.issue_token(user)}, status=201)
 
 
@@ -45,7 +45,7 @@ class TokenView(AuthView):
     @extend_schema(request=CredentialsSerializer, responses=TokenSerializer, auth=[])
     def post(self, request: Request) -> Response:
         """Makes another token. It is shown once, and lasts until it is revoked."""
-        user = authenticate(request, **read(CredentialsSerializer, request))
+        user = authenticate(request, **validated_data(CredentialsSerializer, request))
         if getattr(request, "axes_locked_out", False):
             wait = settings.AXES_COOLOFF_TIME.total_seconds()
             raise exceptions.Throttled(wait, "Too many wrong passwords.", "locked_out")

@@ -32,17 +32,19 @@ class BaseViewSet(viewsets.GenericViewSet[Any]):
         """The caller, where the permissions have already required one."""
         return cast(User, self.request.user)
 
-    def show(self, instance: Any, status: int = 200) -> Response:
+    def object_response(self, instance: Any, status: int = 200) -> Response:
         """Responds with one serialized object."""
         return Response(self.get_serializer(instance).data, status=status)
 
-    def page(self, items: Any) -> Response:
+    def paginated_response(self, items: Any) -> Response:
         """Responds with one page of a serialized list."""
         page = self.paginate_queryset(items)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 
-def read(serializer_class: type[Serializer], request: Request, *, partial: bool = False) -> Any:
+def validated_data(
+    serializer_class: type[Serializer], request: Request, *, partial: bool = False
+) -> Any:
     """The request's validated body. Raises DRF's ValidationError."""
     serializer = serializer_class(data=request.data, partial=partial)
     serializer.is_valid(raise_exception=True)

@@ -14,10 +14,17 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from cardpit_arena.api.base import BaseViewSet, Serializer, download, game_filter, id_field, read
+from cardpit_arena.api.base import (
+    BaseViewSet,
+    Serializer,
+    download,
+    game_filter,
+    id_field,
+    validated_data,
+)
 from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.errors import blame
+from cardpit_arena.common.errors import as_field_error
 from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.ratings.queries import rating_history
 from cardpit_engine.catalog import rules_for
@@ -105,36 +112,36 @@ class BotViewSet(BaseViewSet):
 
     def list(self, request: Request) -> Response:
         """Every bot, oldest first."""
-        return self.page(self.filter_queryset(self.get_queryset()))
+        return self.paginated_response(self.filter_queryset(self.get_queryset()))
 
     def retrieve(self, request: Request, id: int) -> Response:
         """One bot. Poll it to see `latest_version` pass its trials."""
-        return self.show(self.get_object())
+        return self.object_response(self.get_object())
 
     @extend_schema(request={"multipart/form-data": NewBotSerializer})
     def create(self, request: Request) -> Response:
         """Uploads a new bot, and queues a trial in each of its games."""
-        data = read(NewBotSerializer, request)
+        data = validated_data(NewBotSerializer, request)
         file = data["file"]
         bot = upload_bot(self.user, data["name"], data["games"], file, file.name)
-        return self.show(bot, status=201)
+        return self.object_response(bot, status=201)
 
     @extend_schema(request=BotChangeSerializer)
     def partial_update(self, request: Request, id: int) -> Response:
         """Changes one of the caller's bots."""
         bot = self.get_object()
         permissions.require_owner(request.user, bot)
-        changes = read(BotChangeSerializer, request, partial=True)
-        return self.show(services.update_bot(bot, **changes))
+        changes = validated_data(BotChangeSerializer, request, partial=True)
+        return self.object_response(services.update_bot(bot, **changes))
 
     @extend_schema(parameters=[OpenApiParameter("game")], responses=RatingStepSerializer(many=True))
     @action(detail=True, serializer_class=RatingStepSerializer, filter_backends=[])
     def ratings(self, request: Request, id: int) -> Response:
         """The bot's Elo after each rated match, by game and then oldest first."""
         if game := request.query_params.get("game"):
-            with blame("game"):
+            with as_field_error("game"):
                 rules_for(game)
-        return self.page(rating_history(self.get_object(), game or None))
+        return self.paginated_response(rating_history(self.get_object(), game or None))
 
 
 class VersionViewSet(BaseViewSet):
@@ -149,19 +156,19 @@ class VersionViewSet(BaseViewSet):
 
     def list(self, request: Request, bot: int) -> Response:
         """The bot's versions, newest first."""
-        return self.page(self.filter_queryset(self.get_queryset()))
+        return self.paginated_response(self.filter_queryset(self.get_queryset()))
 
     def retrieve(self, request: Request, bot: int, id: int) -> Response:
         """One version."""
-        return self.show(self.get_object())
+        return self.object_response(self.get_object())
 
     @extend_schema(request={"multipart/form-data": UploadSerializer})
     def create(self, request: Request, bot: int) -> Response:
         """Adds a version. It takes over once it has passed its trials."""
         parent = self.bot()
         permissions.require_owner(request.user, parent)
-        file = read(UploadSerializer, request)["file"]
-        return self.show(upload_version(parent, file, file.name), status=201)
+        file = validated_data(UploadSerializer, request)["file"]
+        return self.object_response(upload_version(parent, file, file.name), status=201)
 
     @extend_schema(responses={(200, "application/zip"): bytes})
     @action(detail=True, permission_classes=[IsAuthenticated])

@@ -9,7 +9,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, views
 from rest_framework.fields import get_error_detail
 
-from cardpit_arena.common.error_responses import Problem, error_response, refuse
+from cardpit_arena.common.error_responses import Problem, error_response, simple_error_response
 from cardpit_arena.common.errors import OverQuota
 
 
@@ -56,4 +56,4 @@ def _problems(detail: Any, field: str | None = None) -> Iterator[Problem]:
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
     hint = "/api/docs/ lists them." if request.path.endswith("/") else "Routes end in a slash."
-    return refuse(request.path, 404, "not_found", f"There is no such route. {hint}")
+    return simple_error_response(request.path, 404, "not_found", f"There is no such route. {hint}")

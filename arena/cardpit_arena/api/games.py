@@ -75,7 +75,7 @@ class GameViewSet(BaseViewSet):
     @action(detail=True, serializer_class=StandingSerializer)
     def ratings(self, request: Request, id: str) -> Response:
         """The game's leaderboard."""
-        return self.page(LazyLeaderboard(_game_or_404(id)))
+        return self.paginated_response(LazyLeaderboard(_game_or_404(id)))
 
 
 def _game_or_404(game: str) -> str:

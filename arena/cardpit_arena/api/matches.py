@@ -21,7 +21,7 @@ from cardpit_arena.api.base import (
     game_filter,
     id_field,
     id_filter,
-    read,
+    validated_data,
 )
 from cardpit_arena.api.errors import Expired, NotEnded
 from cardpit_arena.lifecycle import steps
@@ -137,18 +137,18 @@ class MatchViewSet(BaseViewSet):
 
     def list(self, request: Request) -> Response:
         """Matches, newest first. Trials are left out; `kind=trial` lists the caller's own."""
-        return self.page(self.filter_queryset(self.get_list_queryset()))
+        return self.paginated_response(self.filter_queryset(self.get_list_queryset()))
 
     def retrieve(self, request: Request, id: int) -> Response:
         """One match. Its seed is null until it has ended."""
-        return self.show(self.get_object())
+        return self.object_response(self.get_object())
 
     @extend_schema(request=ChallengeSerializer)
     def create(self, request: Request) -> Response:
         """Queues an unrated challenge between the active versions of any bots."""
-        data = read(ChallengeSerializer, request)
+        data = validated_data(ChallengeSerializer, request)
         match = steps.queue_challenge(self.user, data["game"], data["bots"])
-        return self.show(queries.matches().get(pk=match.pk), status=201)
+        return self.object_response(queries.matches().get(pk=match.pk), status=201)
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
     @action(detail=True)
@@ -177,4 +177,4 @@ class MatchViewSet(BaseViewSet):
         if not match.ended:
             raise NotEnded
         logs = permissions.readable_logs(self.user, match)
-        return self.page([{"entrant": entrant, "log": log} for entrant, log in logs])
+        return self.paginated_response([{"entrant": entrant, "log": log} for entrant, log in logs])

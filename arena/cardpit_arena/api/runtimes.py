@@ -61,4 +61,4 @@ class RuntimeViewSet(BaseViewSet):
 
     def list(self, request: Request) -> Response:
         """The runtimes that have passed their self-test on this arena's workers."""
-        return self.page(offered())
+        return self.paginated_response(offered())

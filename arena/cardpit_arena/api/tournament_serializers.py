@@ -11,7 +11,7 @@ from cardpit_arena.api.base import Serializer, id_field
 from cardpit_arena.tournaments import permissions, queries
 from cardpit_arena.tournaments.models import AuditLine, Entry, Tournament
 from cardpit_arena.tournaments.plans import PLAN_SETTINGS, Plan
-from cardpit_engine.tournaments import FORMATS, MAX_ENTRIES, Setting, all_format_settings
+from cardpit_engine.tournaments import MAX_ENTRIES, TOURNAMENT_FORMATS, Setting, all_format_settings
 
 
 class OptionalBooleanField(serializers.BooleanField):
@@ -50,7 +50,7 @@ class PlanSerializer(Serializer):
         return {
             "name": serializers.CharField(),
             "game": serializers.CharField(),
-            "format": serializers.ChoiceField(list(FORMATS)),
+            "format": serializers.ChoiceField(list(TOURNAMENT_FORMATS)),
             **{name: _setting_field(setting) for name, setting in format_settings},
             "options": serializers.DictField(
                 required=False, help_text="Changes to the ladder's options."
@@ -82,8 +82,8 @@ class TournamentSerializer(serializers.ModelSerializer[Tournament]):
         ]
 
     def get_join_code(self, tournament: Tournament) -> str | None:
-        can_manage = permissions.may_manage(self.context["request"].user, tournament)
-        return tournament.join_code if can_manage else None
+        may_manage = permissions.may_manage(self.context["request"].user, tournament)
+        return tournament.join_code if may_manage else None
 
 
 class EstimateSerializer(Serializer):

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cardpit_arena.api import tournament_serializers as serializers
-from cardpit_arena.api.base import BaseViewSet, game_filter, read
+from cardpit_arena.api.base import BaseViewSet, game_filter, validated_data
 from cardpit_arena.tournaments import entries, queries, reports, services, stream
 from cardpit_arena.tournaments.export import standings_csv
 from cardpit_arena.tournaments.models import Tournament
@@ -60,37 +60,37 @@ class TournamentViewSet(BaseViewSet):
     def get_serializer_class(self) -> Any:
         return serializers.TournamentSerializer if self.action == "list" else self.serializer_class
 
-    def show_reloaded(self, tournament: Tournament, status: int = 200) -> Response:
+    def reloaded_response(self, tournament: Tournament, status: int = 200) -> Response:
         """Responds with the tournament, fetched again for its current `entry_count`."""
-        return self.show(self.get_queryset().get(pk=tournament.pk), status)
+        return self.object_response(self.get_queryset().get(pk=tournament.pk), status)
 
     def list(self, request: Request) -> Response:
         """The tournaments that the caller may see, newest first."""
-        return self.page(self.filter_queryset(self.get_queryset()))
+        return self.paginated_response(self.filter_queryset(self.get_queryset()))
 
     def retrieve(self, request: Request, id: int) -> Response:
         """One tournament."""
-        return self.show(self.get_object())
+        return self.object_response(self.get_object())
 
     @extend_schema(request=serializers.PlanSerializer)
     def create(self, request: Request) -> Response:
         """Opens a tournament for entries, with the caller as its organiser."""
-        plan = read(serializers.PlanSerializer, request)
-        return self.show_reloaded(services.create(self.user, plan), 201)
+        plan = validated_data(serializers.PlanSerializer, request)
+        return self.reloaded_response(services.create(self.user, plan), 201)
 
     # Entering
 
     @post_action(serializers.JoinSerializer, detail=False)
     def join(self, request: Request) -> Response:
         """Lets the caller see and enter the private tournament that has this code."""
-        code = read(serializers.JoinSerializer, request)["code"]
-        return self.show_reloaded(entries.join(self.user, code))
+        code = validated_data(serializers.JoinSerializer, request)["code"]
+        return self.reloaded_response(entries.join(self.user, code))
 
     @extend_schema(responses=serializers.EntrySerializer(many=True))
     @action(detail=True, serializer_class=serializers.EntrySerializer, filter_backends=[])
     def entries(self, request: Request, id: int) -> Response:
         """The entries, by seed."""
-        return self.page(reports.entries_of(self.get_object()))
+        return self.paginated_response(reports.entries_of(self.get_object()))
 
     @extend_schema(
         request=serializers.BotChoiceSerializer, responses={201: serializers.EntrySerializer}
@@ -98,46 +98,58 @@ class TournamentViewSet(BaseViewSet):
     @entries.mapping.post
     def enter(self, request: Request, id: int) -> Response:
         """Enters one of the caller's bots. The organiser may also enter house bots."""
-        tournament, bot = self.get_object(), read(serializers.BotChoiceSerializer, request)["bot"]
-        return self.show(entries.enter(self.user, tournament, bot), 201)
+        tournament, bot = (
+            self.get_object(),
+            validated_data(serializers.BotChoiceSerializer, request)["bot"],
+        )
+        return self.object_response(entries.enter(self.user, tournament, bot), 201)
 
     @post_action(serializers.BotChoiceSerializer)
     def withdraw(self, request: Request, id: int) -> Response:
         """Takes a bot out. Its remaining matches are walkovers."""
-        tournament, bot = self.get_object(), read(serializers.BotChoiceSerializer, request)["bot"]
-        return self.show_reloaded(entries.withdraw(self.user, tournament, bot))
+        tournament, bot = (
+            self.get_object(),
+            validated_data(serializers.BotChoiceSerializer, request)["bot"],
+        )
+        return self.reloaded_response(entries.withdraw(self.user, tournament, bot))
 
     # Organising
 
     @post_action(serializers.SeedsSerializer)
     def seeds(self, request: Request, id: int) -> Response:
         """Seeds the entries by hand."""
-        tournament, bots = self.get_object(), read(serializers.SeedsSerializer, request)["bots"]
-        return self.show_reloaded(services.set_seeds(self.user, tournament, bots))
+        tournament, bots = (
+            self.get_object(),
+            validated_data(serializers.SeedsSerializer, request)["bots"],
+        )
+        return self.reloaded_response(services.set_seeds(self.user, tournament, bots))
 
     @post_action(None)
     def start(self, request: Request, id: int) -> Response:
         """Closes the entries, pins their versions and queues the first matches."""
-        return self.show_reloaded(services.start(self.user, self.get_object()))
+        return self.reloaded_response(services.start(self.user, self.get_object()))
 
     @post_action(None)
     def cancel(self, request: Request, id: int) -> Response:
         """Ends the tournament without a result."""
-        return self.show_reloaded(services.cancel(self.user, self.get_object()))
+        return self.reloaded_response(services.cancel(self.user, self.get_object()))
 
     @post_action(serializers.DisqualificationSerializer)
     def disqualify(self, request: Request, id: int) -> Response:
         """Takes a bot out, and puts it last."""
-        tournament, given = self.get_object(), read(serializers.DisqualificationSerializer, request)
-        return self.show_reloaded(
+        tournament, given = (
+            self.get_object(),
+            validated_data(serializers.DisqualificationSerializer, request),
+        )
+        return self.reloaded_response(
             entries.disqualify(self.user, tournament, given["bot"], given["reason"])
         )
 
     @post_action(serializers.VoidSerializer)
     def void(self, request: Request, id: int) -> Response:
         """Voids a match and has it played again, with whatever the replay changes."""
-        tournament, given = self.get_object(), read(serializers.VoidSerializer, request)
-        return self.show_reloaded(
+        tournament, given = self.get_object(), validated_data(serializers.VoidSerializer, request)
+        return self.reloaded_response(
             services.void_match(self.user, tournament, given["match"], given["reason"])
         )
 
@@ -146,17 +158,19 @@ class TournamentViewSet(BaseViewSet):
     @list_action(serializers.PairingSerializer)
     def bracket(self, request: Request, id: int) -> Response:
         """Every pairing so far, in playing order."""
-        return self.page(reports.report(self.get_object()).pairings)
+        return self.paginated_response(reports.report(self.get_object()).pairings)
 
     @list_action(serializers.PlaceSerializer)
     def standings(self, request: Request, id: int) -> Response:
         """The places. Until the end of a knockout, all who are still in share first."""
-        return self.page(reports.report(self.get_object()).standings)
+        return self.paginated_response(reports.report(self.get_object()).standings)
 
     @list_action(serializers.AuditLineSerializer)
     def audit(self, request: Request, id: int) -> Response:
         """What has been done to the tournament, and by whom, oldest first."""
-        return self.page(self.get_object().audit.select_related("actor").order_by("id"))
+        return self.paginated_response(
+            self.get_object().audit.select_related("actor").order_by("id")
+        )
 
     @extend_schema(responses={(200, "text/csv"): bytes})
     @action(detail=True, filter_backends=[])

@@ -5,7 +5,6 @@ from django.db import transaction
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
-RESERVED_NAMES = HOUSE_BOTS
 # `search` takes hundreds of times as long as these, so it plays only when somebody asks for it.
 LADDER_HOUSE_BOTS = ("random", "basic")
 

@@ -33,6 +33,11 @@ def may_inspect(viewer: Viewer, bot: Owned) -> bool:
     return viewer.is_staff or owns(viewer, bot)
 
 
+def require_may_inspect(viewer: Viewer, bot: Owned) -> None:
+    if not may_inspect(viewer, bot):
+        raise PermissionDenied("A bot's output can quote its code, so only its owner may read it.")
+
+
 def visible_error(viewer: Viewer, version: BotVersion) -> str | None:
     """Why a version was rejected: in full for its owner and staff, else the fault's kind."""
     if version.fault_kind and not may_inspect(viewer, version.bot):

@@ -10,7 +10,7 @@ from cardpit.packing import Package
 from cardpit.runtimes.base import version_numbers
 from cardpit.runtimes.registry import REGISTRY
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.common.errors import refusal
+from cardpit_arena.common.errors import field_error
 from cardpit_arena.operations.models import Worker
 
 # How long a worker's runtimes stay on offer after it was last seen. It is counted back from when
@@ -62,7 +62,7 @@ def check_offered(package: Package) -> None:
         return
     else:
         message = runtime.explain_unmet_needs(needs, versions[name])
-    raise refusal("file", message, "runtime")
+    raise field_error("file", message, "runtime")
 
 
 def runnable_now() -> QuerySet[BotVersion]:

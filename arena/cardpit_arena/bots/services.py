@@ -19,12 +19,12 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import validation
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion
 from cardpit_arena.bots.runtimes import check_offered
-from cardpit_arena.common.errors import blame, refusal
+from cardpit_arena.common.errors import as_field_error, field_error
 
 
 def pack(file: BinaryIO, filename: str) -> Package:
     """Reads an upload, and refuses one that no worker could run."""
-    with blame("file", BadUpload):
+    with as_field_error("file", BadUpload):
         package = pack_upload(file, filename)
     check_offered(package)
     return package
@@ -68,7 +68,7 @@ def update_bot(
     if active_version is not None:
         _activate(bot, _ready_version(bot, active_version))
     if paused and not bot.paused:
-        raise refusal("paused", "Only the arena pauses a bot. To stop it playing, retire it.")
+        raise field_error("paused", "Only the arena pauses a bot. To stop it playing, retire it.")
     if paused is False:
         _resume(bot)
     if retired is not None:
@@ -115,7 +115,7 @@ def _resume(bot: Bot) -> None:
 
 def _owner_of(bot: Bot) -> User:
     if bot.owner is None:
-        raise refusal("__all__", f"{bot} is a house bot, and cannot be changed.", "house")
+        raise field_error("__all__", f"{bot} is a house bot, and cannot be changed.", "house")
     return bot.owner
 
 
@@ -151,7 +151,9 @@ def _set_games(bot: Bot, games: Collection[str]) -> None:
 def _ready_version(bot: Bot, version_id: int) -> BotVersion:
     version = bot.versions.filter(pk=version_id).first()
     if version is None:
-        raise refusal("active_version", f"{bot} has no version with the id {version_id}.")
+        raise field_error("active_version", f"{bot} has no version with the id {version_id}.")
     if version.status != BotVersion.Status.READY:
-        raise refusal("active_version", f"{version} is {version.status}. Choose one that is ready.")
+        raise field_error(
+            "active_version", f"{version} is {version.status}. Choose one that is ready."
+        )
     return version

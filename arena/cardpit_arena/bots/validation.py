@@ -8,30 +8,30 @@ from django.conf import settings
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots.house import RESERVED_NAMES
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.errors import OverQuota, blame, refusal
+from cardpit_arena.common.errors import OverQuota, as_field_error, field_error
 from cardpit_engine.catalog import rules_for
+from cardpit_engine.matches.house_bots import HOUSE_BOTS
 
 
 def check_games(games: Collection[str]) -> None:
     if not games:
-        raise refusal("games", "Name at least one game.", "required")
-    with blame("games"):
+        raise field_error("games", "Name at least one game.", "required")
+    with as_field_error("games"):
         for game in games:
             rules_for(game)
 
 
 def check_name(bot: Bot) -> None:
     if not bot.name.isprintable():
-        raise refusal("name", "A name is one line of printable characters.")
+        raise field_error("name", "A name is one line of printable characters.")
     bot.clean_fields()
-    if _folded(bot.name) in RESERVED_NAMES:
-        raise refusal("name", f"{bot} is a house bot's name. Choose another.", "reserved")
+    if _folded(bot.name) in HOUSE_BOTS:
+        raise field_error("name", f"{bot} is a house bot's name. Choose another.", "reserved")
     for other in Bot.objects.filter(owner=bot.owner):
         if _folded(other.name) == _folded(bot.name):
             message = f"You already have a bot called {other}. Add a version to it, or rename this."
-            raise refusal("name", message, "taken")
+            raise field_error("name", message, "taken")
 
 
 def _folded(name: str) -> str:

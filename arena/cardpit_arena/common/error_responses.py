@@ -17,7 +17,7 @@ def error_response(status: int, problems: list[Problem]) -> JsonResponse:
     return JsonResponse({"errors": problems}, status=status)
 
 
-def refuse(path: str, status: int, code: str, message: str) -> HttpResponse:
+def simple_error_response(path: str, status: int, code: str, message: str) -> HttpResponse:
     """An error response that names no field: JSON under /api/, plain text elsewhere."""
     if path.startswith(API_PREFIX):
         return error_response(status, [Problem(field=None, code=code, message=message)])

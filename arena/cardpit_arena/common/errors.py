@@ -16,22 +16,22 @@ class OverQuota(ValidationError):
         super().__init__(message, code="quota")
 
 
-def refusal(field: str, message: str, code: str = "invalid") -> ValidationError:
+def field_error(field: str, message: str, code: str = "invalid") -> ValidationError:
     """A ValidationError with one message for one field."""
     return ValidationError({field: ValidationError(message, code=code)})
 
 
 @contextmanager
-def blame(field: str, cause: type[Exception] = BadSetup) -> Iterator[None]:
+def as_field_error(field: str, cause: type[Exception] = BadSetup) -> Iterator[None]:
     """Re-raises a `cause` as a ValidationError for `field`, keeping its message."""
     try:
         yield
     except cause as error:
-        raise refusal(field, str(error)) from error
+        raise field_error(field, str(error)) from error
 
 
 @contextmanager
-def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+def add_errors_to(form: forms.BaseForm) -> Iterator[None]:
     """Adds a ValidationError raised in the block to the form's errors, and suppresses it."""
     try:
         yield

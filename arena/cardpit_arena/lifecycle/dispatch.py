@@ -30,18 +30,17 @@ def any_queued() -> bool:
     return Match.objects.queued().exists()
 
 
-def count_sent(resend_after: timedelta) -> int:
-    """Counts the sent matches that no worker has claimed yet.
+def count_sent() -> int:
+    """Counts the sent matches that no worker has claimed yet."""
+    return Match.objects.queued().filter(sent_at__isnull=False).count()
 
-    Those sent more than `resend_after` ago may have been lost, so they are marked unsent instead.
-    """
-    sent = dict(Match.objects.queued().filter(sent_at__isnull=False).values_list("pk", "sent_at"))
-    cutoff = timezone.now() - resend_after
-    lost = [pk for pk, sent_at in sent.items() if sent_at and sent_at < cutoff]
+
+def mark_lost_unsent(timeout: timedelta) -> None:
+    """Marks unsent the matches sent more than `timeout` ago, whose messages may have been lost."""
+    lost = Match.objects.queued().filter(sent_at__lt=timezone.now() - timeout)
     # One at a time: locking several at once could deadlock with a tournament that does.
-    for pk in lost:
-        Match.objects.queued().filter(pk=pk, sent_at__lt=cutoff).update(sent_at=None)
-    return len(sent) - len(lost)
+    for pk in list(lost.values_list("pk", flat=True)):
+        lost.filter(pk=pk).update(sent_at=None)
 
 
 def unsent(workers: Sequence[Worker] = (), *, only_retries: bool = False) -> list[Unsent]:

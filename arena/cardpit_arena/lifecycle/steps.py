@@ -25,7 +25,7 @@ from django.utils import timezone
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.common.errors import blame
+from cardpit_arena.common.errors import as_field_error
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.matches import challenges, pausing, trials
@@ -55,7 +55,7 @@ def queue_challenge(user: User, game: str, bot_ids: Sequence[int]) -> Match:
     """Queues an unrated match. Raises ValidationError, keyed by `game` or `bots`."""
     versions = challenges.versions_for(game, bot_ids)
     challenges.check_quota(user)
-    with blame("bots"):
+    with as_field_error("bots"):
         return create_match(
             game, versions, kind=Match.Kind.CHALLENGE, rated=False, requested_by=user
         )
@@ -149,9 +149,9 @@ def _count_result(
         match.sequence = rate_match(match, entrants)
     match.record = claim.record_name
     end_match(match, Match.Status.FINISHED)
-    pausing.review(match)
+    pausing.update_paused_bots(match)
     if match.kind == Match.Kind.TRIAL:
-        trials.judge(match, entrants[0])
+        trials.apply_result(match, entrants[0])
     return True
 
 

@@ -21,7 +21,7 @@ from django.utils import timezone
 
 from cardpit_arena.maintenance import archive, tables
 from cardpit_arena.maintenance.archive import BackupError, Writer
-from cardpit_arena.maintenance.tables import Row, Table
+from cardpit_arena.maintenance.tables import DatabaseTable, Row
 
 FORMAT = 1
 CHUNK_BYTES = 2**20
@@ -93,7 +93,7 @@ def _snapshot() -> Iterator[None]:
         sqlite.transaction_mode = previous
 
 
-def _header_and_tables() -> tuple[dict[str, Any], dict[str, Table]]:
+def _header_and_tables() -> tuple[dict[str, Any], dict[str, DatabaseTable]]:
     """The backup's header, and the tables that go into the backup."""
     if not (migrations := tables.applied()):
         raise BackupError(
@@ -139,7 +139,7 @@ def _array(lines: list[str]) -> bytes:
     return ("[" + ",\n".join(lines) + "]\n").encode()
 
 
-def _files_named_by(table: Table) -> Iterator[tuple[str, str, int, str]]:
+def _files_named_by(table: DatabaseTable) -> Iterator[tuple[str, str, int, str]]:
     """Yields (table, field, row's key, file's name), once for each file that the rows name."""
     for field_name in table.file_fields:
         named = table.rows.exclude(**{field_name: ""}).order_by(field_name)
@@ -149,7 +149,7 @@ def _files_named_by(table: Table) -> Iterator[tuple[str, str, int, str]]:
 
 
 def _add_file(
-    writer: Writer, summary: Summary, table: Table, field_name: str, key: int, name: str
+    writer: Writer, summary: Summary, table: DatabaseTable, field_name: str, key: int, name: str
 ) -> None:
     """Copies a file into the backup, or notes it as missing or as expired since the snapshot."""
     try:

@@ -26,7 +26,7 @@ from cardpit_arena.common.database import migration_lock
 from cardpit_arena.maintenance import archive, tables
 from cardpit_arena.maintenance.archive import BackupError
 from cardpit_arena.maintenance.backup import FORMAT, SUMMARY_TABLES, Summary
-from cardpit_arena.maintenance.tables import Migration, Table
+from cardpit_arena.maintenance.tables import DatabaseTable, Migration
 
 MAX_IN_MEMORY_BYTES = 2**23
 MALFORMED_ERRORS = (
@@ -109,7 +109,7 @@ def _require_empty(present: set[str], advice: str) -> None:
             raise BackupError(f"this arena already has {what}. {advice}")
 
 
-def _create_tables(migrations: list[Migration]) -> dict[str, Table]:
+def _create_tables(migrations: list[Migration]) -> dict[str, DatabaseTable]:
     """Applies these migrations, and returns their tables, empty."""
     executor = MigrationExecutor(connection)
     graph = executor.loader.graph
@@ -124,7 +124,7 @@ def _create_tables(migrations: list[Migration]) -> dict[str, Table]:
     return created
 
 
-def _load(created: dict[str, Table], header: dict[str, Any], file: IO[bytes]) -> Summary:
+def _load(created: dict[str, DatabaseTable], header: dict[str, Any], file: IO[bytes]) -> Summary:
     """Loads the backup's rows and files, and checks the row counts against its header."""
     summary, listed = Summary.of(header), header["tables"]
     for name, content in archive.members(file):
@@ -146,7 +146,7 @@ def _load(created: dict[str, Table], header: dict[str, Any], file: IO[bytes]) ->
     return summary
 
 
-def _insert(table: Table, columns: list[str], rows: list[tables.Row]) -> None:
+def _insert(table: DatabaseTable, columns: list[str], rows: list[tables.Row]) -> None:
     try:
         table.insert(columns, rows)
     except DataError as error:  # SQLite keeps what PostgreSQL will not, such as overlong text

@@ -20,7 +20,7 @@ Row = Sequence[Any]
 FETCH_SIZE = 200  # rows at a time, of which each may be a log
 
 
-class Table:
+class DatabaseTable:
     """One table, read and written as plain rows."""
 
     def __init__(self, model: type[models.Model]) -> None:
@@ -87,13 +87,15 @@ def unknown(migrations: Iterable[Migration]) -> list[str]:
     return [".".join(migration) for migration in migrations if migration not in known]
 
 
-def tables_after(migrations: Sequence[Migration]) -> dict[str, Table]:
+def tables_after(migrations: Sequence[Migration]) -> dict[str, DatabaseTable]:
     """The tables that these migrations create, by name."""
     if not migrations:
         return {}
     state = MigrationLoader(None).graph.make_state(list(migrations))
     found = state.apps.get_models(include_auto_created=True)
-    tables = [Table(model) for model in found if model._meta.managed and not model._meta.proxy]
+    tables = [
+        DatabaseTable(model) for model in found if model._meta.managed and not model._meta.proxy
+    ]
     return {table.name: table for table in sorted(tables, key=lambda table: table.name)}
 
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
-from cardpit_arena.common.errors import OverQuota, blame, refusal
+from cardpit_arena.common.errors import OverQuota, as_field_error, field_error
 from cardpit_arena.matches.models import Match
 from cardpit_engine.catalog import rules_for
 
@@ -17,10 +17,10 @@ MAX_CHALLENGERS = 16
 
 def versions_for(game: str, bot_ids: Sequence[int]) -> list[BotVersion]:
     """The bots' active versions. Raises ValidationError, keyed by `game` or `bots`."""
-    with blame("game"):
+    with as_field_error("game"):
         rules_for(game)
     if len(bot_ids) > MAX_CHALLENGERS:
-        raise refusal("bots", f"A challenge takes at most {MAX_CHALLENGERS} bots.")
+        raise field_error("bots", f"A challenge takes at most {MAX_CHALLENGERS} bots.")
     return [_active_version(bot_id, game) for bot_id in bot_ids]
 
 
@@ -36,11 +36,11 @@ def check_quota(user: User) -> None:
 def _active_version(bot_id: int, game: str) -> BotVersion:
     bot = Bot.objects.select_related("active_version").filter(pk=bot_id).first()
     if bot is None:
-        raise refusal("bots", f"There is no bot with the id {bot_id}.")
+        raise field_error("bots", f"There is no bot with the id {bot_id}.")
     if bot.retired:
-        raise refusal("bots", f"{bot} (bot {bot_id}) is retired.")
+        raise field_error("bots", f"{bot} (bot {bot_id}) is retired.")
     if game not in bot.games:
-        raise refusal("bots", f"{bot} (bot {bot_id}) plays {', '.join(bot.games)}, not {game}.")
+        raise field_error("bots", f"{bot} (bot {bot_id}) plays {', '.join(bot.games)}, not {game}.")
     if bot.active_version is None:
-        raise refusal("bots", f"{bot} (bot {bot_id}) has no version that has passed its trial.")
+        raise field_error("bots", f"{bot} (bot {bot_id}) has no version that has passed its trial.")
     return bot.active_version

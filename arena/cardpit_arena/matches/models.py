@@ -38,7 +38,7 @@ class Match(models.Model):
     requested_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
-    private = models.BooleanField(default=False, help_text="As its tournament is.")
+    private = models.BooleanField(default=False, help_text="Copied from its tournament.")
     # Copied from a tournament or from the game's ladder setup, which a later release may change.
     seats = models.PositiveSmallIntegerField()
     options = models.JSONField(default=dict, blank=True)
@@ -74,7 +74,7 @@ class Match(models.Model):
 
     created_at = models.DateTimeField(auto_now_add=True)
     not_before = models.DateTimeField(
-        null=True, blank=True, help_text="For spectators, or a retry."
+        null=True, blank=True, help_text="It is not sent before this time."
     )
     sent_at = models.DateTimeField(null=True, blank=True, help_text="When it went to the broker.")
     started_at = models.DateTimeField(null=True, blank=True)

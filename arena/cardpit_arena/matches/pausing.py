@@ -14,7 +14,7 @@ FAULTS_TO_PAUSE = 5
 WINDOW = 10
 
 
-def review(match: Match) -> None:
+def update_paused_bots(match: Match) -> None:
     """Pauses the bots that faulted in a finished match, or reconsiders them if it is now void.
 
     Call it in the transaction that ends the match.

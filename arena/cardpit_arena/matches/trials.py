@@ -7,7 +7,7 @@ from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.matches.models import Entrant, Match
 
 
-def judge(trial: Match, candidate: Entrant) -> None:
+def apply_result(trial: Match, candidate: Entrant) -> None:
     """Applies one finished trial. It is passed unless the version on trial faulted."""
     if kind := candidate.fault_kind:
         error = f"The {trial.game} trial ended in a fault: {kind}.\n{candidate.fault_detail}"

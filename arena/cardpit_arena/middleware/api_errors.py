@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponseBase
 
-from cardpit_arena.common.error_responses import API_PREFIX, refuse
-from cardpit_arena.middleware.base import (
-    GetResponse,
-)
+from cardpit_arena.common.error_responses import API_PREFIX, simple_error_response
+from cardpit_arena.middleware.base import GetResponse
 
 
 @dataclass
@@ -22,5 +20,5 @@ class ApiErrorMiddleware:
         if response.status_code >= 400 and request.path.startswith(API_PREFIX) and not is_json:
             phrase = response.reason_phrase
             code = phrase.lower().replace(" ", "_")
-            return refuse(request.path, response.status_code, code, f"{phrase}.")
+            return simple_error_response(request.path, response.status_code, code, f"{phrase}.")
         return response

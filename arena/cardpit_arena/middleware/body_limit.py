@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from django.utils.http import parse_header_parameters
 
 from cardpit.packing import MAX_PACKED
-from cardpit_arena.common.error_responses import API_PREFIX, refuse
+from cardpit_arena.common.error_responses import API_PREFIX, simple_error_response
 from cardpit_arena.middleware.base import Application, Receive, Scope, Send, send_response
 
 MAX_BODY = 2**20
@@ -32,7 +32,7 @@ def too_large_response(path: str) -> HttpResponse:
         f"and any other request {MAX_BODY / 2**20:.0f} MB."
     )
     if path.startswith(API_PREFIX):
-        return refuse(path, 413, "too_large", message)
+        return simple_error_response(path, 413, "too_large", message)
     return HttpResponse(render_to_string("413.html", {"message": message}), status=413)
 
 
@@ -54,7 +54,7 @@ class BodyLimit:
         except ValueError:
             # Django would raise this while making the request, where nothing can catch it.
             return await send_response(
-                refuse(scope["path"], 400, "invalid", "Bad Content-Type."), send
+                simple_error_response(scope["path"], 400, "invalid", "Bad Content-Type."), send
             )
 
         limit = limit_for(content_type)

@@ -4,12 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any
 
-from cardpit_arena.middleware.base import (
-    Application,
-    Receive,
-    Scope,
-    Send,
-)
+from cardpit_arena.middleware.base import Application, Receive, Scope, Send
 
 MAX_CONCURRENT_REQUESTS = 16
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import resolve
 
-from cardpit_arena.middleware.base import (
-    GetResponse,
-)
+from cardpit_arena.middleware.base import GetResponse
 
 MONITORING_PATHS = ("/healthz", "/metrics")
 

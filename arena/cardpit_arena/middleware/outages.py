@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from cardpit_arena.common.error_responses import refuse
+from cardpit_arena.common.error_responses import simple_error_response
 from cardpit_arena.common.outages import describe, is_outage
-from cardpit_arena.middleware.base import (
-    GetResponse,
-)
+from cardpit_arena.middleware.base import GetResponse
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +29,6 @@ class OutageMiddleware:
 
 def unavailable_response(path: str, error: Exception) -> HttpResponse:
     log.error("A request could not be served. %s", describe(error))
-    response = refuse(path, 503, "unavailable", UNAVAILABLE)
+    response = simple_error_response(path, 503, "unavailable", UNAVAILABLE)
     response["Retry-After"] = "5"
     return response

@@ -5,13 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardpit_arena.common.outages import is_outage
-from cardpit_arena.middleware.base import (
-    Application,
-    Receive,
-    Scope,
-    Send,
-    send_response,
-)
+from cardpit_arena.middleware.base import Application, Receive, Scope, Send, send_response
 from cardpit_arena.middleware.outages import unavailable_response
 
 

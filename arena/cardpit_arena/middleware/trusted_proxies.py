@@ -3,7 +3,7 @@
 from django.conf import settings
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from cardpit_arena.common.error_responses import refuse
+from cardpit_arena.common.error_responses import simple_error_response
 from cardpit_arena.middleware.base import Application, Receive, Scope, Send, send_response
 
 
@@ -27,4 +27,6 @@ class TrustedProxies:
         # Django would redirect to HTTPS for ever, and leave the operator to guess why.
         proxy = (scope.get("client") or ["an unknown address"])[0]
         message = f"This came through a proxy at {proxy}, which CARDPIT_PROXIES does not list."
-        return await send_response(refuse(scope["path"], 400, "proxy", message), send)
+        return await send_response(
+            simple_error_response(scope["path"], 400, "proxy", message), send
+        )

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client.exposition import generate_latest
 from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from cardpit_arena.common.error_responses import refuse
+from cardpit_arena.common.error_responses import simple_error_response
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
@@ -29,13 +29,15 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 def metrics(request: HttpRequest) -> HttpResponse:
     token, given = settings.METRICS_TOKEN, request.headers.get("Authorization", "")
     if token and not constant_time_compare(given, f"Bearer {token}"):
-        response = refuse(request.path, 401, "", "Send CARDPIT_METRICS_TOKEN as a bearer token.")
+        response = simple_error_response(
+            request.path, 401, "", "Send CARDPIT_METRICS_TOKEN as a bearer token."
+        )
         response["WWW-Authenticate"] = "Bearer"
         return response
     try:
         return HttpResponse(generate_latest(DatabaseCollector()), content_type=CONTENT_TYPE)
     except Error:
-        return refuse(request.path, 503, "", "The database does not answer.")
+        return simple_error_response(request.path, 503, "", "The database does not answer.")
 
 
 class DatabaseCollector:

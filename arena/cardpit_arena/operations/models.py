@@ -25,7 +25,7 @@ class Worker(models.Model):
     slots = models.PositiveSmallIntegerField(help_text="How many matches it plays at once.")
     runtimes = models.JSONField(default=dict, help_text="The version of each runtime that it has.")
     draining = models.BooleanField(default=False)
-    stopped = models.BooleanField(default=False, help_text="It said so. One that died did not.")
+    stopped = models.BooleanField(default=False, help_text="Set on a clean shutdown.")
     problem = models.TextField(blank=True, help_text="Why it takes no matches. For staff alone.")
     started_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)

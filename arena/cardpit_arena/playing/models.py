@@ -32,7 +32,9 @@ class PracticeGame(models.Model):
     seed = models.CharField(max_length=128, editable=False)
 
     moves = models.JSONField(default=list, blank=True, help_text="Each one's seat and text.")
-    revision = models.PositiveIntegerField(default=0, help_text="Of two writers, one must lose.")
+    revision = models.PositiveIntegerField(
+        default=0, help_text="Goes up with each save, for optimistic locking."
+    )
     cpu_seconds = models.FloatField(default=0, help_text="What playing it has cost so far.")
     over = models.BooleanField(default=False)
 
@@ -43,7 +45,7 @@ class PracticeGame(models.Model):
         db_table = "playing_friendly"
 
     def __str__(self) -> str:
-        return f"A friendly game of {self.game}"
+        return f"A practice game of {self.game}"
 
     def get_absolute_url(self) -> str:
         return reverse("playing:table", args=[self.game, self.pk])

@@ -34,7 +34,7 @@ class CannotContinue(Exception):
 
 
 @dataclass(frozen=True)
-class Player:
+class PracticeUser:
     """A user, or else a visitor known by a cookie."""
 
     user: User | None
@@ -54,8 +54,8 @@ def unexpired_games() -> QuerySet[PracticeGame]:
 
 
 @transaction.atomic
-def sit_down(
-    player: Player, game: str, seats: int, options: Mapping[str, Any], opponent: str
+def create_game(
+    player: PracticeUser, game: str, seats: int, options: Mapping[str, Any], opponent: str
 ) -> PracticeGame:
     """Creates a practice game, and deletes old ones to make room. Raises BadSetup or OverQuota."""
     table = new_table(game, seats, new_seed(), options)

@@ -30,7 +30,7 @@ def new_game(request: HttpRequest, game: str) -> HttpResponse:
     form = forms.NewGameForm(game, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
-            practice = services.sit_down(player, game, *form.game_settings())
+            practice = services.create_game(player, game, *form.game_settings())
             return _redirect_to_game(request, player, practice)
         except BadSetup as error:
             form.add_error(None, ValidationError(str(error)))
@@ -88,13 +88,13 @@ def move(request: HttpRequest, game: str, practice_id: UUID) -> HttpResponse:
     return JsonResponse(session.payload(fields["since"]))
 
 
-def _player(request: HttpRequest) -> services.Player:
+def _player(request: HttpRequest) -> services.PracticeUser:
     """Identifies the user or the visitor.
 
     A visitor gets a cookie and not a Django session, whose rows would need a limit of their own.
     """
     visitor = request.COOKIES.get(VISITOR_COOKIE, "")
-    return services.Player(
+    return services.PracticeUser(
         user=request.user if request.user.is_authenticated else None,
         visitor=visitor if re.fullmatch("[0-9a-f]{32}", visitor) else token_hex(16),
         address=request.META.get("REMOTE_ADDR", ""),
@@ -102,7 +102,7 @@ def _player(request: HttpRequest) -> services.Player:
 
 
 def _redirect_to_game(
-    request: HttpRequest, player: services.Player, practice: PracticeGame
+    request: HttpRequest, player: services.PracticeUser, practice: PracticeGame
 ) -> HttpResponse:
     """Redirects to the game, and gives a visitor the cookie by which their games are listed."""
     response = redirect(practice)

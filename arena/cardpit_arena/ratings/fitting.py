@@ -39,11 +39,15 @@ def refit_stale() -> list[str]:
 
     Several schedulers may call this at once: a conditional update gives each game to one of them.
     """
-    fields: defaultdict[str, list[int]] = defaultdict(list)
+    versions_by_game: defaultdict[str, list[int]] = defaultdict(list)
     for game, version in ranked().values_list("game", "version"):
-        fields[game].append(version)
+        versions_by_game[game].append(version)
     known = Ledger.objects.values_list("game", "length", "fit__sequence", "fit__field")
-    stale = [game for game, length, *fit in known if fit != [length, field_digest(fields[game])]]
+    stale = [
+        game
+        for game, length, *fit in known
+        if fit != [length, ranked_digest(versions_by_game[game])]
+    ]
     return [game for game in stale if _claim(game) and _refit_with_cooldown(game)]
 
 
@@ -60,12 +64,12 @@ def refit(game: str) -> None:
     publish(game, tallies, through, save=through - saved.tallied >= SAVE_EVERY)
 
 
-def fit_versions(tallies: "Tallies", field: Collection[int]) -> dict[int, "FittedRating"]:
+def fit_versions(tallies: "Tallies", versions: Collection[int]) -> dict[int, "FittedRating"]:
     """Fits a rating and an interval for each of these versions, anchored on `random`."""
     from cardpit_engine.stats.fits import fit
 
     anchor = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT).first()
-    return fit(tallies, field, anchor.pk if anchor else None)
+    return fit(tallies, versions, anchor.pk if anchor else None)
 
 
 def publish(game: str, tallies: "Tallies", through: int, *, save: bool) -> None:
@@ -73,21 +77,23 @@ def publish(game: str, tallies: "Tallies", through: int, *, save: bool) -> None:
 
     A later fit is never overwritten. With `save`, the tallies are stored too.
     """
-    field = list(ranked().filter(game=game).values_list("version", flat=True))
-    fits, serialized = fit_versions(tallies, field), tallies.save() if save else None
+    versions = list(ranked().filter(game=game).values_list("version", flat=True))
+    fits, serialized = fit_versions(tallies, versions), tallies.save() if save else None
     with transaction.atomic():
         # A result locks its ratings in another order, so wait for the game's one writer.
         Ledger.objects.select_for_update().get(game=game)
         state = Fit.objects.filter(ledger=game)
         if serialized is not None:
             state.update(tallies=serialized, tallied=through)
-        if state.filter(sequence__lte=through).update(sequence=through, field=field_digest(field)):
+        if state.filter(sequence__lte=through).update(
+            sequence=through, field=ranked_digest(versions)
+        ):
             _store(game, fits)
 
 
-def field_digest(field: Collection[int]) -> str:
+def ranked_digest(versions: Collection[int]) -> str:
     """A hash of the ranked versions' ids, which tells whether they have changed since a fit."""
-    return sha256(str(sorted(field)).encode()).hexdigest()
+    return sha256(str(sorted(versions)).encode()).hexdigest()
 
 
 def _store(game: str, fits: Mapping[int, "FittedRating"]) -> None:

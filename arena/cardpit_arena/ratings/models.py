@@ -45,7 +45,9 @@ class Fit(models.Model):
     ledger = models.OneToOneField(Ledger, models.CASCADE, primary_key=True)
     sequence = models.PositiveBigIntegerField(default=0, help_text="The last line it counted.")
     field = models.CharField(max_length=64, blank=True, help_text="A digest of who was ranked.")
-    not_before = models.DateTimeField(default=timezone.now, help_text="When the next may begin.")
+    not_before = models.DateTimeField(
+        default=timezone.now, help_text="Earliest time of the next refit."
+    )
     tallies = models.BinaryField(default=b"")
     tallied = models.PositiveBigIntegerField(default=0, help_text="The last line in `tallies`.")
 

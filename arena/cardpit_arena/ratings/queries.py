@@ -13,7 +13,7 @@ BEST_FIRST = F("fitted").desc(nulls_last=True), "-elo", "version__bot"
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeaderboardRow:
     """A row of a leaderboard. `fitted`, `low` and `high` are None until its first fit."""
 
     rank: int
@@ -34,7 +34,7 @@ def ranked() -> QuerySet[Rating]:
     return Rating.objects.filter(version__in=active)
 
 
-def leaderboard(game: str, start: int = 0, stop: int | None = None) -> list[Standing]:
+def leaderboard(game: str, start: int = 0, stop: int | None = None) -> list[LeaderboardRow]:
     """A game's rows, or the slice [start:stop] of them, best first, in one query.
 
     Ranks count from 1 and follow `fitted`. Versions that await their first fit come last, by Elo.
@@ -58,7 +58,7 @@ class LazyLeaderboard:
 
     game: str
 
-    def __getitem__(self, window: slice) -> list[Standing]:
+    def __getitem__(self, window: slice) -> list[LeaderboardRow]:
         return leaderboard(self.game, window.start, window.stop)
 
 
@@ -66,7 +66,7 @@ def count_ranked(game: str) -> int:
     return ranked().filter(game=game).count()
 
 
-def standing_of(bot: Bot, game: str) -> Standing | None:
+def standing_of(bot: Bot, game: str) -> LeaderboardRow | None:
     """The bot's row of the leaderboard, if it has one."""
     bots = list(_in_order(game).values_list("version__bot", flat=True))
     if bot.pk not in bots:
@@ -106,8 +106,10 @@ def _in_order(game: str) -> QuerySet[Rating]:
     return ranked().filter(game=game).order_by(*BEST_FIRST)
 
 
-def _standing(rank: int, rating: Rating, above: Rating | None) -> Standing:
+def _standing(rank: int, rating: Rating, above: Rating | None) -> LeaderboardRow:
     floor = above.low if above else None
     too_close = floor is not None and rating.high is not None and rating.high >= floor
     version, values = rating.version, (rating.fitted, rating.low, rating.high)
-    return Standing(rank, version.bot, version, rating.elo, rating.matches, *values, too_close)
+    return LeaderboardRow(
+        rank, version.bot, version, rating.elo, rating.matches, *values, too_close
+    )

@@ -157,7 +157,7 @@ def _stored_fits(game: str, through: int) -> dict[int, list[float | None]]:
     """
     rows = ranked().filter(game=game).values_list("version", "fitted", "low", "high")
     stored = {version: values for version, *values in rows}
-    current = Fit.objects.filter(ledger=game, sequence=through, field=fitting.field_digest(stored))
+    current = Fit.objects.filter(ledger=game, sequence=through, field=fitting.ranked_digest(stored))
     return stored if current.exists() else {}
 
 

@@ -48,7 +48,7 @@ def void_match(match_id: int) -> None:
     if match.sequence:
         _unrate_match(match)
     end_match(match, Match.Status.VOID)
-    pausing.review(match)
+    pausing.update_paused_bots(match)
 
 
 def _unrate_match(match: Match) -> None:

@@ -110,7 +110,7 @@ def _person(headings: list[str | None], cells: list[str]) -> Person:
         raise ValueError("the name is not one line of text; look for a missing quote")
     name = " ".join(name.split())
     if any(unicodedata.category(letter) == "Cc" for letter in name):
-        raise ValueError("the name holds a control character")
+        raise ValueError('the name holds a control character; save the file as "CSV UTF-8"')
     if len(name) > 150:
         raise ValueError("the name is over 150 characters")
     if "username" in headings:

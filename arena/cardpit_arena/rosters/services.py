@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.errors import refusal
+from cardpit_arena.common.errors import field_error
 from cardpit_arena.common.spreadsheets import as_text
 from cardpit_arena.rosters.reading import Person
 
@@ -45,10 +45,10 @@ def recovery_link(username: str, site: str) -> Invitation:
     try:
         user = User.objects.get_by_natural_key(username)
     except User.DoesNotExist:
-        raise refusal("username", "Nobody has that username.") from None
+        raise field_error("username", "Nobody has that username.") from None
     if not _may_get_a_link(user):
         message = "Staff and closed accounts get no links. Use `cardpit manage changepassword`."
-        raise refusal("username", message)
+        raise field_error("username", message)
     return Invitation(user.username, user.first_name, _link(user, site))
 
 

@@ -14,7 +14,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from cardpit_arena.common.errors import refusals_on
+from cardpit_arena.common.errors import add_errors_to
 from cardpit_arena.rosters import services
 from cardpit_arena.rosters.reading import MAX_BYTES, BadRoster, Person, read_roster
 
@@ -45,7 +45,7 @@ def roster(request: HttpRequest) -> HttpResponse:
     site = request.build_absolute_uri("/")
     if "username" in request.POST:
         if (recovery_form := RecoveryForm(request.POST)).is_valid():
-            with refusals_on(recovery_form):
+            with add_errors_to(recovery_form):
                 invitations = [services.recovery_link(recovery_form.cleaned_data["username"], site)]
     elif request.method == "POST":
         roster_form = RosterForm(request.POST, request.FILES)

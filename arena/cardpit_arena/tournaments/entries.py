@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot
-from cardpit_arena.common.errors import refusal
+from cardpit_arena.common.errors import field_error
 from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Tournament
 from cardpit_arena.tournaments.services import Status, lock_as_manager, require_status, with_reason
@@ -16,7 +16,7 @@ def join(user: User, code: str) -> Tournament:
     """Lets the user see, and enter, the private tournament that has this code."""
     typed = "".join(letter for letter in code.lower() if letter.isascii() and letter.isalnum())
     if not (tournament := Tournament.objects.filter(join_code=typed).first()):
-        raise refusal("code", "No tournament has that join code. Check it with the organiser.")
+        raise field_error("code", "No tournament has that join code. Check it with the organiser.")
     tournament.members.add(user)
     return tournament
 
@@ -28,12 +28,12 @@ def enter(user: User, tournament: Tournament, bot_id: int) -> Entry:
     tournament = progress.lock(tournament.pk)
     late = tournament.starts_at and tournament.starts_at <= timezone.now()
     if tournament.status == Status.RUNNING or (late and tournament.status == Status.OPEN):
-        raise refusal(
+        raise field_error(
             NON_FIELD_ERRORS, "It is too late to enter: the tournament has started.", "late"
         )
     require_status(tournament, Status.OPEN)
     if not (bot := Bot.objects.filter(pk=bot_id).first()):
-        raise refusal("bot", f"There is no bot with the id {bot_id}.")
+        raise field_error("bot", f"There is no bot with the id {bot_id}.")
     permissions.require_may_enter(user, tournament, bot)
     _check_eligible(tournament, bot)
     entry = tournament.entries.create(bot=bot)
@@ -49,7 +49,7 @@ def withdraw(user: User, tournament: Tournament, bot_id: int) -> Tournament:
     permissions.require_may_withdraw(user, tournament, entry.bot)
     require_status(tournament, Status.OPEN, Status.RUNNING)
     if entry.status != Entry.Status.ENTERED:
-        raise refusal("bot", f"{entry.bot} is already {entry.status}.")
+        raise field_error("bot", f"{entry.bot} is already {entry.status}.")
     progress.add_audit_line(tournament, user, "withdrawn", f"{entry.bot} was withdrawn.")
     if tournament.status == Status.OPEN:
         entry.delete()
@@ -66,7 +66,7 @@ def disqualify(user: User, tournament: Tournament, bot_id: int, reason: str = ""
     require_status(tournament, Status.RUNNING, Status.FINISHED)
     entry = _entry(tournament, bot_id)
     if entry.status == Entry.Status.DISQUALIFIED:
-        raise refusal("bot", f"{entry.bot} is already disqualified.")
+        raise field_error("bot", f"{entry.bot} is already disqualified.")
     text = with_reason(f"{entry.bot} was disqualified.", reason)
     progress.add_audit_line(tournament, user, "disqualified", text)
     _leave(tournament, entry, Entry.Status.DISQUALIFIED)
@@ -75,26 +75,32 @@ def disqualify(user: User, tournament: Tournament, bot_id: int, reason: str = ""
 
 def _check_eligible(tournament: Tournament, bot: Bot) -> None:
     if bot.retired:
-        raise refusal("bot", f"{bot} is retired.")
+        raise field_error("bot", f"{bot} is retired.")
     if tournament.game not in bot.games:
-        raise refusal("bot", f"{bot} does not play {tournament.game}. Add that to its games first.")
+        raise field_error(
+            "bot", f"{bot} does not play {tournament.game}. Add that to its games first."
+        )
     entries = tournament.entries
     if entries.filter(bot=bot).exists():
-        raise refusal("bot", f"{bot} has already entered.", "entered")
+        raise field_error("bot", f"{bot} has already entered.", "entered")
     if (
         tournament.one_entry_per_owner
         and bot.owner
         and entries.filter(bot__owner=bot.owner).exists()
     ):
-        raise refusal("bot", "This tournament takes one bot per owner. Withdraw your other first.")
+        raise field_error(
+            "bot", "This tournament takes one bot per owner. Withdraw your other first."
+        )
     limit = tournament.get_format().max_entries
     if entries.count() >= limit:
-        raise refusal(NON_FIELD_ERRORS, f"The tournament is full, with {limit} entries.", "full")
+        raise field_error(
+            NON_FIELD_ERRORS, f"The tournament is full, with {limit} entries.", "full"
+        )
 
 
 def _entry(tournament: Tournament, bot_id: int) -> Entry:
     if not (entry := tournament.entries.select_related("bot").filter(bot=bot_id).first()):
-        raise refusal("bot", f"Bot {bot_id} has not entered this tournament.")
+        raise field_error("bot", f"Bot {bot_id} has not entered this tournament.")
     return entry
 
 

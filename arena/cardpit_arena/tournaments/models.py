@@ -3,7 +3,7 @@ from django.db import models
 
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.matches.models import Match
-from cardpit_engine.tournaments import FORMATS, TournamentFormat, create_format
+from cardpit_engine.tournaments import TOURNAMENT_FORMATS, TournamentFormat, create_format
 
 
 class Tournament(models.Model):
@@ -21,7 +21,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=100)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     game = models.CharField(max_length=64)
-    format = models.CharField(max_length=32, choices={name: name for name in FORMATS})
+    format = models.CharField(max_length=32, choices={name: name for name in TOURNAMENT_FORMATS})
     format_settings = models.JSONField(default=dict, blank=True)
 
     seats = models.PositiveSmallIntegerField()

@@ -10,7 +10,7 @@ from typing import Any
 from django.utils import timezone
 
 from cardpit.runtimes.limits import Limits
-from cardpit_arena.common.errors import blame, refusal
+from cardpit_arena.common.errors import as_field_error, field_error
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
@@ -59,19 +59,36 @@ class Plan:
     )
     pause_seconds: int = _setting(int, 0, "Pause", "Seconds between rounds, for an audience.")
     seeding: str = _setting(
-        str, Tournament.Seeding.ELO, "Seeding", choices=Tournament.Seeding.choices
+        str,
+        Tournament.Seeding.ELO,
+        "Seeding",
+        choices=Tournament.Seeding.choices,
+        about_entries=True,
     )
     one_entry_per_owner: bool = _setting(
-        bool, True, "One entry per owner", "Else a user may enter several bots."
+        bool, True, "One entry per owner", "Else a user may enter several bots.", about_entries=True
     )
     rated: bool = _setting(
-        bool, False, "Rated", "Its matches change Elo. It must be public, with one entry per owner."
+        bool,
+        False,
+        "Rated",
+        "Its matches change Elo. It must be public, with one entry per owner.",
+        about_entries=True,
     )
     private: bool = _setting(
-        bool, False, "Private", "Only those with its join code can see it or enter."
+        bool,
+        False,
+        "Private",
+        "Only those with its join code can see it or enter.",
+        about_entries=True,
     )
     starts_at: datetime | None = _setting(  # noqa: RUF009
-        datetime, None, "Start time", "If empty, you start it yourself.", nullable=True
+        datetime,
+        None,
+        "Start time",
+        "If empty, you start it yourself.",
+        nullable=True,
+        about_entries=True,
     )
 
     def to_tournament(self) -> Tournament:
@@ -80,13 +97,13 @@ class Plan:
         Raises ValidationError, keyed by the field at fault.
         """
         self._check_values()
-        with blame("game"):
+        with as_field_error("game"):
             rules = rules_for(self.game)
-        with blame("format"):
+        with as_field_error("format"):
             format_ = create_format(self.format, **self.format_settings)
             format_.check_game(rules)
         entrants = format_.entrants_per_match
-        with blame("options"):
+        with as_field_error("options"):
             setup = Setup.from_ladder(self.game, entrants, options=self.options, deals=self.deals)
         derived = {
             "name": self.name.strip(),
@@ -103,14 +120,16 @@ class Plan:
 
     def _check_values(self) -> None:
         if not self.name.isprintable():
-            raise refusal("name", "A name is one line of printable characters.")
+            raise field_error("name", "A name is one line of printable characters.")
         for name, (low, high) in BOUNDS.items():
             if (value := getattr(self, name)) is not None and not low <= value <= high:
-                raise refusal(name, f"This must be from {low} to {high}.")
+                raise field_error(name, f"This must be from {low} to {high}.")
         if self.starts_at and self.starts_at <= timezone.now():
-            raise refusal("starts_at", "That time has passed. Leave it out to start by hand.")
+            raise field_error("starts_at", "That time has passed. Leave it out to start by hand.")
         if self.rated and (self.private or not self.one_entry_per_owner):
-            raise refusal("rated", "A rated tournament must be public, with one entry per owner.")
+            raise field_error(
+                "rated", "A rated tournament must be public, with one entry per owner."
+            )
 
 
 # The settings that every tournament has, whatever its game and format.

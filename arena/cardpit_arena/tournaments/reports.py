@@ -54,21 +54,21 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Report:
+class TournamentReport:
     pairings: list[PairingReport]
     standings: list[Place]
 
 
-def report(tournament: Tournament, entries: list[Entry] | None = None) -> Report:
+def report(tournament: Tournament, entries: list[Entry] | None = None) -> TournamentReport:
     """The tournament's pairings and standings, which are empty before the start.
 
     It takes three queries, or two if given the result of `entries_of`.
     """
     if not tournament.started_at:
-        return Report([], [])
+        return TournamentReport([], [])
     state, running = state_of(tournament, entries), running_matches(tournament.pk)
     cancelled = tournament.status == Tournament.Status.CANCELLED
-    return Report(
+    return TournamentReport(
         [_pairing_report(state, pairing, running, cancelled) for pairing in state.bracket.pairings],
         [
             Place(one.place, state.entries[one.entrant], one.league_score)

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.errors import OverQuota, refusal
+from cardpit_arena.common.errors import OverQuota, field_error
 from cardpit_arena.ratings.models import Rating
 from cardpit_arena.tournaments import permissions, progress
 from cardpit_arena.tournaments.models import Entry, Fixture, Tournament
@@ -34,7 +34,7 @@ JOIN_CODE_CHARACTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 @transaction.atomic
 def create(organiser: User, plan: Plan) -> Tournament:
     if plan.rated and not organiser.is_staff:
-        raise refusal("rated", "Only staff can make a tournament rated.")
+        raise field_error("rated", "Only staff can make a tournament rated.")
     tournament = plan.to_tournament()
     accounts.lock(organiser)
     limit = settings.MAX_OPEN_TOURNAMENTS
@@ -55,7 +55,7 @@ def set_seeds(user: User, tournament: Tournament, bot_ids: Sequence[int]) -> Tou
     require_status(tournament, Status.OPEN)
     entered = set(tournament.entries.values_list("bot", flat=True))
     if len(set(bot_ids)) < len(bot_ids) or not entered.issuperset(bot_ids):
-        raise refusal("bots", "List only bots that have entered, each of them once.")
+        raise field_error("bots", "List only bots that have entered, each of them once.")
     tournament.entries.update(seed=None)
     for seed, bot_id in enumerate(bot_ids, start=1):
         tournament.entries.filter(bot=bot_id).update(seed=seed)
@@ -86,7 +86,7 @@ def void_match(user: User, tournament: Tournament, match_id: int, reason: str = 
     tournament = lock_as_manager(user, tournament)
     require_status(tournament, Status.RUNNING, Status.FINISHED)
     if not (fixture := tournament.live_fixtures().filter(pk=match_id).first()):
-        raise refusal("match", f"Match {match_id} is not one of this tournament's, or is void.")
+        raise field_error("match", f"Match {match_id} is not one of this tournament's, or is void.")
     text = with_reason(f"Match {match_id} was voided.", reason)
     progress.add_audit_line(tournament, user, "voided", text)
     progress.void_with_extra_deals(tournament, fixture)
@@ -116,13 +116,13 @@ def require_status(tournament: Tournament, *allowed: str) -> None:
             "finished": "has already finished",
             "cancelled": "has been cancelled",
         }[tournament.status]
-        raise refusal(NON_FIELD_ERRORS, f"The tournament {state}.", tournament.status)
+        raise field_error(NON_FIELD_ERRORS, f"The tournament {state}.", tournament.status)
 
 
 def with_reason(text: str, reason: str) -> str:
     """The audit line's text with the organiser's reason, if any. Raises ValidationError."""
     if len(reason) > 500 or not reason.isprintable():
-        raise refusal("reason", "A reason is one line of at most 500 characters.")
+        raise field_error("reason", "A reason is one line of at most 500 characters.")
     return f"{text} Reason: {reason}" if reason.strip() else text
 
 
@@ -158,7 +158,7 @@ def _start(tournament: Tournament, user: User | None) -> None:
     eligible = [one for one in entries if one.bot.active_version_id and not one.bot.retired]
     if len(eligible) < 2:
         needed = "A tournament needs at least 2 entrants that have passed their trial"
-        raise refusal(NON_FIELD_ERRORS, f"{needed}, and this has {len(eligible)}.", "too_few")
+        raise field_error(NON_FIELD_ERRORS, f"{needed}, and this has {len(eligible)}.", "too_few")
     for entry in set(entries) - set(eligible):
         why = "it is retired" if entry.bot.retired else "it has no version that passed its trial"
         progress.add_audit_line(

@@ -117,10 +117,10 @@ class EloChart:
         )
 
     @property
-    def stretches(self) -> list[VersionSpan]:
-        stretches, start = [], 0.0
+    def version_spans(self) -> list[VersionSpan]:
+        version_spans, start = [], 0.0
         for version, steps in groupby(version for version, _ in self.steps):
             width = 100 * len(list(steps)) / len(self.steps)
-            stretches.append(VersionSpan(version, round(start, 2), round(width, 2)))
+            version_spans.append(VersionSpan(version, round(start, 2), round(width, 2)))
             start += width
-        return stretches
+        return version_spans

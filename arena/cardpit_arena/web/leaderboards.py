@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Count
 
 from cardpit_arena.bots.models import BotGame
-from cardpit_arena.ratings.queries import Standing
+from cardpit_arena.ratings.queries import LeaderboardRow
 from cardpit_arena.web.charts import Interval, Scale
 
 STANDINGS_A_PAGE = 25
@@ -17,7 +17,7 @@ STANDINGS_A_PAGE = 25
 class Leaderboard:
     """Some standings, with their intervals on one axis so that the eye can compare them."""
 
-    standings: Sequence[Standing]
+    standings: Sequence[LeaderboardRow]
 
     @cached_property
     def scale(self) -> Scale | None:
@@ -25,16 +25,16 @@ class Leaderboard:
         return Scale.over(ends, least_span=100) if ends else None
 
     @property
-    def rows(self) -> list[tuple[Standing, Interval | None]]:
+    def rows(self) -> list[tuple[LeaderboardRow, Interval | None]]:
         return [(one, self._interval(one)) for one in self.standings]
 
-    def _interval(self, one: Standing) -> Interval | None:
+    def _interval(self, one: LeaderboardRow) -> Interval | None:
         if self.scale is None or one.low is None or one.fitted is None or one.high is None:
             return None
         return self.scale.interval(one.low, one.fitted, one.high)
 
 
-def entered() -> dict[str, int]:
+def bot_counts_by_game() -> dict[str, int]:
     """How many users' bots are on each game's ladder, busiest first. Empty games are left out."""
     playing = BotGame.objects.filter(bot__retired=False, bot__active_version__isnull=False)
     return dict(playing.values_list("game").annotate(bots=Count("pk")).order_by("-bots", "game"))

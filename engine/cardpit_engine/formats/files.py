@@ -41,7 +41,7 @@ def format_of(file: BinaryIO, name: str) -> FileFormat:
     file.seek(0)
     if _RECORD_SIGNATURE.match(sample):
         return FileFormat.RECORD
-    if signature := _TEXT_SIGNATURES.search(decode(sample)):
+    if signature := _TEXT_SIGNATURES.search(read_text(sample)):
         return FileFormat[str(signature.lastgroup)]
     by_suffix = {"phh": FileFormat.PHH, "phhs": FileFormat.PHH, "pbn": FileFormat.PBN}
     return by_suffix.get(name.rpartition(".")[2].lower(), FileFormat.RECORD)
@@ -62,7 +62,7 @@ def read_tables(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
         yield PlayedTable(None, str(why))
 
 
-def decode(data: bytes) -> str:
+def read_text(data: bytes) -> str:
     """The text with LF line ends, however it was saved. Empty if the data is not text."""
     # Files that were joined end to end have byte order marks and DOS's end marks in the middle.
     text = charsets.decode(data).text.replace("\ufeff", "").replace("\x1a", "")
@@ -73,7 +73,7 @@ def _play_text(file: BinaryIO, kind: FileFormat) -> Iterator[PlayedTable]:
     data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise BadRecord(f"a {kind.name} file can be at most {MAX_TEXT_BYTES >> 20} MB; split it")
-    tables = (play_hands if kind is FileFormat.PHH else play_boards)(decode(data))
+    tables = (play_hands if kind is FileFormat.PHH else play_boards)(read_text(data))
     if (first := next(tables, None)) is None:
         raise BadRecord(f"there is no {kind.name} {kind.value} in this file")
     yield first

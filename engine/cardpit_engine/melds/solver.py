@@ -59,7 +59,7 @@ def divides(hand: Sequence[Card], style: Style) -> bool:
 
 def finishing_discards(hand: Sequence[Card], style: Style, limit: int = 0) -> list[Card]:
     """The different cards whose discard leaves the required runs, and deadwood within `limit`."""
-    style = style if limit else style.counting
+    style = style if limit else style.with_unit_values
     # Most hands are far from finished, which one search shows for every discard at once.
     highest_value = max([style.values[card] for card in hand], default=0)
     if not is_within(hand, style, limit + highest_value):

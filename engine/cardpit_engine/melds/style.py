@@ -53,7 +53,7 @@ class Style:
         return tuple(min(value, 1) if self.counts_cards else value for value in values)
 
     @cached_property
-    def counting(self) -> "Style":
+    def with_unit_values(self) -> "Style":
         """The same melds, with deadwood measured in cards instead of points."""
         return replace(self, counts_cards=True)
 

@@ -7,7 +7,7 @@ in 40, however long the test runs and however skewed the leads are (Ville's ineq
 gambler bets the other way, which makes a 5% significance level in all. The interval is a confidence
 sequence: every mean against which neither gambler's wealth is above the threshold.
 
-The wealth must never go below zero, so the test needs a bound on the size of one lead, the `swing`.
+The wealth must never go below zero, so the test needs a bound on one lead: `max_gap`.
 Without it, no run of small wins could rule out one rare, large loss.
 """
 
@@ -28,14 +28,14 @@ WEALTH_THRESHOLD = 2 / (1 - CONFIDENCE)
 class SequentialTest:
     """The sequential test, with its observations: one entrant's lead in each deal set."""
 
-    def __init__(self, swing: float) -> None:
-        """`swing` is the most that one deal set can differ by. It grows if one differs by more."""
-        self._swing = max(swing, 1)
+    def __init__(self, max_gap: float) -> None:
+        """`max_gap` is the most that one deal set can differ by. A larger gap raises it."""
+        self._max_gap = max(max_gap, 1)
         self.leads = array("d")
 
     def add(self, leads: Sequence[float]) -> None:
         self.leads.extend(leads)
-        self._swing = max(self._swing, max(map(abs, leads), default=0))
+        self._max_gap = max(self._max_gap, max(map(abs, leads), default=0))
 
     @property
     def verdict(self) -> Verdict:
@@ -58,9 +58,9 @@ class SequentialTest:
         """The lower confidence bound for the mean of `side * lead`."""
         from scipy.optimize import brentq
 
-        lowest = -self._swing * (1 - 1e-9)
+        lowest = -self._max_gap * (1 - 1e-9)
         if mean <= lowest or self._log_excess_wealth(lowest, side) <= 0:
-            return -self._swing
+            return -self._max_gap
         return float(brentq(self._log_excess_wealth, lowest, mean, args=(side,)))
 
     def _log_excess_wealth(self, mean: float, side: int) -> float:
@@ -70,7 +70,7 @@ class SequentialTest:
         """
         import numpy as np  # slow to import, and no bot needs it
 
-        returns = (side * np.array(self.leads) - mean) / (self._swing + mean)
+        returns = (side * np.array(self.leads) - mean) / (self._max_gap + mean)
         log_wealths = [np.log1p(fraction * returns).sum() for fraction in BET_FRACTIONS]
         log_total = np.logaddexp.reduce(log_wealths)
         return float(log_total - np.log(len(BET_FRACTIONS) * WEALTH_THRESHOLD))

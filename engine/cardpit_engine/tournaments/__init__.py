@@ -9,13 +9,17 @@ Each format is a subclass of `base.TournamentFormat` in a file of its own, liste
 from cardpit_engine.tournaments.base import MAX_ENTRIES, Layout, TournamentFormat
 from cardpit_engine.tournaments.brackets import Bracket, Standing, bracket, match_count
 from cardpit_engine.tournaments.pairings import EXTRA_ROUNDS, History, MatchScores, Pairing, Side
-from cardpit_engine.tournaments.registry import FORMATS, all_format_settings, create_format
+from cardpit_engine.tournaments.registry import (
+    TOURNAMENT_FORMATS,
+    all_format_settings,
+    create_format,
+)
 from cardpit_engine.tournaments.settings import Setting
 
 __all__ = [
     "EXTRA_ROUNDS",
-    "FORMATS",
     "MAX_ENTRIES",
+    "TOURNAMENT_FORMATS",
     "Bracket",
     "History",
     "Layout",

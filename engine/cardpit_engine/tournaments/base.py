@@ -30,7 +30,7 @@ class Layout(Enum):
 
 
 @dataclass(frozen=True)
-class Ranking:
+class EntrantRanking:
     keys: Mapping[int, tuple[float, ...]]
     """Each entrant's sort key. Greater is better, and equal keys share a place."""
     league_scores: Mapping[int, LeagueScore] = field(default_factory=dict)
@@ -101,7 +101,7 @@ class TournamentFormat(ABC):
         return 2
 
     @abstractmethod
-    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> EntrantRanking:
         """Adds to `builder` every pairing that can be made so far, and ranks the entrants."""
 
     @abstractmethod

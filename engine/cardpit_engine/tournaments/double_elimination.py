@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardpit_engine.tournaments.base import Ranking, TournamentFormat
+from cardpit_engine.tournaments.base import EntrantRanking, TournamentFormat
 from cardpit_engine.tournaments.knockouts import (
     entrants_on,
     pair_round,
@@ -22,7 +22,7 @@ class DoubleElimination(TournamentFormat):
         bool, True, "Reset the final", "It is played again if it is the loser's first loss."
     )
 
-    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> EntrantRanking:
         champion, (survivors, *later_losers) = pair_winners_side(builder, entrants)
         reached: dict[int, float] = {}
         round_ = 0
@@ -40,7 +40,7 @@ class DoubleElimination(TournamentFormat):
         if self.reset_final and entrants_on(beaten) == entrants_on(champion) != []:
             _, beaten = pair_round(builder, "final", 2, [*beaten, *winner])
         record_exit(reached, beaten, round_ + 1)
-        return Ranking.by_elimination(entrants, reached)
+        return EntrantRanking.by_elimination(entrants, reached)
 
     def match_count(self, entrants: int) -> int:
         return 2 * entrants - 2

@@ -7,7 +7,7 @@ from math import ceil
 
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.rules import Rules
-from cardpit_engine.tournaments.base import Layout, Ranking, TournamentFormat
+from cardpit_engine.tournaments.base import EntrantRanking, Layout, TournamentFormat
 from cardpit_engine.tournaments.pairings import BracketBuilder, Pairing, Side
 from cardpit_engine.tournaments.settings import setting
 
@@ -39,7 +39,7 @@ class Heats(TournamentFormat):
     def entrants_per_match(self) -> int:
         return self.table_size
 
-    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> EntrantRanking:
         # For each beaten entrant: its last round, less a little for each place that it was behind.
         reached: dict[int, float] = {}
         qualified = [Side(entrant) for entrant in entrants]
@@ -67,7 +67,7 @@ class Heats(TournamentFormat):
             if final or not all(pairing.settled for pairing in pairings):
                 break
             qualified = _reseeded(pairings)
-        return Ranking.by_elimination(entrants, reached)
+        return EntrantRanking.by_elimination(entrants, reached)
 
     def match_count(self, entrants: int) -> int:
         tables = snake(range(entrants), self.table_size)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.tournaments.base import MAX_ENTRIES, Ranking, TournamentFormat
+from cardpit_engine.tournaments.base import MAX_ENTRIES, EntrantRanking, TournamentFormat
 from cardpit_engine.tournaments.pairings import BracketBuilder
 from cardpit_engine.tournaments.settings import setting
 from cardpit_engine.tournaments.single_elimination import SingleElimination
@@ -44,7 +44,7 @@ class League(TournamentFormat):
         if self.third_place and not self.knockout:
             raise BadSetup("third_place needs a knockout")
 
-    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> EntrantRanking:
         self.pair_league(builder, entrants)
         scores = league_scores(entrants, builder.pairings)
         # A key begins with the stage reached, so the knockout's entrants rank above the rest.
@@ -57,7 +57,7 @@ class League(TournamentFormat):
             qualified = builder.draw("knockout", lambda: builder.present(ranked)[: self.knockout])
             knockout = self._knockout_stage().pair_and_rank(builder, qualified)
             keys |= {entrant: (1, *key) for entrant, key in knockout.keys.items()}
-        return Ranking(keys, scores)
+        return EntrantRanking(keys, scores)
 
     def match_count(self, entrants: int) -> int:
         qualified = min(self.knockout, entrants)

@@ -12,7 +12,7 @@ from cardpit_engine.tournaments.single_elimination import SingleElimination
 from cardpit_engine.tournaments.swiss import Swiss
 
 # In the order that the form offers them. The first is its default.
-FORMATS: dict[str, type[TournamentFormat]] = {
+TOURNAMENT_FORMATS: dict[str, type[TournamentFormat]] = {
     SingleElimination.id: SingleElimination,
     DoubleElimination.id: DoubleElimination,
     RoundRobin.id: RoundRobin,
@@ -26,9 +26,11 @@ def create_format(format_id: str, /, **values: Any) -> TournamentFormat:
 
     Another format's setting is accepted only at its default, so a client may send every field.
     """
-    if format_id not in FORMATS:
-        raise BadSetup(f"there is no format {format_id!r}; the formats are {', '.join(FORMATS)}")
-    format_class = FORMATS[format_id]
+    if format_id not in TOURNAMENT_FORMATS:
+        raise BadSetup(
+            f"there is no format {format_id!r}; the formats are {', '.join(TOURNAMENT_FORMATS)}"
+        )
+    format_class = TOURNAMENT_FORMATS[format_id]
     for name, value in values.items():
         if name not in format_class.settings:
             foreign = all_format_settings().get(name)
@@ -44,7 +46,7 @@ def all_format_settings() -> dict[str, Setting]:
     Formats that use the same name must share one declaration.
     """
     merged: list[tuple[str, Setting]] = []
-    for format_class in FORMATS.values():
+    for format_class in TOURNAMENT_FORMATS.values():
         position = len(merged)
         for item in reversed(format_class.settings.items()):
             if item in merged:

@@ -20,6 +20,8 @@ class Setting:
     """The form and the API refuse anything greater."""
     choices: Sequence[tuple[str, Any]] = ()
     """Each allowed value, with its label."""
+    about_entries: bool = False
+    """Whether the form shows it under "Entries and start", and not with the matches' settings."""
 
 
 def setting(value_type: type, default: Any, label: str, help_text: str, **details: Any) -> Any:

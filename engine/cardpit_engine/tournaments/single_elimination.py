@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardpit_engine.tournaments.base import Ranking, TournamentFormat
+from cardpit_engine.tournaments.base import EntrantRanking, TournamentFormat
 from cardpit_engine.tournaments.knockouts import (
     pair_round,
     pair_winners_side,
@@ -21,7 +21,7 @@ class SingleElimination(TournamentFormat):
         bool, False, "Play for third place", "Between the beaten semi-finalists."
     )
 
-    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> Ranking:
+    def pair_and_rank(self, builder: BracketBuilder, entrants: Sequence[int]) -> EntrantRanking:
         _, beaten = pair_winners_side(builder, entrants)
         reached: dict[int, float] = {}
         for depth, lines in enumerate(beaten):
@@ -30,7 +30,7 @@ class SingleElimination(TournamentFormat):
             third, _ = pair_round(builder, "third_place", 1, beaten[-2])
             # Between the other semi-finalist and the beaten finalist.
             record_exit(reached, third, len(beaten) - 1.5)
-        return Ranking.by_elimination(entrants, reached)
+        return EntrantRanking.by_elimination(entrants, reached)
 
     def match_count(self, entrants: int) -> int:
         return entrants - 1 + (self.third_place and entrants > 3)

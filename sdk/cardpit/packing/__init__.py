@@ -8,16 +8,11 @@ from cardpit.archives.messages import BadUpload
 from cardpit.packing.manifest import Manifest
 from cardpit.packing.package import Package, pack_path, pack_upload
 from cardpit.packing.unpacking import read_manifest, unpack
-from cardpit.runtimes.registry import REGISTRY
-
-RUNTIMES = tuple(REGISTRY)
-"""The names that `runtime` in cardpit.toml may have."""
 
 __all__ = [
     "MAX_FILES",
     "MAX_PACKED",
     "MAX_UNPACKED",
-    "RUNTIMES",
     "BadUpload",
     "Manifest",
     "Package",

@@ -14,8 +14,6 @@ from cardpit.archives.tars import BLOCK, GZIP_MAGIC, gunzip, is_tar, list_tar
 from cardpit.archives.zips import list_zip
 from cardpit.packing.entry import DEFAULT_ENTRY
 from cardpit.packing.text import is_text, tidy_text
-from cardpit.runtimes.java import CLASS_MAGIC
-from cardpit.runtimes.native import BUILD_FOR_LINUX, foreign_program
 from cardpit.runtimes.registry import DEFAULT_RUNTIME, REGISTRY, runtime_by_suffix
 
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
@@ -55,8 +53,8 @@ def open_upload(data: bytes, filename: str, notes: Notes) -> Iterator[list[Membe
     elif is_tar(data):
         yield list_tar(io.BytesIO(data))
     else:
-        if foreign := foreign_program(data[:64]):
-            raise BadUpload(f"{quoted(name)} is {foreign}. {BUILD_FOR_LINUX}")
+        for runtime in runtimes:
+            runtime.check_not_foreign(data[:64], name)
         if problem := _why_not_source(data, name):
             raise BadUpload(f"{quoted(name)} is {problem}. {WHAT_TO_SEND}")
         # The default comes last, so that a `#!` line outranks its suffix.
@@ -87,8 +85,8 @@ def _why_not_source(data: bytes, name: str) -> str | None:
             return description
     if suffix in _ARCHIVE_SUFFIXES:
         return "named like an archive, but is damaged or is not one"
-    if head.startswith(CLASS_MAGIC):
-        return "a single Java class, which must be put in a jar"
+    if problem := _first(runtime.explain_unusable_file(head) for runtime in REGISTRY.values()):
+        return problem
     for runtime in REGISTRY.values():
         if suffix in runtime.compiled_from:
             return f"source code, which must be compiled to {runtime.compiled_to} first"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cardpit.archives.paths import Parts
-from cardpit.runtimes.node import NODE_MODULES
+from cardpit.runtimes.registry import REGISTRY
 
 _SYSTEM = {"__macosx", ".ds_store", "icon\r", "thumbs.db", "desktop.ini"}
 _VERSION_CONTROL = {".git", ".hg", ".svn", ".jj"}
@@ -41,10 +41,9 @@ class IgnoreRules:
             name, above = part.lower(), parts[:depth]
             if name in _NAMES:
                 return part
-            if name == ".bin" and above[-1:] == (
-                NODE_MODULES,
-            ):  # links to tools that no bot can run
-                return f"{NODE_MODULES}/.bin"
+            for runtime in REGISTRY.values():
+                if folder := runtime.ignored_folder(parts[: depth + 1]):
+                    return folder
             if name.startswith("._"):
                 return "._*"
             if above in self._condas or (above in self._venvs and part in _VENV_CONTENTS):

@@ -27,20 +27,24 @@ def tidy_text(data: bytes, path: str, notes: Notes) -> bytes:
     text, encoding = decode(data)
     if not encoding or "\0" in text or _CONTROL_CHARACTERS.search(text[:4096]):
         return data
-    if "\r" in text:
-        notes.add("Changed the line ends to LF in {}.", path)
     if _other_coding(_with_lf(data)):
-        return _with_lf(data)
+        return _convert_line_ends(data, path, notes)
     if encoding.startswith(_WIDE):
         notes.add("Converted from UTF-16 or UTF-32 to UTF-8: {}.", path)
     elif encoding != "utf_8":
         notes.add("Not UTF-8, so read as Windows-1252 (check any accented text): {}.", path)
     elif data.startswith(codecs.BOM_UTF8):
         notes.add("Removed the byte order mark from {}.", path)
-    converted = _with_lf(text.encode())
+    converted = _convert_line_ends(text.encode(), path, notes)
     if coding := _other_coding(converted):
         return converted[: coding.start(1)] + b"utf-8" + converted[coding.end(1) :]
     return converted
+
+
+def _convert_line_ends(data: bytes, path: str, notes: Notes) -> bytes:
+    if b"\r" in data:
+        notes.add("Changed the line ends to LF in {}.", path)
+    return _with_lf(data)
 
 
 def _with_lf(data: bytes) -> bytes:

@@ -44,15 +44,15 @@ class Comparison:
         self._setup, self._entrants = setup, entrants
         self.result = ComparisonResult()
 
-    def run(self, jobs: int, progress: Callable[[int], None] = lambda tables: None) -> None:
+    def run(self, processes: int, progress: Callable[[int], None] = lambda tables: None) -> None:
         """Plays until a verdict, a fault or the limit. If interrupted, `result` is still valid.
 
         Matches count in the order they were dealt. In the order they ended, the quick deals would
         come first, and those may well be the ones that a bot folds or wins outright.
         """
         setups = list(split_into_matches(self._setup))
-        with play_in_parallel(setups, self._entrants, jobs, progress) as outcomes:
-            evidence, unit = SequentialTest(swing(self._setup)), unit_of(self._setup)
+        with play_in_parallel(setups, self._entrants, processes, progress) as outcomes:
+            evidence, unit = SequentialTest(max_gap(self._setup)), unit_of(self._setup)
             for setup, outcome in zip(setups, outcomes, strict=True):
                 if any(entrant.fault for entrant in outcome.result.entrants):
                     self.result = replace(self.result, faulted_match=(setup, outcome))
@@ -75,7 +75,7 @@ def split_into_matches(setup: Setup) -> Iterator[Setup]:
         dealt += deals
 
 
-def swing(setup: Setup) -> int:
+def max_gap(setup: Setup) -> int:
     """Estimates the most that two bots' scores can differ by in one deal set.
 
     The estimate must not depend on the bots compared. It is the widest gap between `basic` and

@@ -27,7 +27,7 @@ class RefereeFailed(Exception):
 def play_in_parallel(
     setups: Sequence[Setup],
     entrants: Sequence[Entrant],
-    jobs: int,
+    processes: int,
     progress: Callable[[int], None] = lambda tables: None,
 ) -> Iterator[Iterator[Outcome]]:
     """Gives an iterator of the outcomes, in the order of `setups`. No process outlives the block.
@@ -63,7 +63,7 @@ def play_in_parallel(
                 progress(sum(tables))
             yield match.result()
 
-    pool = ThreadPoolExecutor(jobs)
+    pool = ThreadPoolExecutor(processes)
     try:
         matches = [pool.submit(play, number) for number in range(len(setups))]
         yield in_order()

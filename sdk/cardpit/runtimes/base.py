@@ -70,7 +70,19 @@ class Runtime(ABC):
             return f"bot.{filename.rpartition('.')[2].lower()}"
         return None
 
+    def check_not_foreign(self, head: bytes, filename: str) -> None:
+        """Raises BadUpload for a file that this runtime could run, if it were built for Linux."""
+        return
+
+    def explain_unusable_file(self, head: bytes) -> str | None:
+        """Completes "FILE is ..." for a file that its first bytes show to be a mistaken build."""
+        return None
+
     # Finding the entry among several files
+
+    def ignored_folder(self, parts: Sequence[str]) -> str | None:
+        """Names the folder with this path, if packing should leave it out."""
+        return None
 
     def has_suffix(self, path: str) -> bool:
         return path.lower().endswith(self.suffixes)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from cardpit.archives.limits import CHUNK, MAX_PACKED, MB, too_big_packed
@@ -48,6 +48,10 @@ class Java(Runtime):
         by_content = JAR_MANIFEST in names and names.isdisjoint([MANIFEST, "bot.py"])
         return "bot.jar" if by_content or self.has_suffix(filename) else None
 
+    def explain_unusable_file(self, head: bytes) -> str | None:
+        is_class = head.startswith(CLASS_MAGIC)
+        return "a single Java class, which must be put in a jar" if is_class else None
+
     def is_valid_class(self, name: str) -> bool:
         return re.fullmatch(r"[\w$]+(\.[\w$]+)*", name) is not None
 
@@ -84,9 +88,6 @@ class Java(Runtime):
             f"Compile it with `--release {newest}`."
         )
 
-    def interpreter(self) -> Path:
-        return find_program("java")
-
     def flags(self, limits: Limits) -> list[str]:
         return [
             *(f"-Xmx{self.heap_bytes(limits) // MB}m", "-XX:+ExitOnOutOfMemoryError"),
@@ -102,7 +103,7 @@ class Java(Runtime):
         return garbage_collected_heap(limits)
 
     def sandbox_layout(self) -> SandboxLayout:
-        program, inside = self.interpreter().resolve(), SANDBOX_HOME / "bin/java"
+        program, inside = find_program(self.name).resolve(), SANDBOX_HOME / "bin/java"
         home = program.parent.parent
         binds = {inside: program}
         for folder in (home / "lib", home / "conf"):

@@ -72,6 +72,10 @@ class Native(Runtime):
         head = file.head(ELF_HEADER_BYTES)
         return head.startswith(ELF_MAGIC) or foreign_program(head) is not None
 
+    def check_not_foreign(self, head: bytes, filename: str) -> None:
+        if foreign := foreign_program(head):
+            raise BadUpload(f"{quoted(filename)} is {foreign}. {BUILD_FOR_LINUX}")
+
     def normalise_entry(self, path: str, notes: Notes) -> str:
         return path
 

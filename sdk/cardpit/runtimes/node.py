@@ -6,7 +6,7 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from cardpit.archives.limits import CHUNK, MB
@@ -53,6 +53,11 @@ class Node(Runtime):
         by_suffix = super().name_for_script(data, filename)
         return by_suffix or ("bot.js" if re.match(_SHEBANG, data) else None)
 
+    def ignored_folder(self, parts: Sequence[str]) -> str | None:
+        # It holds links to tools, which no bot can run.
+        is_tools = parts[-1].lower() == ".bin" and NODE_MODULES in parts[-2:-1]
+        return f"{NODE_MODULES}/.bin" if is_tools else None
+
     def is_dependency(self, path: str) -> bool:
         return NODE_MODULES in path.split("/")
 
@@ -83,9 +88,6 @@ class Node(Runtime):
                 )
         return ""
 
-    def interpreter(self) -> Path:
-        return find_program("node")
-
     def flags(self, limits: Limits) -> list[str]:
         heap = self.heap_bytes(limits) // MB
         return [f"--max-old-space-size={heap}", "--max-semi-space-size=16", "--v8-pool-size=1"]
@@ -94,7 +96,7 @@ class Node(Runtime):
         return garbage_collected_heap(limits)
 
     def sandbox_layout(self) -> SandboxLayout:
-        program, inside = self.interpreter().resolve(), SANDBOX_HOME / "bin/node"
+        program, inside = find_program(self.name).resolve(), SANDBOX_HOME / "bin/node"
         binds = {inside: program, **bind_in_place(_BUILT_IN_MODULES)}
         libraries = program.parent.parent / "lib"
         if any(libraries.glob("libnode.so*")):  # most builds are one file, but conda's is not

@@ -5,13 +5,14 @@ import schemathesis
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import request_finished, request_started
 from django.db import close_old_connections, transaction
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from cardpit_arena.accounts.services import issue_token
+from tests import slices
 from tests.arena.factories import CRASH, ladder_match, play, ready_version
 from tests.arena.tournaments.factories import organise, queued, report, started
 
@@ -58,6 +59,7 @@ def test_no_request_breaks_the_api_or_its_schema(schema, existing_ids, owner, th
         cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)
         known = existing_ids.get(operation.path.split("/")[3], [])
 
+        @seed(slices.name())  # it has few examples, so each commit tries others
         @settings(max_examples=150 if thorough else 8)
         @given(cases, st.sampled_from([*known, {}]))
         def call(case, ids):

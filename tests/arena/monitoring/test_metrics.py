@@ -1,4 +1,4 @@
-"""/metrics and /healthz."""
+"""/metrics."""
 
 from datetime import timedelta
 
@@ -57,7 +57,3 @@ def test_metrics_count_the_queue_matches_faults_and_workers(client, owner, house
 def test_a_token_closes_the_metrics(client, db, settings, given, status):
     settings.METRICS_TOKEN = "s3"
     assert client.get("/metrics", headers={"Authorization": given}).status_code == status
-
-
-def test_healthz(client, db):
-    assert client.get("/healthz").json() == {"status": "ok"}

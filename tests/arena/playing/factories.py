@@ -19,4 +19,6 @@ def start_game(game, seed="friendly seed", **changes):
     form = forms.NewGameForm(game, default_form(game, **changes))
     assert form.is_valid(), form.errors
     with patch.object(services, "new_seed", return_value=seed):
-        return services.sit_down(services.Player(None, game, "test"), game, *form.game_settings())
+        return services.create_game(
+            services.PracticeUser(None, game, "test"), game, *form.game_settings()
+        )

@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.test import Client
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cardpit_arena.accounts.models import User
@@ -68,7 +68,6 @@ def test_a_bad_roster_names_the_row_and_the_cause(text, message):
         read_roster(text.encode())
 
 
-@settings(max_examples=100)
 @given(st.binary(max_size=30), st.integers(0, len(ROSTER)))
 def test_a_damaged_roster_is_read_or_refused_and_nothing_else(junk, at):
     try:

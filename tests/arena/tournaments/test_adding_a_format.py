@@ -9,8 +9,14 @@ from django.core.exceptions import ValidationError
 from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.tournaments import FORMATS, Layout, Side, TournamentFormat, all_format_settings
-from cardpit_engine.tournaments.base import Ranking
+from cardpit_engine.tournaments import (
+    TOURNAMENT_FORMATS,
+    Layout,
+    Side,
+    TournamentFormat,
+    all_format_settings,
+)
+from cardpit_engine.tournaments.base import EntrantRanking
 from cardpit_engine.tournaments.settings import setting
 from tests.arena.api.client import V1, api, refused, results
 from tests.arena.factories import ready_version
@@ -42,7 +48,7 @@ class TitleDefence(TournamentFormat):
             if not pairing.settled:
                 break
             holder, reached[pairing.order[1]] = Side(pairing.order[0], pairing.key), round_
-        return Ranking.by_elimination(entrants, reached)
+        return EntrantRanking.by_elimination(entrants, reached)
 
     def match_count(self, entrants):
         return min(self.challengers, entrants - 1)
@@ -50,10 +56,10 @@ class TitleDefence(TournamentFormat):
 
 @pytest.fixture(autouse=True)
 def _registered(monkeypatch):
-    monkeypatch.setitem(FORMATS, TitleDefence.id, TitleDefence)
+    monkeypatch.setitem(TOURNAMENT_FORMATS, TitleDefence.id, TitleDefence)
     # The model reads its choices from the registry when it is imported.
     monkeypatch.setattr(
-        Tournament._meta.get_field("format"), "choices", {one: one for one in FORMATS}
+        Tournament._meta.get_field("format"), "choices", {one: one for one in TOURNAMENT_FORMATS}
     )
 
 
@@ -97,10 +103,10 @@ def test_its_limit_on_entries_holds(owner):
 
 def test_the_style_sheet_has_a_rule_for_every_formats_settings():
     css = Path(finders.find("web/tournaments.css")).read_text()
-    for position in range(1, len(FORMATS) + 1):
+    for position in range(1, len(TOURNAMENT_FORMATS) + 1):
         assert f'[data-position="{position}"]:checked) [data-formats~="{position}"]' in css
 
 
 def test_formats_that_use_one_name_share_one_setting():
     merged = all_format_settings()
-    assert all(one.settings.items() <= merged.items() for one in FORMATS.values())
+    assert all(one.settings.items() <= merged.items() for one in TOURNAMENT_FORMATS.values())

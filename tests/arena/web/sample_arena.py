@@ -15,7 +15,7 @@ from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.rosters.services import recover
 from cardpit_arena.tournaments import entries, services
 from cardpit_engine.matches.results import Fault
-from cardpit_engine.tournaments import FORMATS
+from cardpit_engine.tournaments import TOURNAMENT_FORMATS
 from tests.arena.factories import (
     finish,
     ladder_match,
@@ -57,7 +57,7 @@ class SampleArena:
         crash = Fault("crash", TRACEBACK, table=3, turn=17)
         self.faulted = play(self.match(self.field[:2]), [crash, 0], ["pot odds 0.31\n", ""])
         self.four = self.play_match(self.match(self.field[:4], "hearts"))
-        self.cups = {kind: self.cup(kind) for kind in FORMATS}
+        self.cups = {kind: self.cup(kind) for kind in TOURNAMENT_FORMATS}
         self.open = organise(owner, 2, name="Spring open", game=GAME)
         self.rejected = new_bot(owner, "Sketch", [GAME])
         play(trials(self.rejected.versions.get())[0], [crash, 0])

@@ -1,10 +1,9 @@
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cardpit_arena.web.charts import EloChart, Scale
 
 
-@settings(max_examples=100)
 @given(st.lists(st.floats(-1e6, 1e6), min_size=1), st.floats(0.001, 100))
 def test_a_scale_holds_every_value_and_a_few_ticks(values, least_span):
     scale = Scale.over(values, least_span)
@@ -26,6 +25,6 @@ def test_ticks_are_round_numbers():
 def test_a_rising_elo_climbs_the_chart_and_each_version_has_its_stretch():
     chart = EloChart(1000, [(1, 1050), (2, 1100), (2, 1150), (2, 1200)])
     assert chart.points == "0.0,96.3 25.0,73.2 50.0,50.0 75.0,26.8 100.0,3.7"
-    assert chart.stretches == [(1, 0, 25), (2, 25, 75)]
+    assert chart.version_spans == [(1, 0, 25), (2, 25, 75)]
     assert (1200, 3.7) in chart.ticks
     assert chart.end_height == 3.7

@@ -77,9 +77,9 @@ class Cluster:
         eventually(lambda: (found := self._busy_worker()) and self._kill(found[1].pid))
 
     def kill_the_scheduler(self):
-        eventually(lambda: any("on duty" in one.log.read_text() for one in self.schedulers))
+        eventually(lambda: any("is the leader" in one.log.read_text() for one in self.schedulers))
         for place, scheduler in enumerate(self.schedulers):
-            if "on duty" in scheduler.log.read_text():
+            if "is the leader" in scheduler.log.read_text():
                 self._kill(scheduler.pid)
                 self.schedulers[place] = self._scheduler()
 

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psycopg
+from tests.arena.monitoring.test_monitoring import figures
 
 from tests import bots
-from tests.arena.monitoring.test_monitoring import figures
 from tests.e2e.arenas import User
 from tests.e2e.servers import free_port
 from tests.waiting import eventually
@@ -55,7 +55,7 @@ def test_two_of_everything_start_together_and_a_worker_drains(services, postgres
         played = "select id, status, attempt from matches_match where worker = %s"
         assert db.execute(played, [name]).fetchall() == [(match, "finished", 1)]
         assert user.verdict(bot)["status"] == "ready"
-        assert sorted("on duty" in one.log.read_text() for one in schedulers) == [False, True]
+        assert sorted("is the leader" in one.log.read_text() for one in schedulers) == [False, True]
         assert metrics(second)["cardpit_scheduler_up",] == 1
         for process in services.started[1:]:
             assert not any("traceback" in line for line in log_lines(process))

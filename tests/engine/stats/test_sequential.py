@@ -7,8 +7,8 @@ from cardpit_engine.stats.sequential import SequentialTest
 POINTS = Unit("points", 1)
 
 
-def run_until_verdict(leads, swing, every=50):
-    evidence = SequentialTest(swing)
+def run_until_verdict(leads, max_gap, every=50):
+    evidence = SequentialTest(max_gap)
     for start in range(0, len(leads), every):
         evidence.add(leads[start : start + every].tolist())
         if evidence.verdict != "unclear":
@@ -23,19 +23,19 @@ def jackpots(rng):
 
 def test_a_rare_prize_that_makes_up_for_steady_losses_brings_few_false_verdicts():
     rng = np.random.default_rng(1)
-    wrong = [run_until_verdict(jackpots(rng), swing=199).verdict != "unclear" for _ in range(200)]
+    wrong = [run_until_verdict(jackpots(rng), max_gap=199).verdict != "unclear" for _ in range(200)]
     assert np.mean(wrong) <= 0.05
 
 
-def test_it_is_the_swing_that_prevents_them():
+def test_it_is_the_bound_on_a_gap_that_prevents_them():
     rng = np.random.default_rng(1)
-    wrong = [run_until_verdict(jackpots(rng), swing=1).verdict != "unclear" for _ in range(50)]
+    wrong = [run_until_verdict(jackpots(rng), max_gap=1).verdict != "unclear" for _ in range(50)]
     assert np.mean(wrong) > 0.5
 
 
 @pytest.mark.parametrize(("edge", "verdict"), [(0.3, "better"), (-0.3, "worse")])
 def test_a_real_edge_is_found_early_and_its_interval_holds_it(edge, verdict):
-    evidence = run_until_verdict(np.random.default_rng(2).normal(edge, 1, 5000), swing=3)
+    evidence = run_until_verdict(np.random.default_rng(2).normal(edge, 1, 5000), max_gap=3)
     lead = evidence.margin(POINTS)
     assert evidence.verdict == verdict
     assert lead.low < edge < lead.high

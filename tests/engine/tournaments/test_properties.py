@@ -8,7 +8,7 @@ import pytest
 from cardpit_engine.tournaments import match_count
 from tests.engine.tournaments.simulation import Tournament
 
-FORMATS = {
+TOURNAMENT_FORMATS = {
     "single": ("single_elimination", {"third_place": True}),
     "double": ("double_elimination", {}),
     "round robin": ("round_robin", {}),
@@ -20,13 +20,13 @@ FORMATS = {
 }
 EVERY_FIELD = [*range(2, 131), 256]
 
-pytestmark = pytest.mark.parametrize("name", FORMATS)
+pytestmark = pytest.mark.parametrize("name", TOURNAMENT_FORMATS)
 
 
 @pytest.fixture
 def fields(name, thorough):
     """A round robin's pairings grow as the square of its field, so the quick run keeps it small."""
-    if FORMATS[name][0] == "round_robin":
+    if TOURNAMENT_FORMATS[name][0] == "round_robin":
         return EVERY_FIELD if thorough else range(2, 15)
     return EVERY_FIELD if thorough else [*range(2, 20), *Random(name).sample(EVERY_FIELD, 4), 256]
 
@@ -36,7 +36,7 @@ def outcomes(bracket):
 
 
 def test_it_ends_whatever_goes_wrong_and_nobody_plays_twice_at_once(name, fields):
-    format_id, settings = FORMATS[name]
+    format_id, settings = TOURNAMENT_FORMATS[name]
     for field in fields:
         rng, event = Random(f"{name}{field}"), Tournament(format_id, field, **settings)
         voids, disruption_rate = 2, rng.choice([0.05, 0.4])
@@ -72,7 +72,7 @@ def test_it_ends_whatever_goes_wrong_and_nobody_plays_twice_at_once(name, fields
 
 
 def test_with_no_disruption_the_best_wins_in_the_stated_number_of_matches(name, fields):
-    format_id, settings = FORMATS[name]
+    format_id, settings = TOURNAMENT_FORMATS[name]
     for field in fields:
         event = Tournament(format_id, field, **settings).finish()
         assert event.matches == match_count(event.format, field)

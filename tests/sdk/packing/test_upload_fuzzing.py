@@ -8,11 +8,12 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from cardpit.archives.paths import MANIFEST
 from cardpit.packing import BadUpload, read_manifest, unpack
+from tests import slices
 from tests.resource_limits import MB, within_limits
 from tests.sdk.packing.uploads import BOT, elf, jar_of, pack, tar_header, tar_of, zip_of
 
@@ -127,6 +128,7 @@ def zip_claiming(name, size):
     ids=["file inflates", "pax header inflates", "long name inflates", "claims", "is"],
 )
 def test_whatever_is_too_big_is_refused_quickly_in_little_memory(oversized, thorough):
+    @seed(slices.name())  # it has few examples, so each commit tries others
     @settings(max_examples=60 if thorough else 6)
     @given(oversized)
     def check(data):

@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from cardpit.packing import RUNTIMES
 from cardpit.referee.processes import launch_trusted
 from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.launching import SandboxLayout
@@ -75,7 +74,7 @@ def test_a_new_runtime_is_probed_and_its_bots_start(shell, tmp_path, sandboxed):
 
 
 def test_packing_exports_the_runtimes_names():
-    assert RUNTIMES == ("python", "node", "java", "native")
+    assert tuple(REGISTRY) == ("python", "node", "java", "native")
 
 
 def test_the_node_starter_lists_every_one_of_its_templates():

@@ -54,7 +54,7 @@ def test_a_healthy_arena_passes_and_an_idle_one_is_only_warned(cardpit):
     worker_list.heartbeat("one", 1, {}, draining=False, problem="")
     worker_list.heartbeat("two", 1, {}, draining=False, problem="Its disk is full.")
     assert cardpit("doctor", "scheduler", "workers").stdout.splitlines() == [
-        "ok       scheduler  One is on duty.",
+        "ok       scheduler  One is the leader.",
         "warning  workers    one is ready.",
         "                    two is unfit. Its disk is full.",
     ]

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from itertools import islice
 from random import Random
 from threading import Event
@@ -20,6 +21,7 @@ from cardpit_workers.scheduler.opponents import MAX_MATCHES
 from cardpit_workers.scheduler.periodic import PeriodicTask
 from tests.arena.factories import ladder_match, new_bot, ready_version, trials
 from tests.waiting import eventually
+from tests.workers.scheduler.helpers import queue_next
 
 
 @pytest.fixture
@@ -78,7 +80,7 @@ def test_a_match_whose_lease_ran_out_is_sent_again(scheduler, sent, owner):
 
 def test_the_ladder_fills_seats_with_house_bots_and_then_rests(owner):
     mine, matchmaker = ready_version(owner), Matchmaker()
-    matches = list(iter(matchmaker.queue_next, None))
+    matches = list(iter(partial(queue_next, matchmaker), None))
     assert len(matches) == MAX_MATCHES
     for match in matches:
         assert (match.game, match.rated) == ("hearts", True)
@@ -88,7 +90,7 @@ def test_the_ladder_fills_seats_with_house_bots_and_then_rests(owner):
 def test_the_ladder_leaves_out_retired_and_unchecked_bots(owner):
     update_bot(ready_version(owner).bot, retired=True)
     new_bot(owner, "unchecked")
-    assert Matchmaker().queue_next() is None
+    assert queue_next(Matchmaker()) is None
 
 
 def add_worker(name, slots=1, **runtimes):
@@ -126,7 +128,7 @@ def test_matches_picked_together_are_those_picked_one_by_one(owner, other):
         return found
 
     together = line_ups(islice(Matchmaker(Random(1)).matches(), 25))
-    assert line_ups(islice(iter(Matchmaker(Random(1)).queue_next, None), 25)) == together
+    assert line_ups(islice(iter(partial(queue_next, Matchmaker(Random(1))), None), 25)) == together
     assert len(together) == 25
 
 

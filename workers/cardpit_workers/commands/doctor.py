@@ -120,8 +120,8 @@ class Doctor:
         if self.database.status != "ok":
             return Finding("skipped", "It needs the database.")
         if leader.is_held(leader.SCHEDULING):
-            return Finding("ok", "One is on duty.")
-        return Finding("warning", "None is on duty. Start `cardpit scheduler`, or `cardpit up`.")
+            return Finding("ok", "One is the leader.")
+        return Finding("warning", "None is running. Start `cardpit scheduler`, or `cardpit up`.")
 
     @cached_property
     def workers(self) -> Finding:

@@ -47,7 +47,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Report:
+class JobResult:
     """A finished job. `logs` and `deal_scores` have one item for each entrant."""
 
     result: MatchResult

@@ -16,7 +16,7 @@ from tempfile import TemporaryFile
 from typing import IO, Any
 
 from cardpit_engine.matches.results import MatchResult
-from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, Report
+from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, JobResult
 
 EXIT_SECONDS = 10
 SILENCE_TIMEOUT_SECONDS = 300  # a healthy runner writes often, however slow its bots are
@@ -34,7 +34,7 @@ OnProgress = Callable[[int, int, dict[str, Any] | None], None]
 """Gets the tables finished, the total, and a spectator's view of one table if any may be shown."""
 
 
-def run_job(job: Job, on_progress: OnProgress = lambda done, total, live_view: None) -> Report:
+def run_job(job: Job, on_progress: OnProgress = lambda done, total, live_view: None) -> JobResult:
     """Plays the job. `on_progress` is called several times a second, and may raise to stop it."""
     with TemporaryFile() as errors:
         # In a session of its own, the runner does not get the terminal's Ctrl-C.
@@ -60,7 +60,7 @@ def run_job(job: Job, on_progress: OnProgress = lambda done, total, live_view: N
 
 def _wait_for_report(
     runner: subprocess.Popen[bytes], job: Job, on_progress: OnProgress
-) -> Report | None:
+) -> JobResult | None:
     assert runner.stdin is not None
     assert runner.stdout is not None
     with suppress(BrokenPipeError):
@@ -75,7 +75,7 @@ def _wait_for_report(
             raise RunnerFailed(f"the runner has been silent for {SILENCE_TIMEOUT_SECONDS} s")
         if "result" in message:
             result = MatchResult.from_json(message["result"])
-            return Report(result, message["logs"], message["deal_scores"])
+            return JobResult(result, message["logs"], message["deal_scores"])
         progress = message.get("progress", progress)
         on_progress(*progress)
     return None

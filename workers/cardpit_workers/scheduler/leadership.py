@@ -32,7 +32,7 @@ class Leadership:
         if (now := monotonic()) >= self._next_try:
             held = leader.acquire(leader.SCHEDULING, self._holder, timedelta(seconds=LEASE_SECONDS))
             if held and not self.is_leader:
-                log.info("This scheduler is on duty.")
+                log.info("This scheduler is the leader.")
             self._expires_at, self._next_try = now + LEASE_SECONDS * held, now + RENEW_SECONDS
         return self.is_leader
 

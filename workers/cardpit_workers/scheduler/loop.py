@@ -71,7 +71,7 @@ class Scheduler:
             if not self._leadership.renew():
                 return
             if not last_tick_ok:
-                dispatch.count_sent(timedelta(0))  # messages may have been lost since
+                dispatch.mark_lost_unsent(timedelta(0))  # messages may have been lost since
             self.tick()
         except DATABASE_DOWN:
             self._grace_until = monotonic() + GRACE_SECONDS
@@ -109,7 +109,8 @@ class Scheduler:
         workers = list(Worker.objects.available())
         free = dispatch.free_slots(workers)
         capacity = max(min(sum(free.values()), MAX_SENDS_PER_TICK), QUEUE_LENGTH)
-        in_broker = dispatch.count_sent(RESEND_TO_FREE if free else RESEND_TO_BUSY)
+        dispatch.mark_lost_unsent(RESEND_TO_FREE if free else RESEND_TO_BUSY)
+        in_broker = dispatch.count_sent()
         waiting = dispatch.unsent(list(free) or workers, only_retries=in_broker >= capacity)
         while waiting:
             first = min(waiting, key=lambda one: (one.priority, self._last_turn.get(one.owner, -1)))

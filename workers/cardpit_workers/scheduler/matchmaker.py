@@ -33,12 +33,11 @@ class Matchmaker:
         self._rng, self._turns = rng or Random(), count()
         self._last_turn: dict[int, int] = {}
 
-    def queue_next(self) -> Match | None:
-        """Queues the most useful match. None if every rating has settled."""
-        return next(self.matches(), None)
-
     def matches(self) -> Iterator[Match]:
-        """Queues and yields one match at a time. Ratings are read once, so consume it at once."""
+        """Queues and yields the most useful match, again and again, until all ratings have settled.
+
+        Ratings are read once, so consume it at once.
+        """
         contenders = _contenders()
         while (first := next_contender(contenders, self._last_turn)) and first.owner is not None:
             self._last_turn[first.owner] = next(self._turns)

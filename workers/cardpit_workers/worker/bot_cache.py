@@ -17,7 +17,10 @@ class DamagedFile(Exception):
 
 
 class BotCache:
-    """Workers on one machine may share a folder. If it cannot be written, they do without."""
+    """An LRU cache of bots' zips in a folder, by SHA-256.
+
+    Workers on one machine may share the folder. If it cannot be written, they do without.
+    """
 
     def __init__(self, folder: Path, max_bytes: int) -> None:
         self._folder, self._max_bytes = folder, max_bytes

@@ -11,7 +11,7 @@ from cardpit_arena.common.outages import describe, is_outage
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_workers.repeating import RETRY_SECONDS
-from cardpit_workers.runner.job import Job, Report
+from cardpit_workers.runner.job import Job, JobResult
 from cardpit_workers.runner.process import RunnerLost
 from cardpit_workers.worker.state import this_worker
 
@@ -22,7 +22,7 @@ T = TypeVar("T")
 OUTAGE_TIMEOUT_SECONDS = 15  # long enough for a database to restart
 
 
-def check_startup_faults(job: Job, report: Report) -> None:
+def check_startup_faults(job: Job, report: JobResult) -> None:
     """Raises RunnerLost if a bot failed to start because this worker or its runtime is broken."""
     health = this_worker.health
     suspects = {
@@ -55,7 +55,7 @@ def report_error(claim: Claim, error: Exception) -> None:
         this_worker.health.check()
         retry_during_outage(lambda: retries.after_outage(claim, reason))
     elif problem := this_worker.health.check():
-        log.warning("This worker spoilt the match, and it will be played again. %s", reason)
+        log.warning("This worker is unhealthy, so the match will be played again. %s", reason)
         retry_during_outage(lambda: retries.after_outage(claim, f"{reason}\n{problem}"))
     else:
         log.error("The match failed. %s", reason, exc_info=error)

@@ -35,6 +35,8 @@ def host_problem(*, sandbox: bool = True) -> str | None:
 
 
 class WorkerHealth:
+    """The results of a worker's self-tests: its problem, if any, and its working runtimes."""
+
     def __init__(self) -> None:
         self.problem: str | None = None
         self.runtimes: Mapping[str, str] = {}
@@ -86,7 +88,7 @@ class WorkerHealth:
 
     def _set_problem(self, problem: str | None) -> None:
         if not problem:
-            log.warning("This worker is fit to play again.")
+            log.warning("This worker is healthy again.")
         elif not self.problem:
             log.error("This worker takes no matches for now. %s", problem)
         self.problem = problem

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cardpit.packing import RUNTIMES
+from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import RunnerFailed, environment, run_job
 
@@ -78,6 +78,6 @@ def check_runtimes(
     command = [sys.executable, "-P", "-m", "cardpit_workers.sandbox.probes", mode, str(data_dir)]
     probes = subprocess.run(command, env=environment(), capture_output=True, text=True)
     if probes.returncode:
-        return {}, dict.fromkeys(RUNTIMES, probes.stderr.strip().rpartition("\n")[2])
+        return {}, dict.fromkeys(REGISTRY, probes.stderr.strip().rpartition("\n")[2])
     versions, problems = json.loads(probes.stdout)
     return versions, problems

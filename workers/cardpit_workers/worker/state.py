@@ -18,6 +18,8 @@ HEARTBEAT_JOIN_SECONDS = 5
 
 
 class WorkerState:
+    """What a worker's threads share. Its heartbeat reports this to the list of workers."""
+
     def __init__(self) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self.health = WorkerHealth()

@@ -14,14 +14,15 @@ from django.utils.html import format_html
 from django.utils.timesince import timesince
 
 from cardpit_arena.bots.models import Bot
+from cardpit_arena.bots.permissions import owns
 from cardpit_arena.bots.queries import latest_version
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.ratings.queries import Standing
+from cardpit_arena.ratings.queries import LeaderboardRow
 from cardpit_arena.web import games
 from cardpit_arena.web.leaderboards import STANDINGS_A_PAGE
 from cardpit_arena.web.tournaments import wording
 from cardpit_engine.options import format_value
-from cardpit_engine.tournaments import FORMATS
+from cardpit_engine.tournaments import TOURNAMENT_FORMATS
 
 FAULT_NAMES = {
     "illegal_move": "illegal move",
@@ -31,6 +32,7 @@ FAULT_NAMES = {
 
 register = template.Library()
 register.simple_tag(games.families)
+register.filter(owns)
 register.filter(latest_version)
 register.filter(format_value)
 register.filter(wording.duration)
@@ -61,7 +63,7 @@ def page_links(
 
 
 @register.simple_tag
-def leaderboard_link(game: str, standing: Standing | None) -> str:
+def leaderboard_link(game: str, standing: LeaderboardRow | None) -> str:
     """The URL of the game's leaderboard, at the standing's page and row if there is one."""
     if standing is None:
         return reverse("web:game", args=[game])
@@ -77,7 +79,7 @@ def site_address(request: HttpRequest) -> str:
 
 @register.filter
 def format_name(format_id: str) -> str:
-    return FORMATS[format_id].name
+    return TOURNAMENT_FORMATS[format_id].name
 
 
 @register.filter

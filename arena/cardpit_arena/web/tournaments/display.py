@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from cardpit_arena.tournaments.models import Entry
-from cardpit_arena.tournaments.reports import PairingReport, Place, Report, SideReport
+from cardpit_arena.tournaments.reports import PairingReport, Place, SideReport, TournamentReport
 from cardpit_arena.web.tournaments.drawings import Box, BracketDrawer, Drawing
 from cardpit_engine.tournaments import Layout, TournamentFormat
 from cardpit_engine.tournaments.pairings import KNOCKOUT_SECTIONS
@@ -34,7 +34,7 @@ class PairingsDisplay:
     """What the templates show of a tournament's pairings, as its format's `layout` says."""
 
     format: TournamentFormat
-    report: Report
+    report: TournamentReport
     from_round: int = 1
     """The first knockout round to draw. Leaving out early rounds makes the bracket smaller."""
     chosen_round: int | None = None

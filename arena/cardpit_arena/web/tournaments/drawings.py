@@ -79,7 +79,7 @@ class BracketDrawer:
             following = max(columns.values(), default=-1) + 1
             columns[round_] = max(following, final_from if round_[0] == "final" else 0)
         nodes = {
-            one.key: geometry.Node(
+            one.key: geometry.BracketNode(
                 columns[one.section, one.round],
                 [side.source for side in one.sides if side.source and not side.loser],
             )

@@ -10,7 +10,7 @@ BOX_WIDTH, BOX_HEIGHT, NOTE_HEIGHT = 184, 68, 30
 COLUMN, ROW = BOX_WIDTH + 28, BOX_HEIGHT + NOTE_HEIGHT
 
 
-class Node(NamedTuple):
+class BracketNode(NamedTuple):
     column: int
     feeders: Sequence[str]
     """The nodes whose winners come here, top first. Any that are not in the drawing are ignored."""
@@ -30,7 +30,7 @@ class Positions:
     height: int
 
 
-def lay_out(nodes: Mapping[str, Node]) -> Positions:
+def lay_out(nodes: Mapping[str, BracketNode]) -> Positions:
     """Positions the nodes, and the lines between them.
 
     A node that nothing feeds gets a row of its own, and any other sits midway between its feeders.

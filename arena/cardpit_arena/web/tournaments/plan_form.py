@@ -17,7 +17,7 @@ from cardpit_arena.tournaments.plans import PLAN_SETTINGS, Plan
 from cardpit_arena.web import games
 from cardpit_arena.web.tournaments.option_fields import option_fields
 from cardpit_engine.catalog import rules_for
-from cardpit_engine.tournaments import FORMATS, MAX_ENTRIES, Setting, all_format_settings
+from cardpit_engine.tournaments import MAX_ENTRIES, TOURNAMENT_FORMATS, Setting, all_format_settings
 
 DEFAULT_GAME = "texas_holdem"
 MAX_YEARS_AHEAD = 5
@@ -40,7 +40,9 @@ def _time_zone_choices() -> dict[str, str]:
 
 
 def _format_choices() -> list[tuple[str, str]]:
-    return [(format_id, format_class.name) for format_id, format_class in FORMATS.items()]
+    return [
+        (format_id, format_class.name) for format_id, format_class in TOURNAMENT_FORMATS.items()
+    ]
 
 
 def _setting_field(setting: Setting) -> forms.Field:
@@ -72,7 +74,7 @@ class PlanForm(forms.Form):
         required=False, max_length=100, widget=forms.TextInput({"required": True})
     )
     game = forms.ChoiceField(choices=_game_choices)
-    format = forms.ChoiceField(choices=_format_choices, initial=next(iter(FORMATS)))
+    format = forms.ChoiceField(choices=_format_choices, initial=next(iter(TOURNAMENT_FORMATS)))
     time_zone = forms.ChoiceField(
         choices=_time_zone_choices, required=False, help_text="That the start time is in."
     )
@@ -111,11 +113,18 @@ class PlanForm(forms.Form):
     def option_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.options.values()]
 
+    def match_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name, setting in PLAN_SETTINGS.items() if not setting.about_entries]
+
+    def entry_fields(self) -> list[forms.BoundField]:
+        names = [name for name, setting in PLAN_SETTINGS.items() if setting.about_entries]
+        return [self[name] for name in (*names, "time_zone")]
+
     def format_cards(self) -> list[dict[str, Any]]:
         """What each format's radio button shows. A template given the class would call it."""
         return [
             {"id": one.id, "name": one.name, "summary": one.summary, "settings": one.settings}
-            for one in FORMATS.values()
+            for one in TOURNAMENT_FORMATS.values()
         ]
 
     def format_fields(self) -> list[tuple[forms.BoundField, list[int]]]:
@@ -123,7 +132,7 @@ class PlanForm(forms.Form):
 
         tournaments.css shows a field only while one of those formats is chosen.
         """
-        numbered = list(enumerate(FORMATS.values(), start=1))
+        numbered = list(enumerate(TOURNAMENT_FORMATS.values(), start=1))
         return [
             (
                 self[name],
@@ -146,7 +155,7 @@ class PlanForm(forms.Form):
     def clean(self) -> None:
         """Drops the settings that the page has hidden, and requires a zone for a start time."""
         chosen = self.cleaned_data
-        format_class = FORMATS.get(chosen.get("format", ""))
+        format_class = TOURNAMENT_FORMATS.get(chosen.get("format", ""))
         applicable = format_class.applicable_settings(chosen) if format_class else set()
         for name in self.format_settings.keys() - applicable:
             chosen.pop(name, None)
@@ -173,8 +182,8 @@ class PlanForm(forms.Form):
             return next(str(errors[0]) for errors in self.errors.values())
         try:
             unsaved = replace(self.plan(), name="Unnamed", starts_at=None).to_tournament()
-        except ValidationError as refusal:
-            return refusal.messages[0]
+        except ValidationError as error:
+            return error.messages[0]
         return queries.estimate(unsaved, self.entrants)
 
     @property

@@ -22,7 +22,7 @@ from knox.models import AuthToken
 from cardpit_arena.accounts import services
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import queries
-from cardpit_arena.common.errors import refusals_on
+from cardpit_arena.common.errors import add_errors_to
 from cardpit_arena.web.forms import LogInForm, SignUpForm
 
 PAGE_SIZE = 25
@@ -49,7 +49,7 @@ class SignUp(RedirectURLMixin, SignUpView):
         return super().get_context_data(**context, next=self.get_redirect_url())
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
-        with refusals_on(form):
+        with add_errors_to(form):
             user = services.register(form.cleaned_data["username"], form.cleaned_data["password"])
             login(self.request, user, "django.contrib.auth.backends.ModelBackend")
             return super().form_valid(form)

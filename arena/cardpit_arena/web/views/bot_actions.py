@@ -17,7 +17,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots import permissions, queries, services
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.runtimes import offered
-from cardpit_arena.common.errors import refusals_on
+from cardpit_arena.common.errors import add_errors_to
 from cardpit_arena.lifecycle.uploads import upload_bot, upload_version
 from cardpit_arena.web.forms import ActivateForm, GamesForm, UploadForm, VersionForm
 from cardpit_arena.web.views.bots import bot_page
@@ -34,7 +34,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         form = UploadForm(initial={"games": request.GET.getlist("game")})
     if form.is_valid():
         name, games, file = (form.cleaned_data[field] for field in ("name", "games", "file"))
-        with refusals_on(form):
+        with add_errors_to(form):
             bot = upload_bot(cast(User, request.user), name, games, file, file.name)
             return redirect("web:bot", bot.pk)
     return render(request, "web/upload.html", {"form": form, "runtimes": offered()})
@@ -65,7 +65,7 @@ def add_version(request: HttpRequest, bot: Bot) -> HttpResponse:
     form = VersionForm(request.POST, request.FILES)
     if form.is_valid():
         file = form.cleaned_data["file"]
-        with refusals_on(form):
+        with add_errors_to(form):
             upload_version(bot, file, file.name)
             return redirect("web:bot", bot.pk)
     return bot_page(request, bot, version_form=form)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import OuterRef, Q, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
@@ -111,8 +110,7 @@ def _game_context(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
 def logs(request: HttpRequest, bot_id: int) -> HttpResponse:
     """The bot's output and faults, match by match. Paged by id, as the matches are."""
     bot = get_object_or_404(Bot, pk=bot_id, house="")
-    if not permissions.may_inspect(request.user, bot):
-        raise PermissionDenied("A bot's output can quote its code, so only its owner may read it.")
+    permissions.require_may_inspect(request.user, bot)
     if not (form := LogFilter(request.GET)).is_valid():
         raise Http404
     filters = form.cleaned_data

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from cardpit_arena.matches.queries import public_matches
 from cardpit_arena.ratings.queries import count_ranked, leaderboard, ranked
 from cardpit_arena.web import games
-from cardpit_arena.web.leaderboards import STANDINGS_A_PAGE, Leaderboard, entered
+from cardpit_arena.web.leaderboards import STANDINGS_A_PAGE, Leaderboard, bot_counts_by_game
 
 RECENT_MATCHES = 6
 
@@ -19,7 +19,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
     Those that the search leaves out are sent too, hidden, so that search.js can show them again.
     """
-    search, bots = request.GET.get("q", ""), entered()
+    search, bots = request.GET.get("q", ""), bot_counts_by_game()
     families = [
         (family, [(game, bots.get(game.id), game.matches_search(search)) for game in listed])
         for family, listed in games.families()

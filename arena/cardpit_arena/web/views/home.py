@@ -12,7 +12,7 @@ from cardpit_arena.matches.queries import public_matches
 from cardpit_arena.ratings.queries import leaderboard
 from cardpit_arena.tournaments.reports import report
 from cardpit_arena.web.delays import delay_of
-from cardpit_arena.web.leaderboards import entered
+from cardpit_arena.web.leaderboards import bot_counts_by_game
 from cardpit_arena.web.tournaments import listing
 from cardpit_arena.web.tournaments.display import PairingsDisplay
 from cardpit_engine.catalog import game_ids
@@ -41,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "delay": delay_of(not_private),
         "leaders": [
             (game, leaderboard(game, 0, LEADERS_PER_LADDER))
-            for game in list(entered())[:MAX_LADDERS]
+            for game in list(bot_counts_by_game())[:MAX_LADDERS]
         ],
         "results": public_matches().filter(status=Match.Status.FINISHED)[:MAX_LIST_ITEMS],
     }

@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.common.errors import refusals_on
+from cardpit_arena.common.errors import add_errors_to
 from cardpit_arena.tournaments import entries, permissions, reports, services
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.web.tournaments.forms import BotChoiceForm, JoinForm, MatchChoiceForm, SeedsForm
@@ -33,7 +33,7 @@ def new(request: HttpRequest) -> HttpResponse:
     creating = posted and "preview" not in request.POST
     estimate = form.estimate()
     if creating and form.is_valid():
-        with refusals_on(form):
+        with add_errors_to(form):
             tournament = services.create(cast(User, request.user), form.plan())
             return redirect("web:tournament", tournament.pk)
     context = {"form": form, "estimate": estimate, "refused": creating}
@@ -47,7 +47,7 @@ def join(request: HttpRequest) -> HttpResponse:
     posted = request.method == "POST"
     form = JoinForm(request.POST) if posted else JoinForm(initial=request.GET.dict())
     if form.is_valid():
-        with refusals_on(form):
+        with add_errors_to(form):
             tournament = entries.join(cast(User, request.user), form.cleaned_data["code"])
             return redirect("web:tournament", tournament.pk)
     return render(request, "web/tournaments/join.html", {"form": form})
@@ -66,8 +66,8 @@ def tournament_action(act: Action) -> Callable[[HttpRequest, int], HttpResponse]
         tournament = get_object_or_404(permissions.visible_to(request.user), pk=tournament_id)
         try:
             messages.success(request, act(request.user, tournament, request.POST))
-        except ValidationError as refusal:
-            messages.error(request, " ".join(refusal.messages))
+        except ValidationError as error:
+            messages.error(request, " ".join(error.messages))
         return redirect(page)
 
     return view

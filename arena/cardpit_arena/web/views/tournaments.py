@@ -40,15 +40,15 @@ def detail(request: HttpRequest, tournament_id: int) -> HttpResponse:
     viewer = request.user
     tournament = get_object_or_404(queries.tournaments(viewer), pk=tournament_id)
     entries = reports.entries_of(tournament)
-    can_manage = permissions.may_manage(viewer, tournament)
+    may_manage = permissions.may_manage(viewer, tournament)
     context = {
         "tournament": tournament,
         "display": SimpleLazyObject(partial(_display, request, tournament, entries)),
         "cache_key": _cache_key(request, tournament, entries),
         "entries": entries,
         "mine": [entry for entry in entries if owns(viewer, entry.bot)],
-        "can_manage": can_manage,
-        "join_link": _join_link(request, tournament) if can_manage else None,
+        "may_manage": may_manage,
+        "join_link": _join_link(request, tournament) if may_manage else None,
         "audit": tournament.audit.select_related("actor").order_by("-id"),
         "estimate": None if tournament.ended_at else queries.estimate(tournament, len(entries)),
         "delay": delay_of(Match.objects.filter(pk__in=tournament.fixtures.values("match"))),

@@ -1,7 +1,7 @@
 """Our poker rules at a table where a history, and not a shuffle, decides the cards.
 
 The betting, the pots and the hands' ranks are the game's own. What is added here happens in
-card rooms but never in an arena: unknown cards, mucks, straddles, and folding for nothing.
+card rooms but never in an arena: unknown cards, mucks, straddles, and a fold in place of a check.
 """
 
 from collections import defaultdict, deque

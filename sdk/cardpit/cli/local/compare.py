@@ -85,9 +85,9 @@ def _cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _run_with_progress(comparison: Comparison, setup: Setup, jobs: int) -> None:
+def _run_with_progress(comparison: Comparison, setup: Setup, processes: int) -> None:
     if not err.is_terminal:
-        comparison.run(jobs)
+        comparison.run(processes)
         return
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
 
@@ -100,7 +100,7 @@ def _run_with_progress(comparison: Comparison, setup: Setup, jobs: int) -> None:
             lead = comparison.result.margin
             bar.update(task, completed=tables // 2, lead=lead.interval if lead else "")
 
-        comparison.run(jobs, show)
+        comparison.run(processes, show)
 
 
 def _as_json(setup: Setup, result: ComparisonResult, interrupted: bool) -> dict[str, object]:

@@ -8,7 +8,7 @@ from cardpit_arena.tournaments.models import Tournament
 from cardpit_arena.tournaments.plans import Plan
 from cardpit_arena.web.tournaments.plan_form import PlanForm
 from cardpit_engine.catalog import game_ids, rules_for
-from cardpit_engine.tournaments import FORMATS, all_format_settings
+from cardpit_engine.tournaments import TOURNAMENT_FORMATS, all_format_settings
 from tests.arena.web.client import visitor, words
 
 YEAR = timezone.now().year + 1
@@ -24,7 +24,7 @@ def test_the_form_offers_every_choice_of_a_plan(staff):
     plain = {field.name for field in fields(Plan)} - {"format_settings", "options"}
     for name in plain.union(all_format_settings()):
         assert f'name="{name}"' in page
-    assert all(f'name="format" value="{one}"' in page for one in FORMATS)
+    assert all(f'name="format" value="{one}"' in page for one in TOURNAMENT_FORMATS)
 
 
 def test_every_games_untouched_form_means_its_ladder_setup():

@@ -140,5 +140,5 @@ def test_the_matches_add_up_to_the_limit_and_share_no_seed(deals):
         ("caribbean_stud", {"jackpot": True}, 4000 + caribbean_stud.METER_FLOOR),
     ],
 )
-def test_the_swing_allows_for_a_prize_that_no_sample_shows(game, options, prize):
-    assert comparison.swing(Setup.from_ladder(game, 2, options={**options, "rounds": 2})) == prize
+def test_the_bound_on_a_gap_allows_for_a_prize_that_no_sample_shows(game, options, prize):
+    assert comparison.max_gap(Setup.from_ladder(game, 2, options={**options, "rounds": 2})) == prize

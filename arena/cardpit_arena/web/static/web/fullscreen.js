@@ -13,23 +13,23 @@ export function setUpFullScreen() {
     if (document.fullscreenElement) document.exitFullscreen();
     else document.getElementById(button.dataset.fullscreen).requestFullscreen();
   });
-  for (const stage of document.querySelectorAll(".stage")) {
-    const refit = () => document.fullscreenElement === stage && fit(stage);
-    stage.addEventListener("fullscreenchange", refit);
+  for (const region of document.querySelectorAll(".fullscreen-region")) {
+    const refit = () => document.fullscreenElement === region && fit(region);
+    region.addEventListener("fullscreenchange", refit);
     addEventListener("resize", refit);
-    new MutationObserver(refit).observe(stage, { childList: true, subtree: true });
+    new MutationObserver(refit).observe(region, { childList: true, subtree: true });
   }
 }
 
 /** Sets the largest zoom at which the region fits. If none is legible, it stays at 1 and scrolls. */
-function fit(stage) {
+function fit(region) {
   const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const widest = Math.max(1, stage.clientWidth / (PAGE_WIDTH_REM * rem));
-  const { scrollTop } = stage;
+  const widest = Math.max(1, region.clientWidth / (PAGE_WIDTH_REM * rem));
+  const { scrollTop } = region;
   for (let zoom = widest; zoom >= MIN_ZOOM; zoom -= ZOOM_STEP) {
-    stage.style.setProperty("--zoom", zoom);
-    if (stage.scrollHeight <= stage.clientHeight) return;
+    region.style.setProperty("--zoom", zoom);
+    if (region.scrollHeight <= region.clientHeight) return;
   }
-  stage.style.setProperty("--zoom", 1);
-  stage.scrollTop = scrollTop;
+  region.style.setProperty("--zoom", 1);
+  region.scrollTop = scrollTop;
 }

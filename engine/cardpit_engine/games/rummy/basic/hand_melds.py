@@ -31,11 +31,11 @@ class HandMeldBot(Bot):
 
     def wants_card(self, card: Card, hand: list[Card], style: Style) -> bool:
         """Whether the card would leave less deadwood, once another has been discarded."""
-        style = style.counting
+        style = style.with_unit_values
         return deadwood([*hand, card], style) <= deadwood(hand, style)
 
     def deadwood_cards(self, hand: list[Card], style: Style) -> Sequence[Card]:
-        return arrange(hand, style.counting).deadwood
+        return arrange(hand, style.with_unit_values).deadwood
 
     def keep_value(
         self, card: Card, unmelded: Sequence[Card], hand: list[Card], style: Style

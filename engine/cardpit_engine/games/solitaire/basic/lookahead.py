@@ -23,7 +23,7 @@ Cost = Callable[[Cards], int]
 cache_cost = lru_cache(maxsize=20_000)  # most piles recur in many positions
 
 
-class Plan(NamedTuple):
+class MoveSequence(NamedTuple):
     """Some moves, and the position that they lead to. The cheapest and shortest sorts first."""
 
     cost: int
@@ -56,7 +56,7 @@ class LookaheadBot(Bot):
         """Whether a pile like this makes the table act by itself, as by turning a card up."""
         return bool(pile) and pile[-1] == UNSEEN
 
-    def best_plan(self, scratch: "ScratchTable") -> Plan:
+    def best_plan(self, scratch: "ScratchTable") -> MoveSequence:
         """The cheapest plan found before the search stops improving."""
         best, stale = scratch.start, 0
         frontier, seen = [best], {position_key(best)}
@@ -73,7 +73,7 @@ class LookaheadBot(Bot):
         return best
 
 
-def position_key(plan: Plan) -> tuple[int, frozenset[Cards]]:
+def position_key(plan: MoveSequence) -> tuple[int, frozenset[Cards]]:
     """A key that is equal for positions that differ only in the order of their piles."""
     return plan.cost, frozenset(plan.piles)
 
@@ -93,16 +93,16 @@ class ScratchTable:
         for zone, pile in zip(self.zones, piles, strict=True):
             zone.down = pile.count(UNSEEN)
         total = sum(cost(pile) for cost, pile in zip(self.costs, piles, strict=True))
-        self.start = Plan(total, 0, (), piles)
+        self.start = MoveSequence(total, 0, (), piles)
 
-    def continuations(self, plan: Plan) -> Iterator[Plan]:
+    def continuations(self, plan: MoveSequence) -> Iterator[MoveSequence]:
         """Yields the plan extended by each legal move."""
         for zone, pile in zip(self.zones, plan.piles, strict=True):
             zone[:] = pile
         for source, count, target in self.table.transfers():
             yield self.after(plan, source.name, count, target.name)
 
-    def after(self, plan: Plan, source: str, count: int, target: str) -> Plan:
+    def after(self, plan: MoveSequence, source: str, count: int, target: str) -> MoveSequence:
         piles = list(plan.piles)
         source_index, target_index = self.number[source], self.number[target]
         left = piles[source_index][:-count]
@@ -113,7 +113,7 @@ class ScratchTable:
             piles[number] = pile
         moves = (*plan.moves, MOVE(source, count, target))
         extendable = not (self.triggers_table(left) or self.triggers_table(grown))
-        return Plan(cost, len(moves), moves, tuple(piles), extendable)
+        return MoveSequence(cost, len(moves), moves, tuple(piles), extendable)
 
 
 def no_cost(pile: Cards) -> int:
