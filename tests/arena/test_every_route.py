@@ -16,7 +16,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.accounts.services import issue_token
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.playing import services as playing
-from cardpit_arena.rosters.services import recover
+from cardpit_arena.rosters.services import recovery_link
 from cardpit_arena.tournaments.models import Entry
 from tests.arena.api.client import V1, api, refused
 from tests.arena.factories import CRASH, PASSWORD, SOURCE, ladder_match, play, ready_version
@@ -161,7 +161,7 @@ def arena(owner, other, staff, house):
         "private": private.pk,
         "open": organise(owner, 2).pk,
         "practice": playing.create_game(visitor, "hearts", 4, {}, "basic").pk,
-        "welcome": recover(User.objects.create_user("pupil").username, "").link,
+        "welcome": recovery_link(User.objects.create_user("pupil").username, "").link,
     }
     users = dict(zip(CALLERS, (None, other, owner, staff), strict=True))
     return SimpleNamespace(ids=ids, users=users, cup=cup, private=private, seed=running.seed)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardpit_engine.errors import BadSetup
-from cardpit_engine.tournaments.base import MAX_ENTRIES, EntrantRanking, TournamentFormat
+from cardpit_engine.tournaments.base import MAX_ENTRIES, EntrantRanking, Layout, TournamentFormat
 from cardpit_engine.tournaments.pairings import BracketBuilder
 from cardpit_engine.tournaments.settings import setting
 from cardpit_engine.tournaments.single_elimination import SingleElimination
@@ -14,6 +14,8 @@ from cardpit_engine.tournaments.tiebreaks import league_scores
 
 class League(TournamentFormat):
     """Entrants play for points, and a tie is a draw. The best may go on to a knockout."""
+
+    layout = Layout.ALL_ROUNDS
 
     knockout: int = setting(
         int,

@@ -53,4 +53,7 @@ def all_format_settings() -> dict[str, Setting]:
                 position = merged.index(item)
             else:
                 merged.insert(position, item)
+    names = [name for name, _ in merged]
+    if clashes := sorted({name for name in names if names.count(name) > 1}):
+        raise TypeError(f"two formats declare {', '.join(clashes)} differently; share one setting")
     return dict(merged)

@@ -107,6 +107,12 @@ def test_the_style_sheet_has_a_rule_for_every_formats_settings():
         assert f'[data-position="{position}"]:checked) [data-formats~="{position}"]' in css
 
 
-def test_formats_that_use_one_name_share_one_setting():
+def test_formats_that_use_one_name_must_share_one_setting(monkeypatch):
+    class Rematches(TOURNAMENT_FORMATS["round_robin"]):
+        rounds = setting(int, 2, "Meetings", "How often each pair meets.")
+
     merged = all_format_settings()
     assert all(one.settings.items() <= merged.items() for one in TOURNAMENT_FORMATS.values())
+    monkeypatch.setitem(TOURNAMENT_FORMATS, "rematches", Rematches)
+    with pytest.raises(TypeError, match="two formats declare rounds differently"):
+        all_format_settings()

@@ -12,7 +12,7 @@ from cardpit_arena.bots.house import house_versions
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.ratings.fitting import refit
-from cardpit_arena.rosters.services import recover
+from cardpit_arena.rosters.services import recovery_link
 from cardpit_arena.tournaments import entries, services
 from cardpit_engine.matches.results import Fault
 from cardpit_engine.tournaments import TOURNAMENT_FORMATS
@@ -142,7 +142,7 @@ class SampleArena:
             "login": "/login/",
             "signup": "/signup/",
             "roster": "/roster/",
-            "welcome": urlsplit(recover("member1", "http://arena/").link).path,
+            "welcome": urlsplit(recovery_link("member1", "http://arena/").link).path,
             "old-link": "/welcome/MQ/spent/",
             "tournaments": "/tournaments/",
             "new-tournament": "/tournaments/new/",

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psycopg
-from tests.arena.monitoring.test_monitoring import figures
 
 from tests import bots
+from tests.arena.monitoring.test_metrics import figures
 from tests.e2e.arenas import User
 from tests.e2e.servers import free_port
 from tests.waiting import eventually

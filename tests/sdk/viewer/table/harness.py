@@ -4,9 +4,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
-from cardpit_arena.middleware.security_policy import POLICY
-
 import cardpit.viewer
+from cardpit_arena.middleware.content_security_policy import POLICY
 from cardpit_engine.bots import new_bot
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.game import new_table
