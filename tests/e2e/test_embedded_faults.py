@@ -15,7 +15,8 @@ from tests import bots
 from tests.e2e.arenas import BIN, User
 from tests.waiting import eventually, is_gone
 
-SLEEPING_BOT = bots.source("time.sleep(2); return 'resign'")
+# It sleeps once. Sleeping at every table of a ladder match would be a timeout of its own making.
+SLEEPING_BOT = bots.source("time.sleep(next(naps, 0)); return 'resign'", "naps = iter([2])")
 LARGE_BOT = bots.CAUTIOUS + "#" * 2**23
 # A disk that only this arena sees, and that goes when it does.
 UNSHARE = "unshare", "--map-root-user", "--mount"

@@ -141,11 +141,11 @@ def test_its_data_folder_moves_to_postgresql_and_back_through_pipes(release, ser
     check_contents(release, services)
 
 
-SWEEP_NOW = """
+DELETE_ORPHANS_NOW = """
 from datetime import timedelta
-from cardpit_arena.maintenance import sweeping
-sweeping.SETTLED = timedelta(minutes=-1)
-sweeping.sweep()
+from cardpit_arena.maintenance import orphans
+orphans.MIN_AGE = timedelta(minutes=-1)
+orphans.delete_orphans()
 """
 
 
@@ -165,7 +165,7 @@ def test_its_files_move_to_s3_where_they_are_swept_and_backed_up(services):
     cardpit(services, "restore", "-", input=original)
     cardpit(services, "doctor", "store")
     seaweed.client.put_object(Bucket="arena", Key=f"ours/records/0/1-{'0' * 12}.cardpit", Body=b"x")
-    cardpit(services, "manage", "shell", "-c", SWEEP_NOW)
+    cardpit(services, "manage", "shell", "-c", DELETE_ORPHANS_NOW)
 
     def files(backup):
         members = archive.members(BytesIO(backup))

@@ -78,7 +78,9 @@ def main(entry: str, name: str | None = None) -> None:
         failure = _report_failure(error, handler.current_table)
         with suppress(StreamClosed):
             stream.send(failure.SerializeToString())
-            stream.receive()
+            # A batch may be on its way. Exiting at that could lose the failure, still unread.
+            while True:
+                stream.receive()
     os._exit(0)  # without waiting for the bot's threads, which would delay the next leg
 
 

@@ -69,8 +69,11 @@ def test_a_sample_agrees_with_all_that_the_seat_has_seen(case, thorough):
 
 def test_a_sample_plays_to_its_end(case):
     rng = Random(str(case))
-    *_, (_, turn) = islice(turns(case, "b"), rng.randrange(1, 60))
-    sample = turn.sample()
+    if not (played := list(islice(turns(case, "b"), rng.randrange(1, 60)))):
+        # The ante puts everyone all in, so there is no turn to sample.
+        assert (case.options, case.new("b").over) == ((("stack", 1),), True)
+        return
+    sample = played[-1][1].sample()
     deal = sample._table.deal_count
     for position in checks.positions(sample, checks.at_random(rng)):
         if position._table.deal_count == deal or position.over:

@@ -134,7 +134,7 @@ def test_whatever_is_too_big_is_refused_quickly_in_little_memory(oversized, thor
     def check(data):
         with within_limits(memory=120 * MB, cpu_seconds=10), pytest.raises(BadUpload) as refusal:
             pack(data)
-        assert re.search("over the limit|too large", str(refusal.value))
+        assert re.search("over the limit|too large|cardpit.toml is over 8 KB", str(refusal.value))
 
     check()
 

@@ -9,7 +9,11 @@ import grpc
 import pytest
 
 from cardpit.protocol import http2
+from cardpit.referee.channel import BotChannel
 from cardpit.referee.player_factory import socket_folder
+from cardpit.referee.processes import Program, launch_trusted
+from cardpit.runtimes.limits import Limits
+from cardpit.v1 import bot_pb2 as pb
 
 
 @contextmanager
@@ -65,3 +69,18 @@ def test_a_server_that_goes_away_ends_the_stream():
         server.stop(None).wait()
         with pytest.raises(http2.StreamClosed):
             stream.receive()
+
+
+def test_a_failed_bot_stays_until_the_referee_ends_the_stream(tmp_path):
+    (tmp_path / "bot.py").write_text("raise MemoryError")
+    channel = BotChannel(socket := tmp_path / "socket")
+    process = launch_trusted(Program(tmp_path, "bot.py"), socket, Limits())
+    try:
+        assert pb.BotMessage.FromString(channel.inbox.get(timeout=60)).failure.out_of_memory
+        channel.send(pb.RefereeMessage(batch=pb.Batch()).SerializeToString())
+        assert process.exit_status(1) is None
+        channel.close()
+        assert process.exit_status(60) == 0
+    finally:
+        channel.close()
+        process.stop()
