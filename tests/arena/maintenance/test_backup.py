@@ -106,7 +106,7 @@ def test_every_row_and_file_comes_back_and_ids_carry_on(arena, owner, settings, 
 def test_it_is_of_one_moment_and_holds_up_no_writer(arena, settings, monkeypatch):
     """Between one table and the next, a match is played and the old records expire."""
     before, _ = everything(settings)
-    read = tables.Table.read
+    read = tables.DatabaseTable.read
 
     def concurrent_work():
         retention.expire_records(timezone.now())
@@ -119,7 +119,7 @@ def test_it_is_of_one_moment_and_holds_up_no_writer(arena, settings, monkeypatch
                 elsewhere.submit(concurrent_work).result()
         return read(table)
 
-    monkeypatch.setattr(tables.Table, "read", interrupted)
+    monkeypatch.setattr(tables.DatabaseTable, "read", interrupted)
     file = backed_up()
     assert Match.objects.count() == len(before["matches_match"]) + 1
     emptied(settings)
