@@ -53,10 +53,10 @@ def play(
 
     def watch(*_: object) -> None:
         nonlocal peak
-        with suppress(OSError, psutil.Error, ValueError, IndexError):  # the runner has just gone
-            (runner,) = [one for one in psutil.Process().children() if "-m" in one.cmdline()]
-            status = Path(f"/proc/{runner.pid}/status").read_text()
-            peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
+        if runner := _runner():
+            with suppress(OSError, IndexError):  # it has just gone
+                status = Path(f"/proc/{runner.pid}/status").read_text()
+                peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
         on_progress()
 
     with TemporaryDirectory() as scratch:
@@ -134,6 +134,15 @@ def _holdem(deals: int, on_progress: Callable[[], None] = lambda: None) -> Cost:
 
 def _hearts(deals: int) -> Cost:
     return play("hearts", [ANY_BOT] * 2, deals, {})
+
+
+def _runner() -> psutil.Process | None:
+    """The runner among this process's children, which may include others, dead or alive."""
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):
+            if "cardpit_workers.runner" in child.cmdline():
+                return child
+    return None
 
 
 def _cpu_seconds() -> float:

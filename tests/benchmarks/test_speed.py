@@ -1,5 +1,8 @@
 """The speed benchmark's own arithmetic and drivers. Nothing here is timed."""
 
+import subprocess
+import sys
+
 import pytest
 
 from benchmarks.speed import __main__ as command
@@ -45,3 +48,10 @@ def test_a_match_that_is_frozen_for_its_peer_ends_without_a_fault():
     cost, rate = matches.interleaved_with_peer(match, random_play("hearts", 4, {}))
     assert cost.decisions >= 2
     assert min(rate, cost.runner_bytes, cost.record_bytes) > 0
+
+
+@pytest.mark.parametrize("module", ["this", "json.tool"], ids=["ended", "waiting"])
+def test_the_runner_is_measured_whatever_other_children_there_are(module):
+    with subprocess.Popen([sys.executable, "-m", module], stdin=subprocess.PIPE):
+        cost = matches.play("texas_holdem", [matches.HOLDEM_BOT] * 2, 1, {"hands": 2})
+    assert cost.runner_bytes > 20 * 2**20
