@@ -72,6 +72,10 @@ class Sandbox:
         ]
         return SandboxedProcess(_find_tool("bwrap"), arguments, folder, limits)
 
+    def close(self) -> None:
+        """Ends what it keeps from one launch to the next. A later launch starts that again."""
+        self._runtime_cache.clear()
+
     def _prepare(self, runtime: Runtime) -> tuple[list[str], Sequence[str]]:
         """Returns bubblewrap's arguments for a runtime, and its interpreter's command. Cached."""
         if runtime.name not in self._runtime_cache:
