@@ -18,24 +18,33 @@ import psutil
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BOT = (EXAMPLES / "cautious.py").read_bytes()
 ARENAS = 3
+QUIET_SECONDS = 6
+UNFINISHED = "queued", "running"
 
 
 @contextmanager
-def arena(settings: Mapping[str, str]) -> Iterator[tuple[psutil.Process, httpx.Client]]:
+def arena(
+    settings: Mapping[str, str], python: str | Path = sys.executable
+) -> Iterator[tuple[psutil.Process, httpx.Client]]:
     with TemporaryDirectory() as data:
-        command = [sys.executable, "-m", "cardpit", "up", "--port", "0", "--data-dir", data]
+        command = [python, "-P", "-m", "cardpit", "up", "--port", "0", "--data-dir", data]
         env = {**os.environ, **settings}
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
             assert process.stdout is not None
             (address,) = re.findall(r"http://\S+", process.stdout.readline())
             http = httpx.Client(base_url=f"{address}api/v1/", timeout=60, trust_env=False)
-            user = {"username": "bench", "password": "nine of hearts"}
-            token = http.post("auth/register/", json=user).json()["token"]
-            http.headers["Authorization"] = f"Bearer {token}"
             try:
+                register(http, "bench")
                 yield psutil.Process(process.pid), http
             finally:
                 process.terminate()
+
+
+def register(http: httpx.Client, name: str) -> None:
+    """Makes the client a new user."""
+    user = {"username": name, "password": "nine of hearts"}
+    token = http.post("auth/register/", json=user).raise_for_status().json()["token"]
+    http.headers["Authorization"] = f"Bearer {token}"
 
 
 def upload(http: httpx.Client, name: str, game: str) -> int:
@@ -47,6 +56,22 @@ def wait_for(http: httpx.Client, path: str, field: str, every: float = 0.2) -> A
     while not (found := http.get(path).json())[field]:
         time.sleep(every)
     return found
+
+
+def wait_until_idle(http: httpx.Client) -> None:
+    """Waits until no match is left, and no new one has come of the last results' fit."""
+    while True:
+        newest = http.get("matches/").json()["results"][:1]
+        time.sleep(QUIET_SECONDS)
+        left = (http.get(f"matches/?status={one}").json()["results"] for one in UNFINISHED)
+        if not any(left) and newest == http.get("matches/").json()["results"][:1]:
+            return
+
+
+def megabytes(process: psutil.Process) -> float:
+    """The resident memory of a process and all its descendants."""
+    family = [process, *process.children(recursive=True)]
+    return float(sum(one.memory_info().rss for one in family)) / 2**20
 
 
 def upload_to_elo() -> tuple[float, float]:

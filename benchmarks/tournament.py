@@ -7,7 +7,8 @@ sets a match, and times it. Then it times the pairing of each round, from that t
 import sys
 import time
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import httpx
 
@@ -16,6 +17,17 @@ from cardpit_engine.tournaments import History, MatchScores, bracket, create_for
 
 SETTINGS: dict[str, Any] = {"rounds": 8, "knockout": 16}
 PLAN = {"name": "Class", "game": "texas_holdem", "format": "swiss", "deals": 4, **SETTINGS}
+
+
+class Played(NamedTuple):
+    upload_seconds: float
+    seconds: float
+    estimate: dict[str, float]
+    pairings: list[Any]
+
+    @property
+    def faults(self) -> int:
+        return sum(None in side["scores"] for one in self.pairings for side in one["sides"])
 
 
 def all_pages(http: httpx.Client, path: str | None) -> Iterator[Any]:
@@ -46,9 +58,9 @@ def slowest_pairing(field: int, pairings: list[Any]) -> float:
         results |= {one.key: list(known[one.key]) for one in now.ready}
 
 
-def main(field: int) -> None:
+def play(field: int, python: str | Path = sys.executable) -> Played:
     quotas = {"CARDPIT_MAX_BOTS_PER_USER": str(field), "CARDPIT_MAX_VERSIONS_PER_DAY": str(field)}
-    with arena(quotas) as (_, http):
+    with arena(quotas, python) as (_, http):
         plan = {**PLAN, "one_entry_per_owner": False}
         path = f"tournaments/{http.post('tournaments/', json=plan).json()['id']}/"
         began = time.monotonic()
@@ -56,16 +68,21 @@ def main(field: int) -> None:
         for bot in bots:
             http.post(f"{path}entries/", json={"bot": bot}).raise_for_status()
             wait_for(http, f"bots/{bot}/", "active_version")
-        print(f"{field} uploads through their trials: {time.monotonic() - began:.0f} s", flush=True)
+        upload_seconds = time.monotonic() - began
 
         estimate = http.post(f"{path}start/").json()["estimate"]
         began = time.monotonic()
         wait_for(http, path, "ended_at", every=2)
-        minutes = (time.monotonic() - began) / 60
-        pairings = list(all_pages(http, f"{path}bracket/"))
+        seconds = time.monotonic() - began
+        return Played(upload_seconds, seconds, estimate, list(all_pages(http, f"{path}bracket/")))
+
+
+def main(field: int) -> None:
+    played = play(field)
+    estimate, pairings = played.estimate, played.pairings
     matches = sum(len(one["matches"]) for one in pairings)
-    faults = sum(None in side["scores"] for one in pairings for side in one["sides"])
-    print(f"{matches} matches, {faults} faults: {minutes:.1f} minutes")
+    print(f"{field} uploads through their trials: {played.upload_seconds:.0f} s")
+    print(f"{matches} matches, {played.faults} faults: {played.seconds / 60:.1f} minutes")
     print(f"Estimated: {estimate['matches']} matches, {estimate['seconds'] / 60:.1f} minutes")
     print(f"Slowest round to pair: {slowest_pairing(field, pairings):.2f} s")
 

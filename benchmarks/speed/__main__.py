@@ -1,6 +1,7 @@
-"""Cardpit's speed beside its peers and its targets. Run it on an otherwise idle machine.
+"""Cardpit's speed beside release 0.1.0, its peers and its targets.
 
-It prints a Markdown table, and exits with status 1 if a target is missed.
+Run it on an otherwise idle machine. It prints a Markdown table, and exits with status 1 if a target
+is missed.
 """
 
 import argparse
@@ -13,6 +14,10 @@ from benchmarks.speed import servers
 from benchmarks.speed.report import HEADING, Row, hardware
 
 ALONE = {
+    "baseline-matches": "baseline.matches:compare_matches",
+    "baseline-engine": "baseline.matches:compare_engines",
+    "baseline-ladder": "baseline.arenas:compare_ladders",
+    "baseline-tournament": "baseline.arenas:compare_tournaments",
     "match": "matches:whole_match",
     "start": "matches:fixed_cost",
     "length": "matches:longer_matches",
@@ -27,6 +32,8 @@ WITH_SERVERS = {
     "pages": "scale:pages",
     "ratings": "scale:ratings",
     "capacity": "capacity:overheads",
+    "baseline-services": "baseline.services:compare_overheads",
+    "slots": "slots:sleeping_slots",
 }
 PARTS = ALONE | WITH_SERVERS
 

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.speed import history
 from benchmarks.speed.report import Row
@@ -23,13 +24,7 @@ RENEWALS = 1000
 def overheads(servers: Servers) -> Iterator[Row]:
     """The ladder runs flat out through the real scheduler, broker, task and database."""
     servers.use(history.arenas(servers)[history.MANY])
-    worker, _ = servers.services.start(
-        *(sys.executable, "-m", "benchmarks.speed.instant_worker", "--slots", str(SLOTS)),
-        ready="is ready",
-        CARDPIT_LOG_LEVEL="info",
-        PYTHONPATH=str(Path(__file__).parents[2]),
-        DJANGO_SETTINGS_MODULE=os.environ["DJANGO_SETTINGS_MODULE"],
-    )
+    worker = start_worker(servers, SLOTS, 0)
     with stop_on_exit(scheduler := servers.services.scheduler(), worker):
         parts = {
             "the scheduler, with its refits": scheduler.pid,
@@ -47,6 +42,18 @@ def overheads(servers: Servers) -> Iterator[Row]:
     for name, seconds in spent.items():
         yield Row(f"A match's CPU time in {name}", f"{1000 * seconds / matches:.1f} ms")
     yield Row("A lease renewal's CPU time in PostgreSQL", f"{1000 * _renewal(servers):.1f} ms")
+
+
+def start_worker(servers: Servers, slots: int, match_seconds: float) -> Any:
+    worker, _ = servers.services.start(
+        *(sys.executable, "-m", "benchmarks.speed.instant_worker", str(match_seconds)),
+        *("--slots", str(slots)),
+        ready="is ready",
+        CARDPIT_LOG_LEVEL="info",
+        PYTHONPATH=str(Path(__file__).parents[2]),
+        DJANGO_SETTINGS_MODULE=os.environ["DJANGO_SETTINGS_MODULE"],
+    )
+    return worker
 
 
 def _renewal(servers: Servers) -> float:

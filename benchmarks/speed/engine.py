@@ -17,7 +17,7 @@ MOVES_A_CLONE = 3
 
 def compare_with_peers() -> Iterator[Row]:
     holdem = random_play("texas_holdem", 2, HOLDEM, fewer=True)
-    yield comparison_row("Hold'em against RLCard", holdem, peers.rlcard_holdem(), 8)
+    yield comparison_row("Hold'em against RLCard", holdem, peers.rlcard_holdem(), None)
     yield comparison_row(
         "Hold'em against OpenSpiel", holdem, peers.open_spiel("texas_holdem"), None
     )

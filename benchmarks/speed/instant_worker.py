@@ -1,18 +1,30 @@
-"""`cardpit worker`, but with matches that take no time to play. All else about them is real."""
+"""`cardpit worker`, but a match's play only sleeps. All else about it is real.
+
+The first argument is for how many seconds.
+"""
 
 import sys
+import time
+from functools import partial
 from unittest.mock import patch
 
 import django
 
 from cardpit.cli import main
-from cardpit_workers.runner.job import Job, JobResult
+from cardpit_engine.game import new_game
+from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, JobResult
 from cardpit_workers.runner.process import OnProgress
 
 
-def play(job: Job, on_progress: OnProgress) -> JobResult:
+def play(
+    seconds: float, live_view: dict[str, object], job: Job, on_progress: OnProgress
+) -> JobResult:
     from benchmarks.speed import history
 
+    end = time.monotonic() + seconds
+    while (left := end - time.monotonic()) > 0:
+        on_progress(int(job.deals * (1 - left / seconds)), job.deals, live_view)
+        time.sleep(min(left, PROGRESS_SECONDS))
     job.record.write_bytes(history.RECORD)
     entrants = len(job.entrants)
     return JobResult(
@@ -22,6 +34,8 @@ def play(job: Job, on_progress: OnProgress) -> JobResult:
 
 if __name__ == "__main__":
     django.setup()
-    sys.argv[1:1] = ["worker"]
-    with patch("cardpit_workers.tasks.run_job", play):
+    view = new_game("hearts").view(None)
+    sleep = partial(play, float(sys.argv[1]), {"zones": view.zones, "facts": view.facts})
+    sys.argv[1] = "worker"
+    with patch("cardpit_workers.tasks.run_job", sleep):
         main()

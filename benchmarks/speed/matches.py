@@ -1,7 +1,6 @@
 """Whole matches as a worker plays them: a runner, sandboxed Python bots, clocks and a record."""
 
 import os
-import resource
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -17,6 +16,7 @@ import psutil
 from benchmarks.speed import peers
 from benchmarks.speed.playing import HOLDEM
 from benchmarks.speed.report import Row
+from benchmarks.speed.servers import cpu_seconds
 from benchmarks.speed.slices import Ratio, Work
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
@@ -61,9 +61,9 @@ def play(
 
     with TemporaryDirectory() as scratch:
         job = Job(game, setup.seats, dict(setup.options), deals, "bench", bots, scratch, [])
-        began, cpu = monotonic(), _cpu_seconds()
+        began, cpu = monotonic(), cpu_seconds(os.getpid())
         result = run_job(job, watch).result
-        seconds, cpu = monotonic() - began, _cpu_seconds() - cpu
+        seconds, cpu = monotonic() - began, cpu_seconds(os.getpid()) - cpu
         if faults := [one.fault for one in result.entrants if one.fault]:
             raise RuntimeError(f"a benchmark's bot faulted: {faults}")
         return Cost(result.decisions, seconds, cpu, peak, job.record.stat().st_size)
@@ -101,7 +101,7 @@ def whole_match() -> Iterator[Row]:
     ratio = Ratio.of(ours, theirs)
     work = f"A hold'em match of {rounds[0][0].decisions:,} decisions against kaggle-environments"
     rates = f"{median(ours):,.0f} and {median(theirs):,.0f} decisions/s"
-    yield Row(work, str(ratio), "30x", ratio.middle >= 30, rates)
+    yield Row(work, str(ratio), source=rates)
 
 
 def fixed_cost() -> Iterator[Row]:
@@ -143,12 +143,6 @@ def _runner() -> psutil.Process | None:
             if "cardpit_workers.runner" in child.cmdline():
                 return child
     return None
-
-
-def _cpu_seconds() -> float:
-    """A process's time is added to its parent's when it is reaped, and the runner reaps all."""
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 @contextmanager

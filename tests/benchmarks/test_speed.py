@@ -7,6 +7,8 @@ import pytest
 
 from benchmarks.speed import __main__ as command
 from benchmarks.speed import matches, peers
+from benchmarks.speed.baseline.installation import CURRENT
+from benchmarks.speed.baseline.rows import against_baseline, in_turns
 from benchmarks.speed.playing import HOLDEM, four_choices, mid_game_table, random_play
 from benchmarks.speed.report import Row
 from benchmarks.speed.slices import Ratio, alternate
@@ -25,6 +27,29 @@ def test_a_missed_target_fails_the_run(monkeypatch, capsys, met, status):
     monkeypatch.setattr(command, "measure", lambda parts: [Row("Work", "2x", "1x", met)])
     assert command.main(["engine"]) == status
     assert ("**no**" in capsys.readouterr().out) == (met is False)
+
+
+@pytest.mark.parametrize(
+    ("bound", "target", "met"),
+    [
+        ("at most", 0.5, True),
+        ("at most", 0.4, False),
+        ("at least", 0.5, True),
+        ("at least", 1, False),
+    ],
+)
+def test_a_row_holds_ours_over_the_baselines_to_its_bound(bound, target, met):
+    figures = in_turns(next, iter([1, 3, 9]), iter([4, 6, 3]), 3)
+    row = against_baseline("Work", figures, "s", bound, target)
+    assert (row.figure, row.met, row.source) == ("0.50x (0.25 to 3.00)", met, "3 and 4 s")
+
+
+def test_a_probe_plays_in_its_own_process_and_reports_a_failure():
+    with CURRENT.probe() as probe:
+        assert probe("play", "texas_holdem", "HOLDEM_BOT", 1, {"hands": 1}, 2) >= 4
+        assert probe("engine_rate", "hearts") > 0
+        with pytest.raises(RuntimeError, match="play failed"):
+            probe("play", "no_such_game", "ANY_BOT", 1, {}, 1)
 
 
 def test_holdem_is_played_with_the_peers_four_choices():
