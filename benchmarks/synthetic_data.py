@@ -12,7 +12,7 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.bots.models import Bot
+from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.models import Ledger, LedgerLine
 
@@ -55,8 +55,9 @@ def _add_matches(versions: Sequence[int], count: int, rng: np.random.Generator) 
     numbered = [(first + number, ledger.length + 1 + number) for number in range(count)]
     match = Match(game=GAME, kind="ladder", rated=True, seats=SEATS, deals=8, status="finished")
     match.started_at = match.ended_at = timezone.now()
+    bot_of = dict(BotVersion.objects.values_list("pk", "bot"))
     entrants = (
-        (first + number, position, versions[bot], place, -place)
+        (first + number, position, versions[bot], bot_of[versions[bot]], place, -place)
         for number, table in enumerate(np.dstack([seated, places]).tolist())
         for position, (bot, place) in enumerate(table)
     )
@@ -67,8 +68,8 @@ def _add_matches(versions: Sequence[int], count: int, rng: np.random.Generator) 
             cursor.execute(f"SELECT setval({sequence}, %s)", [numbered[-1][0]])
     _insert(match, ["id", "sequence"], numbered)
     _insert(LedgerLine(ladder=GAME, kind="match"), ["match_id", "sequence"], numbered)
-    varying = ["match_id", "position", "version_id", "place", "score"]
-    _insert(Entrant(elo_before=1000, elo_after=1000), varying, entrants)
+    varying = ["match_id", "position", "version_id", "bot_id", "place", "score"]
+    _insert(Entrant(scope=match.scope.key, elo_before=1000, elo_after=1000), varying, entrants)
     Ledger.objects.update(length=ledger.length + count)
 
 

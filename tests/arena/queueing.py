@@ -28,7 +28,7 @@ def flood(user, count):
     fields = {name: getattr(trial, name) for name in names}
     copies = Match.objects.bulk_create(Match(**fields) for _ in range(count - 1))
     Entrant.objects.bulk_create(
-        Entrant(match=copy, position=one.position, version_id=one.version_id)
+        Entrant(match=copy, position=one.position, version=one.version)
         for one in trial.entrants.all()
         for copy in copies
     )

@@ -1,4 +1,5 @@
-from typing import NamedTuple, Self
+from collections.abc import Iterable
+from typing import Any, NamedTuple, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -6,8 +7,9 @@ from django.db.models import F, Q
 from django.utils.functional import cached_property
 
 from cardpit.runtimes.limits import Limits
-from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.contests.models import Contest, Team
+from cardpit_arena.matches.scopes import TRIAL_KEYS, Scope
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -18,7 +20,8 @@ class MatchQuerySet(models.QuerySet["Match"]):
         return self.filter(status__in=[Match.Status.QUEUED, Match.Status.RUNNING])
 
     def trials_of(self, version: BotVersion) -> Self:
-        return self.filter(kind=Match.Kind.TRIAL, entrants__version=version)
+        trials = Entrant.objects.filter(bot=version.bot_id, scope__range=TRIAL_KEYS)
+        return self.filter(pk__in=trials.filter(version=version).values("match"))
 
 
 class Match(models.Model):
@@ -176,6 +179,12 @@ class Match(models.Model):
         return list(self.entrants.all())
 
     @property
+    def scope(self) -> Scope:
+        return Scope(
+            self.kind, self.game, self.contest_id, self.setup_number, self.rated, self.private
+        )
+
+    @property
     def kind_name(self) -> str:
         """Its kind as the pages call it: a challenge in a contest is a scrimmage."""
         return "scrimmage" if self.contest_id and self.kind == self.Kind.CHALLENGE else self.kind
@@ -217,19 +226,55 @@ class EntrantSummary(NamedTuple):
 
 
 SUMMARY_ANNOTATIONS = {
-    "bot_id": F("version__bot"),
     "bot_name": F("version__bot__name"),
     "owner_id": F("version__bot__owner"),
     "version_number": F("version__number"),
 }
 
 
-class Entrant(models.Model):
+ListedRow = TypeVar("ListedRow", bound="Listed")
+
+
+class ListedManager(models.Manager[ListedRow]):
+    def bulk_create(  # type: ignore[override]
+        self, objs: Iterable[ListedRow], **options: Any
+    ) -> list[ListedRow]:
+        rows = list(objs)
+        for row in rows:
+            if not row.scope:
+                row.copy_keys()
+        return super().bulk_create(rows, **options)
+
+
+class Listed(models.Model):
+    """A row with copies of its bot's id and its match's scope, for the indexes of `lists`.
+
+    They are filled in when it is first saved, and never change.
+    """
+
+    bot = models.ForeignKey(
+        Bot, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
+    scope = models.CharField(max_length=128, editable=False, help_text="A `Scope.key`.")
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:
+        if self._state.adding and not self.scope:
+            self.copy_keys()
+        super().save(**options)
+
+    def copy_keys(self) -> None:
+        raise NotImplementedError
+
+
+class Entrant(Listed):
     """One version in one match, with its result. In a trial, position 0 is the one on trial."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="entrants")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="entrants", db_index=False)
     position = models.PositiveSmallIntegerField()
-    version = models.ForeignKey(BotVersion, models.PROTECT, related_name="entrants")
+    version = models.ForeignKey(BotVersion, models.PROTECT, related_name="entrants", db_index=False)
 
     score = models.BigIntegerField(null=True, blank=True)
     deal_scores = models.JSONField(default=list, blank=True, help_text="Its score by deal set.")
@@ -240,6 +285,8 @@ class Entrant(models.Model):
     fault_detail = models.TextField(blank=True, help_text="For the owner and staff alone.")
     elo_before = models.FloatField(null=True, blank=True)
     elo_after = models.FloatField(null=True, blank=True)
+
+    objects = ListedManager["Entrant"]()
 
     team_name = ""
     """In a contest, the team that it played for. `entrant_owners.mark` sets it."""
@@ -252,13 +299,28 @@ class Entrant(models.Model):
 
     class Meta:
         ordering = ["position"]
-        indexes = [models.Index(fields=["version", "match"], name="entrants_by_version")]
+        indexes = [
+            models.Index(fields=["version", "match"], name="entrants_by_version"),
+            models.Index(fields=["bot", "scope", "match"], name="entrants_by_bot"),
+            models.Index(
+                fields=["bot", "scope", "match"], condition=~Q(fault_kind=""), name="faults_by_bot"
+            ),
+            # Here it is written once for a match. On `Match` it would be at each change of state.
+            models.Index(
+                fields=["position", "scope", "match"],
+                condition=Q(position=0),
+                name="matches_by_scope",
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["match", "position"], name="one_entrant_a_position")
         ]
 
     def __str__(self) -> str:
         return str(self.version)
+
+    def copy_keys(self) -> None:
+        self.bot_id, self.scope = self.version.bot_id, self.match.scope.key
 
     @cached_property
     def summary(self) -> EntrantSummary:
@@ -267,18 +329,52 @@ class Entrant(models.Model):
         Lists use the annotations to avoid building a Bot and a BotVersion for each entrant.
         """
         if "version_number" in vars(self):
-            return EntrantSummary._make(vars(self)[name] for name in SUMMARY_ANNOTATIONS)
+            return EntrantSummary(self.bot_id, *(vars(self)[name] for name in SUMMARY_ANNOTATIONS))
         version = self.version
         return EntrantSummary(
             version.bot_id, version.bot.name, version.bot.owner_id, version.number
         )
 
 
-class Log(models.Model):
+class Log(Listed):
     """What an entrant printed. It has a table of its own so that lists never load it."""
 
     entrant = models.OneToOneField(Entrant, models.CASCADE, primary_key=True, related_name="log")
+    match = models.ForeignKey(
+        Match, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False
+    )
     text = models.TextField()
+
+    objects = ListedManager["Log"]()
+
+    class Meta:
+        indexes = [models.Index(fields=["bot", "scope", "match"], name="logs_by_bot")]
 
     def __str__(self) -> str:
         return f"Output of {self.entrant}"
+
+    def copy_keys(self) -> None:
+        entrant = self.entrant
+        self.bot_id, self.scope, self.match_id = entrant.bot_id, entrant.scope, entrant.match_id
+
+
+class Block(models.Model):
+    """A summary of the matches with `blocks.SIZE` ids in a row, made once they have all ended."""
+
+    number = models.PositiveBigIntegerField(primary_key=True)
+    first_end = models.DateTimeField(null=True, blank=True)
+    last_end = models.DateTimeField(null=True, blank=True)
+    sequences = models.JSONField(help_text="For each game: its lowest and highest public one.")
+    counts = models.JSONField(help_text="By name, as `blocks.totals` gives them.")
+
+    def __str__(self) -> str:
+        return f"Block {self.number}"
+
+
+class BlockChange(models.Model):
+    """Says that a block's summary is out of date. It is a new row, so that no writer waits."""
+
+    number = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"A change in block {self.number}"

@@ -18,7 +18,7 @@ from cardpit_arena.common import join_codes
 from cardpit_arena.common.errors import field_error
 from cardpit_arena.contests import locks, membership, permissions, queries, teams
 from cardpit_arena.contests.models import Contest, Role, Team
-from cardpit_arena.matches import entry_trials
+from cardpit_arena.matches import blocks, entry_trials
 from cardpit_arena.matches.models import Match
 from cardpit_arena.organising import entries, moved_deadlines, validation
 from cardpit_arena.ratings import ledger
@@ -143,6 +143,7 @@ def delete(user: User, contest: Contest) -> None:
     if contest.matches.unfinished().exists():
         message = "A reference bot is still on trial here. Try again when that has ended."
         raise field_error(NON_FIELD_ERRORS, message, "in_use")
+    blocks.note_change(contest.matches.values_list("pk", flat=True))
     contest.matches.all().delete()
     contest.delete()
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.matches import pausing
+from cardpit_arena.matches import blocks, pausing
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.matches.services import end_match
 from cardpit_arena.ratings import figures
@@ -53,6 +53,8 @@ def void_match(match_id: int) -> None:
     match = Match.objects.select_for_update(no_key=True).get(pk=match_id)
     if match.status == Match.Status.VOID:
         return
+    if match.ended:
+        blocks.note_change([match.pk])
     if match.sequence:
         _unrate_match(match)
     end_match(match, Match.Status.VOID)

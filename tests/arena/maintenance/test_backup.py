@@ -292,4 +292,4 @@ def test_rows_go_in_parts_of_a_bounded_size(arena, monkeypatch):
     members = archive.members(backed_up())
     parts = [json.load(part) for name, part in members if name.startswith("rows/matches_log/")]
     assert len(parts) == 3
-    assert [row[-1] for part in parts for row in part] == [AWKWARD] * Log.objects.count()
+    assert [row.count(AWKWARD) for part in parts for row in part] == [1] * Log.objects.count()

@@ -7,6 +7,7 @@ from cardpit_arena.accounts import signup_quota
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.lifecycle.plugin_changes import follow_plugins
 from cardpit_arena.maintenance import orphans, retention
+from cardpit_arena.matches import blocks
 from cardpit_arena.notifications import services as notifications
 from cardpit_arena.operations import workers
 from cardpit_arena.ratings.fitting import refit_stale
@@ -31,6 +32,7 @@ PERIODIC_TASKS = (
     PeriodicTask("Entering teams in tournaments", steps.enter_teams, 1),
     PeriodicTask("Following removed and returned plug-ins", follow_plugins, 10),
     PeriodicTask("Voiding matches that no worker can play", retries.void_unplayable, 60),
+    PeriodicTask("Summarising blocks of matches", blocks.summarise, 30),
     PeriodicTask("Deleting old workers", workers.delete_old_workers, 3600),
     PeriodicTask("Expiring logs and records", retention.expire, 3600),
     PeriodicTask("Forgetting addresses that signed up", signup_quota.delete_expired, 3600),
