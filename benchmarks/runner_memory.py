@@ -12,8 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import psutil
-
+from benchmarks.runners import the_runner
 from cardpit_engine.options import Value
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import run_job
@@ -58,7 +57,8 @@ def peak_megabytes(case: Case) -> int:
 
     def watch(done: int, *_: Any) -> None:
         nonlocal peak
-        (runner,) = psutil.Process().children()
+        if not (runner := the_runner()):
+            return
         status = Path(f"/proc/{runner.pid}/status").read_text()
         peak = int(re.findall(r"VmHWM:\s*(\d+)", status)[0])
         if done >= case.tables:
@@ -70,7 +70,7 @@ def peak_megabytes(case: Case) -> int:
         bots = [JobEntrant(name, folder=str(folder), entry="bot.py") for name in "ab"]
         setup = case.game, case.seats, case.options, case.deals, "seed"
         job = Job(*setup, bots, scratch, [], trust_bots=True, max_decisions=case.max_decisions)
-        run_job(job, watch)
+        run_job(job, watch, isolated=True)
     return peak // 1024
 
 

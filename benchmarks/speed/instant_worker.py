@@ -12,8 +12,7 @@ import django
 
 from cardpit.cli import main
 from cardpit_engine.game import new_game
-from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, JobResult
-from cardpit_workers.runner.process import OnProgress
+from cardpit_workers.runner.job import PROGRESS_SECONDS, Job, JobResult, OnProgress
 
 
 def play(

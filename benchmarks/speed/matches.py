@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from benchmarks.runners import the_runner
 from benchmarks.speed import peers
 from benchmarks.speed.playing import HOLDEM
 from benchmarks.speed.report import Row
@@ -21,6 +22,7 @@ from benchmarks.speed.slices import Ratio, Work
 from cardpit_engine.catalog import rules_for
 from cardpit_engine.matches.setups import Setup
 from cardpit_workers.runner.job import Job, JobEntrant
+from cardpit_workers.runner.pool import runners
 from cardpit_workers.runner.process import run_job
 
 HOLDEM_BOT = JobEntrant("bot", folder=str(Path(__file__).parent), entry="holdem_bot.py")
@@ -53,7 +55,7 @@ def play(
 
     def watch(*_: object) -> None:
         nonlocal peak
-        if runner := _runner():
+        if runner := the_runner():
             with suppress(OSError, IndexError):  # it has just gone
                 status = Path(f"/proc/{runner.pid}/status").read_text()
                 peak = 1024 * int(status.split("VmHWM:")[1].split()[0])
@@ -116,7 +118,7 @@ def longer_matches() -> Iterator[Row]:
     """A ladder match, and one with ten times its deal sets."""
     for game, match in {"texas_holdem": _holdem, "hearts": _hearts}.items():
         name, deals = rules_for(game).name, rules_for(game).ladder.deals
-        short, long = match(deals), match(10 * deals)
+        short, long = (_in_a_new_runner(match, count) for count in (deals, 10 * deals))
         work = f"{name}, {long.decisions:,} decisions against {short.decisions:,}"
         time, memory = long.seconds / short.seconds, long.runner_bytes / short.runner_bytes
         times = f"{long.seconds:.1f} and {short.seconds:.1f} s"
@@ -128,21 +130,18 @@ def longer_matches() -> Iterator[Row]:
         yield Row(f"{name}'s record, in bytes a decision", f"{size:.1f}", target, met)
 
 
+def _in_a_new_runner(match: Callable[[int], Cost], deals: int) -> Cost:
+    """So that the peak memory is this match's own."""
+    runners.close()
+    return match(deals)
+
+
 def _holdem(deals: int, on_progress: Callable[[], None] = lambda: None) -> Cost:
     return play("texas_holdem", [HOLDEM_BOT] * 2, deals, HOLDEM, on_progress)
 
 
 def _hearts(deals: int) -> Cost:
     return play("hearts", [ANY_BOT] * 2, deals, {})
-
-
-def _runner() -> psutil.Process | None:
-    """The runner among this process's children, which may include others, dead or alive."""
-    for child in psutil.Process().children():
-        with suppress(psutil.NoSuchProcess):
-            if "cardpit_workers.runner" in child.cmdline():
-                return child
-    return None
 
 
 @contextmanager
@@ -163,7 +162,9 @@ def _frozen(family: list[psutil.Process]) -> Iterator[None]:
 def _on_one_core() -> Iterator[None]:
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [min(cores)])
+    runners.close()  # only new ones inherit it
     try:
         yield
     finally:
         os.sched_setaffinity(0, cores)
+        runners.close()

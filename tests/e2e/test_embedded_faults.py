@@ -13,6 +13,7 @@ import pytest
 
 from tests import bots
 from tests.e2e.arenas import BIN, User
+from tests.runners import busy_runners
 from tests.waiting import eventually, is_gone
 
 # It sleeps once. Sleeping at every table of a ladder match would be a timeout of its own making.
@@ -25,7 +26,7 @@ MOUNT = 'mount -t tmpfs -o size=192m cardpit "$0" && exec "$@"'
 
 def start_a_trial(user, arena):
     bot = user.upload(SLEEPING_BOT, ["klondike"])
-    eventually(lambda: len(psutil.Process(arena.pid).children(recursive=True)) > 1)
+    eventually(lambda: any(runner.children() for runner in busy_runners(arena.pid)))
     return bot
 
 
@@ -78,7 +79,7 @@ def test_a_full_disk_only_delays_matches_and_uploads(services, disk):
     bot = start_a_trial(user, arena)
 
     filler = Path(f"/proc/{arena.pid}/root{disk}/filler")
-    (runner,) = psutil.Process(arena.pid).children()
+    (runner,) = eventually(lambda: busy_runners(arena.pid))
     runner.suspend()  # so that the match cannot end while the disk is filling
     fill(filler)
     runner.resume()

@@ -1,14 +1,9 @@
 """The task, with its real runner, sandbox and bots."""
 
-import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from io import BytesIO
 from pathlib import Path
 
-import psutil
 import pytest
 
 from cardpit_arena.lifecycle import shares, steps
@@ -17,11 +12,9 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import LedgerLine, Rating, TotalCounts
 from cardpit_engine.chance import seed_hash
 from cardpit_engine.matches.records import read_record
-from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.tasks import play_match
 from tests import bots
 from tests.arena.factories import ladder_match, passed, ready_version, trials
-from tests.waiting import eventually, is_gone
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -79,22 +72,3 @@ def test_a_failure_of_ours_costs_nobody_anything(owner, house):
     match = Match.objects.get(pk=pk)
     assert (match.status, match.failures, Rating.objects.count()) == ("queued", 1, 0)
     assert "is damaged" in match.last_failure
-
-
-@pytest.mark.parametrize("ending", ["input closes", "killed"])
-def test_a_runner_that_loses_its_worker_or_is_killed_leaves_no_bot_behind(tmp_path, ending):
-    sign_of_life = "import threading; threading.Timer(600, print).start()"
-    folder = bots.write(tmp_path / "bot", bots.source("time.sleep(600)", sign_of_life)).parent
-    entrants = [JobEntrant("sleeper", folder=str(folder), entry="bot.py")] * 2
-    job = Job("texas_holdem", 2, {}, 1, "seed", entrants, str(tmp_path), [])
-    command = [sys.executable, "-m", "cardpit_workers.runner"]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, env={"PATH": "/usr/bin", "TMPDIR": "/tmp"}
-    ) as runner:
-        runner.stdin.write(json.dumps(asdict(job)).encode() + b"\n")
-        runner.stdin.flush()
-        family = psutil.Process(runner.pid)
-        eventually(lambda: sum(one.num_threads() > 1 for one in family.children(True)) == 2)
-        descendants = family.children(recursive=True)
-        runner.kill() if ending == "killed" else runner.stdin.close()
-    eventually(lambda: all(map(is_gone, descendants)))

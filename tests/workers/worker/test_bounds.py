@@ -5,7 +5,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import psutil
 import pytest
 
 from cardpit_arena.lifecycle import steps
@@ -16,6 +15,7 @@ from cardpit_workers.runner import process
 from cardpit_workers.worker.job_setup import prepare_job
 from cardpit_workers.worker.lease import Lease
 from cardpit_workers.worker.scratch import scratch_folder
+from tests.runners import busy_runners
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -49,12 +49,8 @@ def attempt(match):
 
 def test_a_match_whose_runner_is_always_killed_is_void_in_the_end(house, monkeypatch):
     def kill_the_runner(*_):
-        for child in psutil.Process().children():
-            if (
-                child.status() != psutil.STATUS_ZOMBIE
-                and "cardpit_workers.runner" in child.cmdline()
-            ):
-                child.kill()
+        for runner in busy_runners():
+            runner.kill()
 
     monkeypatch.setattr(Lease, "on_progress", kill_the_runner)
     match = holdem(house, deals=256)

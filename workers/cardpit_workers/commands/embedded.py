@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from threading import Thread
 
 from cardpit_workers import tasks
-from cardpit_workers.runner.process import EXIT_SECONDS
+from cardpit_workers.runner.handles import EXIT_SECONDS
 from cardpit_workers.scheduler.loop import Scheduler
 from cardpit_workers.worker import service
 from cardpit_workers.worker.state import this_worker

@@ -1,8 +1,11 @@
 """What a worker sends to a runner, and what it gets back."""
 
+import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 from cardpit.runtimes.limits import Limits
 from cardpit.runtimes.registry import DEFAULT_RUNTIME
@@ -12,6 +15,14 @@ from cardpit_engine.options import Value
 PROGRESS_SECONDS = 0.2  # between a runner's progress messages
 OUT_OF_MEMORY_STATUS = os.EX_OSERR
 PLUGIN_CHANGED_STATUS = os.EX_CONFIG
+
+OnProgress = Callable[[int, int, dict[str, Any] | None], None]
+"""Gets the tables finished, the total, and a spectator's view of one table if any may be shown."""
+
+
+def encode(**message: object) -> bytes:
+    """A message in either direction is one line of JSON."""
+    return json.dumps(message).encode() + b"\n"
 
 
 @dataclass(frozen=True)
@@ -52,6 +63,11 @@ class Job:
     """For a plug-in's game, the version that the worker loaded. The runner loads it anew."""
     plugin_package: str = ""
     """The package that the worker took it from, since another may claim its id."""
+
+    @classmethod
+    def from_json(cls, line: bytes) -> Self:
+        fields = json.loads(line)
+        return cls(**fields | {"entrants": [JobEntrant(**one) for one in fields["entrants"]]})
 
     @property
     def record(self) -> Path:

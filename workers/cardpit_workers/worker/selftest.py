@@ -11,8 +11,9 @@ from pathlib import Path
 from cardpit.runtimes.limits import Limits
 from cardpit.runtimes.python import SANDBOX_OPERATORS_PACKAGES
 from cardpit.runtimes.registry import REGISTRY
+from cardpit_workers.runner.handles import environment
 from cardpit_workers.runner.job import Job, JobEntrant
-from cardpit_workers.runner.process import RunnerFailed, environment, run_job
+from cardpit_workers.runner.process import RunnerFailed, run_job
 from cardpit_workers.worker.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
@@ -90,7 +91,8 @@ def _play_probe(
         hidden = [str(data_dir)]
         job = Job("klondike", 1, {"max_moves": 1}, 1, "probe", entrants, str(scratch), hidden)
         try:
-            report = run_job(replace(job, packages=str(packages or ""), memory=memory))
+            job = replace(job, packages=str(packages or ""), memory=memory)
+            report = run_job(job, isolated=True)  # a warm runner shows how the host used to be
         except RunnerFailed as failure:
             return _error_in(str(failure))
     fault = report.result.entrants[0].fault

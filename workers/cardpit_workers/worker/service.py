@@ -11,7 +11,7 @@ from cardpit.release import plugin_builds
 from cardpit_arena.common.database import limit_idle_transactions
 from cardpit_arena.operations.resources import configured_resources
 from cardpit_workers.broker import app
-from cardpit_workers.runner.process import EXIT_SECONDS
+from cardpit_workers.runner.handles import EXIT_SECONDS
 from cardpit_workers.worker.health import bots_problem
 from cardpit_workers.worker.scratch import remove_abandoned
 from cardpit_workers.worker.selftest import working_runtimes

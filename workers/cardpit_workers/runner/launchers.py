@@ -1,0 +1,61 @@
+"""Chooses how a job's bots are started, and keeps the sandbox from one match to the next."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardpit.referee.processes import BotProcess, Launcher, Program, launch_trusted
+from cardpit.referee.system.addresses import Address
+from cardpit.runtimes.limits import Limits
+from cardpit_workers.runner import priority
+from cardpit_workers.runner.job import Job
+
+if TYPE_CHECKING:
+    from cardpit_engine.plugins import Plugin
+    from cardpit_workers.sandbox.bubblewrap import Sandbox
+
+
+class Launchers:
+    """All of a worker's jobs ask for the same sandbox, so only the latest is kept."""
+
+    def __init__(self) -> None:
+        self._sandbox: Sandbox | None = None
+        self._made_for: object = None
+
+    def for_job(self, job: Job, plugin: "Plugin | None") -> Launcher:
+        if job.trust_bots or all(entrant.house for entrant in job.entrants):
+            if job.packages:  # which the bots inherit
+                path = [job.packages, os.environ.get("PYTHONPATH")]
+                os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, path))
+            return _lowering(launch_trusted)
+        wanted = job.hidden, job.packages, plugin and job.scratch
+        if not self._sandbox or wanted != self._made_for:
+            self.close()
+            self._sandbox, self._made_for = _new_sandbox(job, plugin), wanted
+        return _lowering(self._sandbox)
+
+    def close(self) -> None:
+        sandbox, self._sandbox = self._sandbox, None
+        if sandbox:
+            sandbox.close()
+
+
+def _lowering(launch: Launcher) -> Launcher:
+    def launch_and_lower(program: Program, address: Address, limits: Limits) -> BotProcess:
+        process = launch(program, address, limits)
+        priority.lower_session(process.pid)
+        return process
+
+    return launch_and_lower
+
+
+def _new_sandbox(job: Job, plugin: "Plugin | None") -> "Sandbox":
+    from cardpit_workers.sandbox.bubblewrap import Sandbox  # needs Linux and libseccomp
+
+    hidden, packages = map(Path, job.hidden), Path(job.packages) if job.packages else None
+    if not plugin:
+        return Sandbox(hidden, packages)
+    from cardpit_workers.sandbox.plugin_files import with_plugin
+
+    folder = Path(job.scratch, "plugin")
+    return Sandbox(hidden, packages, lambda layout: with_plugin(layout, plugin, folder))
