@@ -23,13 +23,13 @@ def confined(command, seccomp, writable):
     os.chown(writable, USER, USER)
     return [
         *("bwrap", "--ro-bind", "/", "/", "--bind", "/proc", "/proc", "--dev", "/dev"),
-        *("--perms", "1777", "--tmpfs", "/tmp", *_readable_mounts(writable), "--chdir", writable),
+        *("--perms", "1777", "--tmpfs", "/tmp", *readable_mounts(writable), "--chdir", writable),
         *("setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", "--no-new-privs"),
         *("--inh-caps=-all", "--bounding-set=-all", *filtered),
     ]
 
 
-def _readable_mounts(writable):
+def readable_mounts(writable):
     """bwrap's arguments that let any user read Python and the checkout, as in an image."""
     needed = [Path(sys.base_prefix), Path(sys.prefix), Path(__file__).parents[2], writable]
     parents = sorted({parent for path in needed for parent in path.parents[:-1]})

@@ -16,7 +16,8 @@ from cardpit.referee.processes import launch_trusted
 from cardpit.runtimes.limits import Limits
 from cardpit_engine.matches.records import read_record
 from cardpit_engine.matches.setups import Setup
-from cardpit_workers.sandbox.bubblewrap import Sandbox, SandboxError
+from cardpit_workers.sandbox.bubblewrap import Sandbox
+from cardpit_workers.sandbox.errors import SandboxError
 from cardpit_workers.worker.selftest import check_runtimes
 from tests import bots
 from tests.languages import executable, jar, node_files, starter_files, uploaded

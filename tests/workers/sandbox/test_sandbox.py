@@ -15,7 +15,8 @@ import cardpit_arena
 from cardpit.runtimes import python
 from cardpit.runtimes.limits import Limits
 from cardpit_workers.sandbox import futexes
-from cardpit_workers.sandbox.bubblewrap import Sandbox, SandboxError
+from cardpit_workers.sandbox.bubblewrap import Sandbox
+from cardpit_workers.sandbox.errors import SandboxError
 from cardpit_workers.worker.selftest import sandbox_problem
 from tests.bots import source
 from tests.refereeing import faults, match

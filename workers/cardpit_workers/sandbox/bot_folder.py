@@ -7,6 +7,7 @@ from pathlib import Path
 from cardpit.referee.processes import Program
 from cardpit.referee.system.private_folder import list_unpacked
 from cardpit.runtimes.limits import SCRATCH_BYTES
+from cardpit_workers.sandbox.tmpfs import tmpfs_arguments
 
 BOT_FOLDER = "/bot"
 
@@ -19,12 +20,12 @@ class BotFolder:
         self.listing, self._entry = list_unpacked(program.folder), program.entry
         self._owner = owner
         self._large = {path for path, size in self.listing.sizes.items() if size > SCRATCH_BYTES}
-
-    def mount_arguments(self) -> list[str]:
-        """Bubblewrap's arguments for the folder, which `fill` then completes."""
         copied = (size for path, size in self.listing.sizes.items() if path not in self._large)
-        room = SCRATCH_BYTES + sum(size + -size % mmap.PAGESIZE for size in copied)
-        arguments = ["--size", str(room), "--tmpfs", BOT_FOLDER, "--chdir", BOT_FOLDER]
+        self.size = SCRATCH_BYTES + sum(size + -size % mmap.PAGESIZE for size in copied)
+
+    def mount_arguments(self, bwrap: str) -> list[str]:
+        """Bubblewrap's arguments for the folder, which `fill` then completes."""
+        arguments = [*tmpfs_arguments(bwrap, BOT_FOLDER, self.size), "--chdir", BOT_FOLDER]
         names = {path: path for path in self._large} | self.listing.aliases(self._entry)
         for name, path in names.items():
             if path in self._large:

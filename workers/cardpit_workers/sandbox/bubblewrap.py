@@ -4,7 +4,6 @@ import ctypes
 import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
 from pathlib import Path
 
 from cardpit.protocol import constants
@@ -17,11 +16,14 @@ from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
 from cardpit.runtimes.python import with_operators_packages
 from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.sandbox.bot_folder import BotFolder
+from cardpit_workers.sandbox.errors import SandboxError
 from cardpit_workers.sandbox.mounts import mount_arguments
-from cardpit_workers.sandbox.process import SandboxedProcess, SandboxError
+from cardpit_workers.sandbox.process import SandboxedProcess
+from cardpit_workers.sandbox.tmpfs import tmpfs_arguments
+from cardpit_workers.sandbox.users import BotUser
 
 ADDRESS_SPACE = 2**40  # runtimes reserve far more than they use: 10 GB for a WebAssembly memory
-FIRST_UID = 2**30
+NOBODY = "65534"
 PR_SET_CHILD_SUBREAPER = 36
 SOCKET = "/run/referee"
 ENVIRONMENT = {
@@ -48,7 +50,6 @@ class Sandbox:
     ) -> None:
         self._hidden, self._packages, self._extend_python = list(hidden), packages, extend_python
         self._runtime_cache: dict[str, tuple[list[str], Sequence[str]]] = {}
-        self._launches = count()
         # Adopt the sandboxes' orphans. In a container, process 1 may never reap them.
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
@@ -56,21 +57,29 @@ class Sandbox:
         if not isinstance(socket, Path):
             raise SandboxError(f"A sandbox has no network. Unset {TRANSPORT_VARIABLE}.")
         socket.chmod(0o666)  # its folder is private, and only this sandbox gets the socket
-        runtime, uid = REGISTRY[program.runtime], self._next_uid()
+        user = BotUser()
+        try:
+            return self._start(program, socket, user, limits)
+        except BaseException:
+            user.release()
+            raise
+
+    def _start(self, program: Program, socket: Path, user: BotUser, limits: Limits) -> BotProcess:
+        runtime, bwrap = REGISTRY[program.runtime], _find_tool("bwrap")
         runtime_arguments, interpreter = self._prepare(runtime)
         try:
-            folder = BotFolder(program, uid)
+            folder = BotFolder(program, user.uid)
         except OSError as error:
             raise SandboxError(str(error)) from error
         arguments = [
-            *(*_isolation_arguments(), *runtime_arguments, *folder.mount_arguments()),
+            *(*_isolation_arguments(bwrap), *runtime_arguments, *folder.mount_arguments(bwrap)),
             *("--ro-bind", str(socket), SOCKET),
             *("--remount-ro", "/"),
-            *_drop_privileges_arguments(uid),
+            *_drop_privileges_arguments(user.uid),
             *_prlimit_command(limits),
             *(*interpreter, *runtime.flags(limits), *program.arguments),
         ]
-        return SandboxedProcess(_find_tool("bwrap"), arguments, folder, limits)
+        return SandboxedProcess(bwrap, arguments, folder, user, limits)
 
     def close(self) -> None:
         """Ends what it keeps from one launch to the next. A later launch starts that again."""
@@ -93,14 +102,12 @@ class Sandbox:
             self._runtime_cache[runtime.name] = arguments, layout.interpreter
         return self._runtime_cache[runtime.name]
 
-    def _next_uid(self) -> int | None:
-        """As root, each process gets a user of its own, so that no count by user is shared."""
-        return None if os.geteuid() else FIRST_UID + os.getpid() * 64 + next(self._launches) % 64
-
 
 def _drop_privileges_arguments(uid: int | None) -> list[str]:
     if uid is None:
-        return ["--unshare-user", "--"]
+        # A container's root would otherwise keep its capabilities in the new namespace.
+        as_nobody = [] if os.geteuid() else ["--cap-drop", "ALL", "--uid", NOBODY, "--gid", NOBODY]
+        return ["--unshare-user", *as_nobody, "--"]
     # For root, bubblewrap's own --uid would only rename it.
     return [
         *("--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"),
@@ -109,12 +116,12 @@ def _drop_privileges_arguments(uid: int | None) -> list[str]:
     ]
 
 
-def _isolation_arguments() -> list[str]:
+def _isolation_arguments(bwrap: str) -> list[str]:
     """The arguments of every sandbox: no network, no other processes, no /proc, a small /tmp."""
     arguments = [
         *("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
         *("--unshare-cgroup-try", "--hostname", "cardpit", "--die-with-parent", "--new-session"),
-        *("--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"),
+        *tmpfs_arguments(bwrap, "/tmp", SCRATCH_BYTES),
     ]
     # Bubblewrap would make missing parents private, and so close them to the bot's user.
     for folder in ("/dev", "/run", "/runtime"):

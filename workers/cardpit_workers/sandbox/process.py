@@ -19,24 +19,23 @@ from cardpit.referee.system.process_groups import ProcessGroup
 from cardpit.runtimes.limits import SCRATCH_BYTES, Limits
 from cardpit_workers.sandbox import syscalls
 from cardpit_workers.sandbox.bot_folder import BOT_FOLDER, BotFolder
+from cardpit_workers.sandbox.errors import SandboxError
 from cardpit_workers.sandbox.supervisor import Supervisor
+from cardpit_workers.sandbox.tmpfs import enforce_sizes
+from cardpit_workers.sandbox.users import BotUser
 
 START_POLL_SECONDS = 0.001
 MEASURE_SECONDS = 0.005  # between readings of the memory that is slower to read
 INODE_BYTES = 1024
 
 
-class SandboxError(OSError):
-    """The sandbox could not be set up, or has broken. This is never a bot's fault."""
-
-
 class SandboxedProcess(BotProcess):
     """A bot running in a sandbox. Bubblewrap starts an init process, and that starts the bot."""
 
     def __init__(
-        self, bwrap: str, arguments: Sequence[str], folder: BotFolder, limits: Limits
+        self, bwrap: str, arguments: Sequence[str], folder: BotFolder, user: BotUser, limits: Limits
     ) -> None:
-        self._folder, self._limit = folder, limits.memory
+        self._folder, self._user, self._limit = folder, user, limits.memory
         self._init: psutil.Process | None = None
         self._writable: list[int] = []  # descriptors of the file systems that it can fill
         self._inodes_at_start = self._other_bytes = 0
@@ -91,6 +90,7 @@ class SandboxedProcess(BotProcess):
         self._supervisor.close()
         while self._writable:
             os.close(self._writable.pop())
+        self._user.release()
 
     def _spawn(self, command: Sequence[str], **options: Any) -> ProcessGroup:
         return self._supervisor.spawn(partial(ProcessGroup, command, **options))
@@ -131,7 +131,10 @@ class SandboxedProcess(BotProcess):
             time.sleep(START_POLL_SECONDS)
         else:
             raise self._start_failure()
-        self._folder.fill(Path(f"/proc/self/fd/{self._writable[0]}"))
+        folder, scratch = self._writable
+        enforce_sizes(self._init.pid, {folder: self._folder.size, scratch: SCRATCH_BYTES})
+        Path(f"/proc/self/fd/{scratch}").chmod(0o1777)
+        self._folder.fill(Path(f"/proc/self/fd/{folder}"))
         self._inodes_at_start = self._count_inodes()
 
     def _find_bot_pid(self) -> None:
