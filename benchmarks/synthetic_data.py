@@ -78,7 +78,7 @@ def _insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[int]]) ->
     meta, quote = like._meta, connection.ops.quote_name
     others = [one for one in meta.concrete_fields if one.attname not in (*names, "id")]
     usual = [one.get_db_prep_save(one.pre_save(like, True), connection) for one in others]
-    columns = ", ".join(map(quote, [*(one.attname for one in others), *names]))
+    columns = ", ".join(map(quote, [*(str(one.column) for one in others), *names]))
     head = f"INSERT INTO {meta.db_table} ({columns}) SELECT {'%s, ' * len(usual)}"
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
