@@ -1,0 +1,154 @@
+"""When a runner is given up, and what is left when one of the processes is killed."""
+
+import signal
+import subprocess
+import sys
+from dataclasses import asdict
+
+import psutil
+import pytest
+
+from cardpit_workers.runner import handles, pool, process
+from cardpit_workers.runner.job import encode
+from cardpit_workers.runner.process import RunnerFailed, RunnerKilled, RunnerLost, run_job
+from tests import bots
+from tests.runners import all_runners, busy_runners, runner_parents
+from tests.waiting import eventually, is_gone
+from tests.workers.runner.jobs import Stop, stop, warm_runner
+
+WORKER = """
+import sys
+from cardpit_workers.runner.job import Job
+from cardpit_workers.runner.process import run_job
+from threading import Thread
+
+asleep, short = map(Job.from_json, sys.stdin.buffer)
+Thread(target=run_job, args=[asleep]).start()
+run_job(short)
+print("played", flush=True)
+"""
+# It has two threads once it has been asked for a move.
+ASLEEP = bots.source("threading.Timer(600, print).start(); time.sleep(600)", "import threading")
+
+
+def has_a_sleeping_bot(runner):
+    try:
+        return any(one.num_threads() > 1 for one in runner.children(recursive=True))
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_runner_is_replaced_after_a_failure_and_after_an_interruption(jobs):
+    first = warm_runner(jobs)
+    with pytest.raises(RunnerFailed, match="no option"):
+        run_job(jobs.house(options={"unknown": 1}))
+    assert is_gone(first)
+    second = warm_runner(jobs)
+    with pytest.raises(Stop):
+        run_job(jobs.house(), stop)
+    assert is_gone(second)
+    warm_runner(jobs)
+
+
+@pytest.mark.parametrize("limit", ["MAX_KEPT_BYTES", "MAX_AGE_SECONDS"])
+def test_a_runner_that_has_grown_or_is_old_finishes_its_match_and_is_not_kept(
+    jobs, monkeypatch, limit
+):
+    warm_runner(jobs)
+    monkeypatch.setattr(pool, limit, 0)
+    assert run_job(jobs.house()).result.tables == 2
+    assert all_runners() == []
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
+def test_a_runner_that_died_while_idle_costs_the_next_match_nothing(jobs, ending):
+    runner = warm_runner(jobs)
+    runner.send_signal(ending)
+    eventually(lambda: is_gone(runner))
+    assert warm_runner(jobs) != runner
+
+
+def test_a_parent_that_dies_costs_neither_the_match_in_play_nor_the_next(jobs):
+    runner = warm_runner(jobs)
+    parent = runner.parent()
+    kills = iter([parent.kill])
+    assert run_job(jobs.house(deals=20), lambda *_: next(kills, int)()).result.tables == 40
+    eventually(lambda: is_gone(parent))
+    warm_runner(jobs)
+    eventually(lambda: is_gone(runner))
+
+
+def test_a_bot_is_blamed_for_its_start_only_by_a_new_runner(jobs):
+    runner = warm_runner(jobs)
+    fails_here = bots.source(setup=f"assert os.getppid() != {runner.pid}")
+    assert not run_job(jobs.solo(fails_here, trust_bots=True)).result.entrants[0].fault
+    assert is_gone(runner)
+    broken = run_job(jobs.solo(bots.source(setup="1 / 0"), trust_bots=True))
+    assert "ZeroDivisionError" in broken.result.entrants[0].fault.detail
+    assert all_runners() == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "failure", "trusted"),
+    [
+        (signal.SIGKILL, RunnerKilled, False),
+        (signal.SIGKILL, RunnerKilled, True),
+        (signal.SIGTERM, RunnerLost, False),
+    ],
+)
+def test_a_warm_runner_that_is_killed_in_a_match_leaves_no_bot(jobs, ending, failure, trusted):
+    runner, family = warm_runner(jobs), []
+
+    def kill_once_asleep(*_):
+        if not family and has_a_sleeping_bot(runner):
+            assert busy_runners() == [runner]
+            family.extend([runner, *runner.children(recursive=True)])
+            runner.send_signal(ending)
+
+    with pytest.raises(failure) as raised:
+        run_job(jobs.solo(ASLEEP, trust_bots=trusted), kill_once_asleep)
+    assert raised.type is failure
+    eventually(lambda: not any(one.is_running() for one in family))  # not even as zombies
+
+
+def test_a_runner_that_does_not_answer_is_killed(jobs, monkeypatch):
+    runner = warm_runner(jobs)
+    runner.suspend()
+    monkeypatch.setattr(process, "SILENCE_TIMEOUT_SECONDS", 0.1)
+    monkeypatch.setattr(handles, "EXIT_SECONDS", 0.1)
+    with pytest.raises(RunnerFailed, match="silent"):
+        run_job(jobs.house())
+    eventually(lambda: is_gone(runner))
+
+
+def test_a_parent_that_cannot_start_says_why(jobs, tmp_path, monkeypatch):
+    (tmp_path / "psutil.py").write_text("raise ImportError('half installed')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    with pytest.raises(RunnerLost, match="half installed"):
+        run_job(jobs.house())
+
+
+def test_a_killed_worker_orphans_no_parent_runner_or_bot(jobs):
+    asleep, short = jobs.solo(ASLEEP), jobs.solo()
+    command = [sys.executable, "-c", WORKER]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+        try:
+            worker.stdin.write(encode(**asdict(asleep)) + encode(**asdict(short)))
+            worker.stdin.close()
+            assert any(b"played" in line for line in worker.stdout)
+            eventually(lambda: any(map(has_a_sleeping_bot, busy_runners(worker.pid))))
+            family = psutil.Process(worker.pid).children(recursive=True)
+        finally:
+            worker.kill()
+    eventually(lambda: all(map(is_gone, family)))
+    assert (asleep.record.parent.exists(), short.record.exists()) == (False, True)
+
+
+def test_idle_runners_and_their_parent_end_by_themselves(jobs, monkeypatch):
+    assert pool.IDLE_SECONDS <= 30, "an arena is to be small again after an idle minute"
+    run_job(jobs.solo())
+    (parent,) = runner_parents()
+    family = [parent, *parent.children(recursive=True)]
+    monkeypatch.setattr(pool, "IDLE_SECONDS", 0.01)
+    eventually(lambda: not any(one.is_running() for one in family))
+    assert run_job(jobs.house()).result.tables == 2
