@@ -20,11 +20,12 @@ from cardpit_arena.kit.plugin_packages import PluginBundle, bundle
 from cardpit_arena.kit.zips import zip_of
 from cardpit_engine import catalog
 
-# Those of pyproject.toml's dependencies that the engine and the SDK import.
+# Those of pyproject.toml's dependencies that the engine and the SDK import, or that bots may.
 SDK_DEPENDENCIES = frozenset(
     {
         "charset-normalizer",
         "grpcio",
+        "h2",
         "httpx",
         "numpy",
         "orjson",

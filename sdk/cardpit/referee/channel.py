@@ -1,92 +1,178 @@
-"""The gRPC server on one bot's own address."""
+"""The gRPC server on one bot's own address.
 
-import os
+It has no threads, and serves the bot only while the referee calls it. `grpcio`'s server hands each
+message from thread to thread, which costs more than playing the moves in a small batch.
+"""
+
 import secrets
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+import selectors
+import socket
+import sys
+from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Any
-
-import grpc
+from time import monotonic
 
 from cardpit.protocol import constants
+from cardpit.protocol.http2 import StreamClosed
+from cardpit.referee.grpc_connection import GrpcConnection, Headers
 from cardpit.referee.system.addresses import LOOPBACK_HOST, Address, Loopback
 
-MAX_MESSAGE_BYTES = 2**20
+PATH = f"/{constants.SERVICE}/{constants.METHOD}".encode()
+READ_BYTES = 2**14
+MAX_CONNECTIONS = 16  # before the bot's call has begun. Another one replaces the oldest.
 
-# On macOS Popen forks, where on Linux it uses vfork. gRPC's fork handlers would then print on every
-# start of a bot, and start threads in the child that can abort it before its exec.
-os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
+
+class _Client:
+    """One accepted socket, and the bytes that it has had no room for yet."""
+
+    def __init__(self, line: socket.socket, grpc: GrpcConnection) -> None:
+        self.socket, self.grpc, self.unwritten = line, grpc, bytearray()
+        self.events = selectors.EVENT_READ
 
 
 class BotChannel:
     """Serves one bot's `Play` stream.
 
     Messages stay as bytes, so that the referee can report a malformed one as the bot's fault.
-    `inbox` gets each of the bot's messages, and then None when the stream has ended or broken.
     """
 
-    def __init__(self, socket: Path | None) -> None:
-        """With no `socket`, it listens on loopback."""
-        self.inbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._outbox: SimpleQueue[tuple[bytes, ...]] = SimpleQueue()
-        self._pool = ThreadPoolExecutor(max_workers=1)
-        secret = "" if socket else secrets.token_hex(16)
-        self._server = grpc.server(
-            self._pool,
-            handlers=[_PlayHandler(grpc.stream_stream_rpc_method_handler(self._play), secret)],
-            options=[
-                ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
-                # Its pings would go unanswered while a bot with one thread thinks.
-                ("grpc.http2.bdp_probe", 0),
-                ("grpc.so_reuseport", 0),
-            ],
-            maximum_concurrent_rpcs=1,
-        )
-        port = self._server.add_insecure_port(f"unix:{socket}" if socket else f"{LOOPBACK_HOST}:0")
-        self.address: Address = socket or Loopback(port, secret)
-        self._server.start()
+    def __init__(self, path: Path | None) -> None:
+        """With no `path` for a Unix socket, it listens on loopback."""
+        self._path, self._secret = path, "" if path else secrets.token_hex(16)
+        self._listener = _listen(path)
+        self.address: Address = path or Loopback(self._listener.getsockname()[1], self._secret)
+        self._selector = selectors.DefaultSelector()
+        self._selector.register(self._listener, selectors.EVENT_READ)
+        self._clients: list[_Client] = []
+        self._bot: _Client | None = None  # the one whose call was accepted
+
+    def receive(self, timeout: float) -> bytes | None:
+        """Returns the bot's next message, or None if that takes over `timeout` seconds.
+
+        Raises StreamClosed once the stream has ended or broken, and every message has been read.
+        """
+        deadline = monotonic() + timeout
+        while True:
+            if bot := self._bot:
+                # A bot has to read each reply first, or else the replies could pile up here.
+                due = bot.grpc.ended or not (bot.unwritten or bot.grpc.has_unsent)
+                if due and (message := bot.grpc.next_message()) is not None:
+                    return message
+                if bot.grpc.ended:
+                    self.end_stream()
+                    raise StreamClosed
+            if timeout <= 0:
+                return None
+            self.serve(timeout)
+            timeout = deadline - monotonic()
 
     def send(self, *messages: bytes) -> None:
-        """Replies to the bot's last message. Its next message is not read until then."""
-        self._outbox.put(messages)
+        """Replies to the bot without waiting. `serve` and `receive` send what does not fit yet."""
+        if self._bot:
+            self._bot.grpc.reply(*messages)
+            self._write(self._bot)
+
+    def serve(self, timeout: float = 0) -> None:
+        """Accepts, reads and writes what it can, after waiting up to `timeout` seconds for any."""
+        if not self._selector.get_map():
+            return
+        for key, events in self._selector.select(timeout):
+            if key.data is None:
+                self._accept()
+            elif key.data in self._clients:
+                if events & selectors.EVENT_READ:
+                    self._read(key.data)
+                self._write(key.data)
 
     def end_stream(self) -> None:
-        self._outbox.put(())
+        if self._bot:
+            self._bot.grpc.finish()
+            self._write(self._bot)
 
     def close(self) -> None:
         self.end_stream()
-        self._server.stop(grace=None).wait()
-        self._pool.shutdown()
+        self._selector.close()
+        self._listener.close()
+        while self._clients:
+            self._clients.pop().socket.close()
+        if self._bot:
+            self._bot.socket.close()
+        if self._path:
+            self._path.unlink(missing_ok=True)
 
-    def _play(self, requests: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[bytes]:
+    def _accept(self) -> None:
+        if self._bot:
+            return
         try:
-            for request in requests:
-                self.inbox.put(request)
-                if not (replies := self._outbox.get()):
-                    self.end_stream()  # for a bot that opens another stream
-                    return
-                yield from replies
-        except grpc.RpcError:
-            pass
-        finally:
-            self.inbox.put(None)
+            line, _ = self._listener.accept()
+        except (BlockingIOError, ConnectionError):  # it has gone again
+            return
+        line.setblocking(False)
+        if not self._path:
+            with suppress(OSError):
+                line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if len(self._clients) == MAX_CONNECTIONS:
+            self._drop(self._clients[0])
+        self._clients.append(client := _Client(line, GrpcConnection(self._accepts)))
+        self._selector.register(line, client.events, client)
+        self._write(client)
+
+    def _accepts(self, headers: Headers) -> bool:
+        """Whether a call is the bot's: it is for `Play`, and has the secret if there is one."""
+        given = headers.get(constants.SECRET_HEADER.encode(), b"")
+        known = not self._secret or secrets.compare_digest(given, self._secret.encode())
+        return known and headers.get(b":path") == PATH
+
+    def _read(self, client: _Client) -> None:
+        try:
+            data = client.socket.recv(READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if data:
+            client.grpc.feed(data)
+        else:
+            client.grpc.finish()
+        if client.grpc.call and not self._bot:
+            self._keep_only(client)
+        if client.grpc.ended:
+            self._drop(client)
+
+    def _write(self, client: _Client) -> None:
+        unwritten = client.unwritten
+        unwritten += client.grpc.bytes_to_send()
+        if unwritten:
+            try:
+                del unwritten[: client.socket.send(unwritten)]
+            except BlockingIOError:
+                pass
+            except OSError:  # it has gone, but its last message may still be there to read
+                unwritten.clear()
+        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if unwritten else 0)
+        if events != client.events and client in self._clients:
+            client.events = events
+            self._selector.modify(client.socket, events, client)
+
+    def _keep_only(self, bot: _Client) -> None:
+        self._bot = bot
+        self._selector.unregister(self._listener)
+        self._listener.close()
+        for other in [client for client in self._clients if client is not bot]:
+            self._drop(other)
+
+    def _drop(self, client: _Client) -> None:
+        """Stops reading from a client. The bot's socket stays open, for the end of its stream."""
+        self._clients.remove(client)
+        self._selector.unregister(client.socket)
+        if client is not self._bot:
+            client.socket.close()
 
 
-class _PlayHandler(grpc.GenericRpcHandler):
-    """Finds the method only for a call that has the secret, if there is one.
-
-    A call that got as far as the method would take the bot's place while it was being refused.
-    """
-
-    def __init__(self, play: Any, secret: str) -> None:
-        self._play, self._secret = play, secret.encode()
-
-    def service(self, handler_call_details: grpc.HandlerCallDetails) -> Any:
-        if handler_call_details.method != f"/{constants.SERVICE}/{constants.METHOD}":
-            return None
-        given = str(dict(handler_call_details.invocation_metadata).get(constants.SECRET_HEADER))
-        if self._secret and not secrets.compare_digest(given.encode(), self._secret):
-            return None
-        return self._play
+def _listen(path: Path | None) -> socket.socket:
+    if sys.platform != "win32" and path:
+        listener = socket.create_server(str(path), family=socket.AF_UNIX)  # type: ignore[arg-type]
+    else:
+        listener = socket.create_server((LOOPBACK_HOST, 0))
+    listener.setblocking(False)
+    return listener

@@ -3,15 +3,15 @@
 import signal
 import sys
 from collections.abc import Callable
-from math import isfinite
+from math import inf, isfinite
 from pathlib import Path
-from queue import Empty
 
 import orjson
 from google.protobuf.message import DecodeError
 
 from cardpit.protocol import constants
 from cardpit.protocol.encoding import add_end, add_turn
+from cardpit.protocol.http2 import StreamClosed
 from cardpit.referee.channel import BotChannel
 from cardpit.referee.clock import Clock
 from cardpit.referee.players import Forfeit
@@ -29,6 +29,8 @@ EXIT_SECONDS = 2.0  # from a broken stream to the exit that would explain it
 FLUSH_SECONDS = 0.1  # for a bot to write its last output and exit
 # Windows charges a whole step to whoever is running when its CPU clock moves.
 CLOCK_STEP_SECONDS = 1 / 64 if sys.platform == "win32" else 0.0
+# Memory is slow to measure, and a bot cannot fill much of it in this much CPU time.
+MEMORY_CHECK_CPU_SECONDS = 0.002
 MAX_HELD_EVENTS = 20_000  # in the results that wait for a batch with turns
 
 
@@ -60,6 +62,7 @@ class RemotePlayer:
         self._asked: list[int] | None = None  # the tables of the batch that awaits its answers
         self._cpu_at_start: float | None = None
         self._cpu_in_play = self._idle_seconds = 0.0
+        self._cpu_at_memory_check = -inf
         self._channel = BotChannel(None if uses_loopback() else socket)
         try:
             self._process = launch(program, self._channel.address, limits)
@@ -121,6 +124,7 @@ class RemotePlayer:
         return {table: moves[table] for table in asked}
 
     def enforce_limits(self) -> None:
+        self._channel.serve()  # so that a bot is not kept waiting by another one
         if not self._limit_forfeit:
             try:
                 self._check_usage()
@@ -144,7 +148,7 @@ class RemotePlayer:
 
     def _receive(self, kind: str) -> pb.BotMessage:
         raw = self._wait()
-        self._check_usage()
+        self._check_usage(MEMORY_CHECK_CPU_SECONDS)
         try:
             message = pb.BotMessage.FromString(raw)
         except DecodeError:
@@ -167,17 +171,16 @@ class RemotePlayer:
         idle_before = self._idle_seconds
         while not self._limit_forfeit:
             try:
-                raw = self._channel.inbox.get(timeout=POLL_SECONDS)
-            except Empty:
-                self._check_alive()
-                self._idle_seconds += POLL_SECONDS * self._process.idle_fraction()
-                self._check_idle(self._idle_seconds - idle_before)
-                self._on_wait()
-                continue
-            if raw is None:
+                if (raw := self._channel.receive(POLL_SECONDS)) is not None:
+                    return raw
+            except StreamClosed:
                 self._check_alive(EXIT_SECONDS)
-                raise Forfeit("protocol", "The bot ended its stream, or sent over 1 MB at once.")
-            return raw
+                detail = "The bot ended its stream, broke HTTP/2, or sent over 1 MB at once."
+                raise Forfeit("protocol", detail) from None
+            self._check_alive()
+            self._idle_seconds += POLL_SECONDS * self._process.idle_fraction()
+            self._check_idle(self._idle_seconds - idle_before)
+            self._on_wait()
         raise self._limit_forfeit
 
     def _check_alive(self, timeout: float = 0) -> None:
@@ -195,16 +198,19 @@ class RemotePlayer:
             detail += f" It last printed:\n{last_output}"
         raise Forfeit("crash", self._process.explain_crash(detail))
 
-    def _check_usage(self) -> None:
-        limits = self._limits
-        if self._process.resident_bytes() > limits.memory:
-            raise Forfeit("memory", f"The bot used more than its {limits.memory // 2**20} MB.")
+    def _check_usage(self, memory_after: float = 0) -> None:
+        """Checks its CPU time, and its memory if it has run for so long since that was checked."""
+        limits, cpu = self._limits, self._process.cpu_seconds()
+        if not 0 <= cpu - self._cpu_at_memory_check < memory_after:
+            self._cpu_at_memory_check = cpu
+            if self._process.resident_bytes() > limits.memory:
+                raise Forfeit("memory", f"The bot used more than its {limits.memory // 2**20} MB.")
         if self._cpu_at_start is None:
-            if self._process.cpu_seconds() > limits.start_seconds:
+            if cpu > limits.start_seconds:
                 detail = f"The bot used more than {limits.start_seconds:g} s of CPU time to start."
                 raise Forfeit("timeout", detail)
             return
-        self._cpu_in_play = self._process.cpu_seconds() - self._cpu_at_start
+        self._cpu_in_play = cpu - self._cpu_at_start
         if self._cpu_in_play > self.clock.granted + CLOCK_STEP_SECONDS:
             raise Forfeit(
                 "timeout",

@@ -79,9 +79,10 @@ def imported_by(source):
             yield node.module.partition(".")[0]
 
 
-def test_it_requires_just_what_its_modules_import():
+def test_it_requires_just_what_its_modules_and_bots_import():
     sources = [text for name, text in files_of(sdk_wheel()).items() if name.endswith(".py")]
     imported = {module for source in sources for module in imported_by(source)}
+    imported.add("grpc")  # which every arena offers to bots, so they need it at home too
     owners = packages_distributions()
     needed = {
         canonicalize_name(owners[module][0])

@@ -76,7 +76,7 @@ def test_a_failed_bot_stays_until_the_referee_ends_the_stream(tmp_path):
     channel = BotChannel(socket := tmp_path / "socket")
     process = launch_trusted(Program(tmp_path, "bot.py"), socket, Limits())
     try:
-        assert pb.BotMessage.FromString(channel.inbox.get(timeout=60)).failure.out_of_memory
+        assert pb.BotMessage.FromString(channel.receive(60)).failure.out_of_memory
         channel.send(pb.RefereeMessage(batch=pb.Batch()).SerializeToString())
         assert process.exit_status(1) is None
         channel.close()

@@ -1,5 +1,8 @@
 """The transport that Windows uses: a port on loopback, and a secret for each process."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
 import grpc
 import pytest
 
@@ -64,17 +67,16 @@ def test_a_unix_socket_has_no_secret(tmp_path, monkeypatch):
 
 
 def test_a_call_without_the_secret_is_refused_and_the_bot_keeps_its_place():
-    channel = BotChannel(None)
-    address = channel.address
-    try:
+    with ThreadPoolExecutor(1) as pool, closing(BotChannel(None)) as channel:
+        address = channel.address
         for secret in (None, "", "0" * 32, address.secret[:-1]):
             metadata = [] if secret is None else [("cardpit-secret", secret)]
-            with pytest.raises(grpc.RpcError) as refusal:
-                call(address, b"stranger", *metadata)
-            assert refusal.value.code() == grpc.StatusCode.UNIMPLEMENTED
-        assert channel.inbox.empty()
+            stranger = pool.submit(call, address, b"stranger", *metadata)
+            while not stranger.done():
+                assert channel.receive(0.01) is None
+            assert stranger.exception().code() == grpc.StatusCode.UNIMPLEMENTED
+        bot = pool.submit(call, address, b"hello", ("cardpit-secret", address.secret))
+        assert channel.receive(60) == b"hello"
         channel.send(b"welcome")
-        assert call(address, b"hello", ("cardpit-secret", address.secret)) == [b"welcome"]
-        assert channel.inbox.get() == b"hello"
-    finally:
-        channel.close()
+        channel.end_stream()
+        assert bot.result() == [b"welcome"]

@@ -15,7 +15,7 @@ print(flush=True)
 input()
 """
 AS_ON_MACOS = """
-import grpc, psutil, subprocess, sys, sysconfig
+import psutil, subprocess, sys, sysconfig
 sysconfig.get_config_vars()
 sys.platform, subprocess._USE_VFORK = "darwin", False
 from cardpit.cli import main
@@ -49,8 +49,7 @@ def test_a_clock_that_moves_in_steps_is_not_idle_until_it_stops(monkeypatch):
     assert [usage.poll_is_idle() for _ in range(STILL_POLLS_BEFORE_IDLE)][-1]
 
 
-def test_the_code_for_macos_plays_a_match_and_stops_a_busy_bot(tmp_path, monkeypatch):
-    monkeypatch.delenv("GRPC_ENABLE_FORK_SUPPORT", raising=False)
+def test_the_code_for_macos_plays_a_match_and_stops_a_busy_bot(tmp_path):
     busy = bots.write(tmp_path / "busy", bots.source("while True: pass"))
     fine = bots.write(tmp_path / "fine", bots.source())
     play = ["play", "klondike", busy, fine, "--deals", "1", "--option", "max_moves=20", "--json"]

@@ -25,7 +25,7 @@ from cardpit_workers.runner.job import encode
 GC_THRESHOLD = 50_000
 PR_SET_CHILD_SUBREAPER = 36
 # What the referee imports only once a match has a program in it.
-PRELOADED = ("cardpit.protocol.encoding", "cardpit_workers.sandbox.bubblewrap")
+PRELOADED = ("cardpit.referee.remote", "cardpit_workers.sandbox.bubblewrap")
 
 
 def main(requests: socket.socket) -> NoReturn:
