@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread, get_native_id
-from typing import Any
+from typing import IO, Any
 
 from cardpit.archives.messages import listed
 from cardpit.protocol.explanations import explain_missing_file
@@ -92,15 +92,13 @@ class BotProcess:
         )
         self.popen = self._group.popen
         self.pid = self.popen.pid
-        self.output = Output(MAX_OUTPUT_BYTES // 2)
-        if sys.platform == "linux":
-            self._cpu = 0.0
-        else:
+        if sys.platform != "linux":
             self._usage = Usage(self._group.pids)
-        self._output_reader = Thread(target=self._read_output, daemon=True)
-        self._output_reader.start()
+        assert self.popen.stdout is not None
+        self._capture(self.popen.stdout)
 
     if sys.platform == "linux":
+        _cpu = 0.0
 
         def cpu_seconds(self) -> float:
             with suppress(OSError):
@@ -118,11 +116,10 @@ class BotProcess:
             It is 0 if the bot runs or waits for a core, or if the delay is ours. Waiting for the
             disk may be the host's doing, so it counts little, but it cannot last for ever.
             """
-            assert self.popen.stdout is not None
             # A bot sleeps when its output is full, and our reader may be waiting for a core.
-            unread = procfs.has_unread_data(self.popen.stdout)
+            unread = procfs.has_unread_data(self._pipe)
             states = procfs.thread_states(self.pid)
-            if b"R" in states or unread or procfs.has_unread_data(self.popen.stdout):
+            if b"R" in states or unread or procfs.has_unread_data(self._pipe):
                 return 0.0
             if b"R" in procfs.thread_states(os.getpid(), {get_native_id(), *_output_readers}):
                 return 0.0
@@ -158,10 +155,14 @@ class BotProcess:
     def _spawn(self, command: Sequence[str], **options: Any) -> ProcessGroup:
         return ProcessGroup(command, **options)
 
+    def _capture(self, pipe: IO[bytes]) -> None:
+        self._pipe, self.output = pipe, Output(MAX_OUTPUT_BYTES // 2)
+        self._output_reader = Thread(target=self._read_output, daemon=True)
+        self._output_reader.start()
+
     def _read_output(self) -> None:
-        assert self.popen.stdout is not None
         _output_readers.add(get_native_id())
-        with self.popen.stdout as pipe:
+        with self._pipe as pipe:
             while chunk := os.read(pipe.fileno(), 65536):
                 self._add_output(chunk)
         _output_readers.remove(get_native_id())
