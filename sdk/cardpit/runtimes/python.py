@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from cardpit.archives.members import Files
 
 ENTRY = "bot.py"
+BOT_PROCESS = ("-m", "cardpit.protocol.bot_process")
 
 SANDBOX_HOME = PurePosixPath("/runtime/python")
 SANDBOX_PACKAGES = PurePosixPath("/runtime/packages")
@@ -74,7 +75,7 @@ class Python(Runtime):
         return ["-P"]
 
     def arguments(self, entry: str, bot_class: str | None) -> list[str]:
-        return ["-m", "cardpit.protocol.bot_process", entry, *filter(None, [bot_class])]
+        return [*BOT_PROCESS, entry, *filter(None, [bot_class])]
 
     def sandbox_layout(self) -> SandboxLayout:
         program = SANDBOX_HOME / "bin/python3"

@@ -64,8 +64,10 @@ def test_no_bot_runs_as_the_machines_root_where_that_has_no_other_ids(tmp_path):
 def test_no_bot_starts_whose_folders_cannot_be_capped(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{old_bubblewrap.install(tmp_path / 'bin')}:{os.defpath}")
     monkeypatch.setattr(tmpfs, "RESIZER", tmp_path / "missing.py")
+    sandbox = Sandbox([])
+    sandbox.why_not_forking = "a forked bot caps its own"
     with pytest.raises(SandboxError, match="could not be capped"):
-        match(tmp_path, source(), "basic", launch=Sandbox([]))
+        match(tmp_path, source(), "basic", launch=sandbox)
 
 
 @pytest.fixture

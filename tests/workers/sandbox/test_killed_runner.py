@@ -18,7 +18,7 @@ from cardpit_workers.sandbox.bubblewrap import Sandbox
 
 def fill_and_die(folder, target, fill=BotFolder.fill):
     fill(folder, target)
-    print(sys._getframe(1).f_locals["self"]._init.pid, flush=True)
+    print(sys._getframe(1).f_locals["self"].pid, flush=True)
     os.kill(os.getpid(), signal.SIGKILL)
 
 BotFolder.fill, folder = fill_and_die, Path(sys.argv[1])

@@ -5,6 +5,7 @@ import os
 import socket
 import sys
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,7 +38,9 @@ def report(attempt):
 def sandboxed(tmp_path):
     def play(*texts, hidden=(), **given):
         before = set(psutil.Process().children(recursive=True))
-        outcome = match(tmp_path, *texts, launch=Sandbox(hidden), **given)
+        with closing(Sandbox(hidden)) as sandbox:
+            outcome = match(tmp_path, *texts, launch=sandbox, **given)
+        assert sandbox.why_not_forking is None
         assert set(psutil.Process().children(recursive=True)) <= before
         return outcome
 

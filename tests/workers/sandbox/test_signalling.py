@@ -8,7 +8,7 @@ import ast
 import os
 import socket
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -72,12 +72,6 @@ SHARED_FILES = {
 }
 
 
-class Script(Program):
-    @property
-    def arguments(self):
-        return [self.entry]
-
-
 def without_a_sandbox(program, address, limits):
     command, env = [sys.executable, "-S", program.entry], {"CARDPIT_REFEREE": str(address)}
     return BotProcess(command, env=env, cwd=program.folder)
@@ -89,7 +83,7 @@ def servant(launch, folder, address):
         server.bind(str(address))
         server.listen()
         server.settimeout(60)
-        process = launch(Script(folder, "servant.py"), address, Limits())
+        process = launch(Program(folder, "servant.py"), address, Limits())
         try:
             with server.accept()[0] as connection, connection.makefile("rw") as stream:
                 connection.settimeout(60)
@@ -105,18 +99,20 @@ def servant(launch, folder, address):
             process.stop()
 
 
-@pytest.fixture
-def pairs(tmp_path_factory):
+@pytest.fixture(params=[None, "the test says so"], ids=["forked", "afresh"])
+def pairs(tmp_path_factory, request):
     """Two sandboxes, and two plain processes, all started from one folder."""
     top = tmp_path_factory.mktemp("pairs")
     folder = bots.write(top / "bot", SERVANT, "servant.py").parent
     os.truncate(bots.write(folder, "", "large"), SCRATCH_BYTES + 1)
     sandbox = Sandbox([], bots.write(top / "packages", "# shared", "shared.py").parent)
-    with ExitStack() as stack:
+    sandbox.why_not_forking = request.param
+    with closing(sandbox), ExitStack() as stack:
         started = [
             stack.enter_context(servant(launch, folder, top / str(number)))
             for number, launch in enumerate([sandbox] * 2 + [without_a_sandbox] * 2)
         ]
+        assert sandbox.why_not_forking == request.param
         yield started[:2], started[2:]
 
 

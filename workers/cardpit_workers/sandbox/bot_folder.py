@@ -26,11 +26,18 @@ class BotFolder:
     def mount_arguments(self, bwrap: str) -> list[str]:
         """Bubblewrap's arguments for the folder, which `fill` then completes."""
         arguments = [*tmpfs_arguments(bwrap, BOT_FOLDER, self.size), "--chdir", BOT_FOLDER]
-        names = {path: path for path in self._large} | self.listing.aliases(self._entry)
-        for name, path in names.items():
-            if path in self._large:
-                arguments += ["--ro-bind", str(self.listing.root / path), f"{BOT_FOLDER}/{name}"]
+        for target, source in self.mounted_files().items():
+            arguments += ["--ro-bind", str(source), target]
         return arguments
+
+    def mounted_files(self) -> dict[str, Path]:
+        """The files that are too large to copy, by their paths in the sandbox."""
+        names = {path: path for path in self._large} | self.listing.aliases(self._entry)
+        return {
+            f"{BOT_FOLDER}/{name}": self.listing.root / path
+            for name, path in names.items()
+            if path in self._large
+        }
 
     def fill(self, target: Path) -> None:
         """Copies the files into the mounted folder. The bot must not have started yet."""

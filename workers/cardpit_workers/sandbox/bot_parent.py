@@ -1,9 +1,9 @@
 """The runner's end of the process from which its Python bots are forked."""
 
 import os
-import select
 import socket
 import subprocess
+import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -11,12 +11,12 @@ from pathlib import Path
 from cardpit.referee.system.process_groups import ProcessGroup
 from cardpit_workers.sandbox import forking, syscalls
 from cardpit_workers.sandbox.errors import SandboxError
-from cardpit_workers.sandbox.forking.linux import NUMBERED_BY_CPU
+from cardpit_workers.sandbox.forking import linux
 from cardpit_workers.sandbox.forking.messages import HOST, Channel, Settings
 
 CODE = "/parent"  # where it has our `forking` package. No bot has this folder
 SCRIPT = f"import sys; sys.path.append({CODE!r}); import {forking.__name__}.main as m; m.main()"
-ROOT_CAPABILITIES = ("CAP_SYS_ADMIN", "CAP_SETUID", "CAP_SETGID", "CAP_SETPCAP", "CAP_DAC_OVERRIDE")
+ROOT_CAPABILITIES = ("CAP_SYS_ADMIN", "CAP_SETPCAP", "CAP_DAC_OVERRIDE")  # besides changing user
 EXIT_SECONDS = 5
 
 
@@ -38,7 +38,7 @@ class BotParent:
             *("--", *python, "-c", SCRIPT, str(theirs)),
         ]
         settings = Settings(
-            call_numbers={name: syscalls.number(name) for name in NUMBERED_BY_CPU},
+            call_numbers={name: syscalls.number(name) for name in linux.NUMBERED_BY_CPU},
             bot_filter=syscalls.compiled_filter().hex(),
             supervised_filter=syscalls.supervised_filter().hex(),
             init_filter=syscalls.init_filter().hex(),
@@ -60,6 +60,8 @@ class BotParent:
         finally:
             os.close(theirs)
         self._printed = ""
+        self._finalizer = weakref.finalize(self, _end, self._channel, self._group)
+        self._finalizer.atexit = False  # it then exits by itself
 
     def fork(self, output: int, for_init: int, for_bot: int) -> None:
         """Asks for an init process and a bot with these descriptors, which stay open here."""
@@ -68,22 +70,21 @@ class BotParent:
         except OSError as error:
             raise SandboxError(str(error)) from error
 
-    def has_ended(self, timeout: float = 0) -> bool:
+    def has_ended(self) -> bool:
         """It says nothing, so its socket is readable only once it has gone."""
-        if self._channel.socket.fileno() < 0:
-            return True
-        events = select.poll()
-        events.register(self._channel.socket, select.POLLIN)
-        return bool(events.poll(timeout * 1000))
+        return not self._finalizer.alive or linux.is_ready(self._channel.socket.fileno())
 
     def close(self) -> str:
         """Ends it, and any bot that is left. Returns what it printed."""
-        if self._channel.socket.fileno() >= 0:
-            popen = self._group.popen
-            with suppress(OSError):
-                self._channel.socket.shutdown(socket.SHUT_WR)
-            if not self.has_ended(EXIT_SECONDS):
-                self._group.kill()
-            self._channel.close()
-            self._printed = popen.communicate()[0].decode(errors="replace").strip()
+        self._printed = self._finalizer() or self._printed
         return self._printed
+
+
+def _end(channel: Channel, group: ProcessGroup) -> str:
+    with suppress(OSError):
+        channel.socket.shutdown(socket.SHUT_WR)
+    if not linux.is_ready(channel.socket.fileno(), EXIT_SECONDS):
+        group.kill()
+    channel.close()
+    printed: bytes = group.popen.communicate()[0]
+    return printed.decode(errors="replace").strip()

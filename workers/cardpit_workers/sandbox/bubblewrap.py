@@ -1,4 +1,4 @@
-"""Starts a bot inside bubblewrap."""
+"""Starts a bot inside bubblewrap: afresh, or forked from a Python that is already there."""
 
 import ctypes
 import os
@@ -12,17 +12,19 @@ from cardpit.referee.processes import BotProcess, Program
 from cardpit.referee.system.addresses import TRANSPORT_VARIABLE, Address
 from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.launching import CannotStart, SandboxLayout
-from cardpit.runtimes.limits import OPEN_FILES, SCRATCH_BYTES, THREADS, Limits
-from cardpit.runtimes.python import with_operators_packages
+from cardpit.runtimes.limits import SCRATCH_BYTES, Limits
+from cardpit.runtimes.python import BOT_PROCESS, with_operators_packages
 from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.sandbox.bot_folder import BotFolder
+from cardpit_workers.sandbox.bot_parent import BotParent
 from cardpit_workers.sandbox.errors import SandboxError
+from cardpit_workers.sandbox.forked_process import ForkedProcess
+from cardpit_workers.sandbox.fresh_process import FreshProcess
 from cardpit_workers.sandbox.mounts import mount_arguments
-from cardpit_workers.sandbox.process import SandboxedProcess
+from cardpit_workers.sandbox.resource_limits import resource_limits
 from cardpit_workers.sandbox.tmpfs import tmpfs_arguments
 from cardpit_workers.sandbox.users import BotUser
 
-ADDRESS_SPACE = 2**40  # runtimes reserve far more than they use: 10 GB for a WebAssembly memory
 NOBODY = "65534"
 PR_SET_CHILD_SUBREAPER = 36
 SOCKET = "/run/referee"
@@ -40,6 +42,8 @@ class Sandbox:
 
     `packages` is the operator's folder of Python packages, if there is one. `extend_python` adds
     what else Python bots need in this match.
+
+    Python bots are forked from one parent, which the first of them starts and `close` ends.
     """
 
     def __init__(
@@ -50,6 +54,10 @@ class Sandbox:
     ) -> None:
         self._hidden, self._packages, self._extend_python = list(hidden), packages, extend_python
         self._runtime_cache: dict[str, tuple[list[str], Sequence[str]]] = {}
+        self._parent: BotParent | None = None
+        self._has_forked = False
+        self.why_not_forking: str | None = None
+        """Once it is set, Python bots start afresh, as those of other runtimes do."""
         # Adopt the sandboxes' orphans. In a container, process 1 may never reap them.
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
@@ -64,26 +72,66 @@ class Sandbox:
             user.release()
             raise
 
+    def close(self) -> None:
+        """Ends the bots' parent, and any bot forked from it. A later launch starts another."""
+        parent, self._parent = self._parent, None
+        if parent:
+            parent.close()
+
     def _start(self, program: Program, socket: Path, user: BotUser, limits: Limits) -> BotProcess:
-        runtime, bwrap = REGISTRY[program.runtime], _find_tool("bwrap")
-        runtime_arguments, interpreter = self._prepare(runtime)
         try:
             folder = BotFolder(program, user.uid)
         except OSError as error:
             raise SandboxError(str(error)) from error
+        if self.why_not_forking or not _is_python_bot(program):
+            return self._start_afresh(program, socket, folder, user, limits)
+        try:
+            process = self._fork(program, socket, folder, user, limits)
+        except SandboxError as error:
+            problem = str(error)
+        else:
+            self._has_forked = True
+            return process
+        if not self._has_forked:
+            self.close()
+        process = self._start_afresh(program, socket, folder, user, limits)
+        if not self._has_forked:  # the same bot has started, so it is forking that does not work
+            self.why_not_forking = problem
+        return process
+
+    def _fork(
+        self, program: Program, socket: Path, folder: BotFolder, user: BotUser, limits: Limits
+    ) -> BotProcess:
+        if self._parent and self._parent.has_ended():
+            self.close()
+        if not self._parent:
+            runtime = REGISTRY[program.runtime]
+            runtime_arguments, interpreter = self._prepare(runtime)
+            bubblewrap = [_find_tool("bwrap"), *_isolation_arguments(), *runtime_arguments]
+            self._parent = BotParent(
+                [*bubblewrap, *_user_arguments(user.uid)],
+                [*interpreter, *runtime.flags(limits)],
+                own_user_namespaces=user.uid is None,
+            )
+        arguments = program.arguments[len(BOT_PROCESS) :]
+        return ForkedProcess(self._parent, arguments, {SOCKET: socket}, folder, user, limits)
+
+    def _start_afresh(
+        self, program: Program, socket: Path, folder: BotFolder, user: BotUser, limits: Limits
+    ) -> BotProcess:
+        runtime, bwrap = REGISTRY[program.runtime], _find_tool("bwrap")
+        runtime_arguments, interpreter = self._prepare(runtime)
         arguments = [
-            *(*_isolation_arguments(bwrap), *runtime_arguments, *folder.mount_arguments(bwrap)),
+            *(*_isolation_arguments(), "--die-with-parent", "--new-session"),
+            *tmpfs_arguments(bwrap, "/tmp", SCRATCH_BYTES),
+            *(*runtime_arguments, *folder.mount_arguments(bwrap)),
             *("--ro-bind", str(socket), SOCKET),
             *("--remount-ro", "/"),
-            *_drop_privileges_arguments(user.uid),
+            *(*_user_arguments(user.uid), "--", *_setpriv_command(user.uid)),
             *_prlimit_command(limits),
             *(*interpreter, *runtime.flags(limits), *program.arguments),
         ]
-        return SandboxedProcess(bwrap, arguments, folder, user, limits)
-
-    def close(self) -> None:
-        """Ends what it keeps from one launch to the next. A later launch starts that again."""
-        self._runtime_cache.clear()
+        return FreshProcess(bwrap, arguments, folder, user, limits)
 
     def _prepare(self, runtime: Runtime) -> tuple[list[str], Sequence[str]]:
         """Returns bubblewrap's arguments for a runtime, and its interpreter's command. Cached."""
@@ -103,25 +151,31 @@ class Sandbox:
         return self._runtime_cache[runtime.name]
 
 
-def _drop_privileges_arguments(uid: int | None) -> list[str]:
+def _is_python_bot(program: Program) -> bool:
+    """False for a program that gives Python other arguments, as a probe of its version does."""
+    is_python = REGISTRY[program.runtime].is_arena_interpreter
+    return is_python and tuple(program.arguments[: len(BOT_PROCESS)]) == BOT_PROCESS
+
+
+def _user_arguments(uid: int | None) -> list[str]:
     if uid is None:
         # A container's root would otherwise keep its capabilities in the new namespace.
         as_nobody = [] if os.geteuid() else ["--cap-drop", "ALL", "--uid", NOBODY, "--gid", NOBODY]
-        return ["--unshare-user", *as_nobody, "--"]
-    # For root, bubblewrap's own --uid would only rename it.
-    return [
-        *("--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--"),
-        *("/runtime/setpriv", f"--reuid={uid}", f"--regid={uid}", "--clear-groups"),
-        "--inh-caps=-all",
-    ]
+        return ["--unshare-user", *as_nobody]
+    return ["--cap-drop", "ALL", "--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID"]
 
 
-def _isolation_arguments(bwrap: str) -> list[str]:
-    """The arguments of every sandbox: no network, no other processes, no /proc, a small /tmp."""
+def _setpriv_command(uid: int | None) -> list[str]:
+    """The command prefix that drops root, which bubblewrap's own --uid would only rename."""
+    ids = f"--reuid={uid}", f"--regid={uid}", "--clear-groups"
+    return [] if uid is None else ["/runtime/setpriv", *ids, "--inh-caps=-all"]
+
+
+def _isolation_arguments() -> list[str]:
+    """The arguments of every sandbox: no network, no other processes, no /proc."""
     arguments = [
         *("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
-        *("--unshare-cgroup-try", "--hostname", "cardpit", "--die-with-parent", "--new-session"),
-        *tmpfs_arguments(bwrap, "/tmp", SCRATCH_BYTES),
+        *("--unshare-cgroup-try", "--hostname", "cardpit"),
     ]
     # Bubblewrap would make missing parents private, and so close them to the bot's user.
     for folder in ("/dev", "/run", "/runtime"):
@@ -139,14 +193,9 @@ def _setenv_arguments(environment: Mapping[str, str]) -> list[str]:
 
 
 def _prlimit_command(limits: Limits) -> list[str]:
-    """The command prefix that sets a bot's resource limits.
-
-    The referee polls resident memory. The data limit stops a bot between two polls.
-    """
-    return [
-        *("/runtime/prlimit", f"--data={2 * limits.memory}", f"--as={ADDRESS_SPACE}"),
-        *(f"--nproc={THREADS}", f"--nofile={OPEN_FILES}", "--core=0", "--"),
-    ]
+    """The command prefix that sets a bot's resource limits."""
+    options = (f"--{limit.option}={limit.most}" for limit in resource_limits(limits))
+    return ["/runtime/prlimit", *options, "--"]
 
 
 def _find_tool(name: str) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import select
 import signal
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
@@ -17,7 +16,7 @@ from cardpit_workers.sandbox.forking.messages import Channel, Mounts, Start
 from cardpit_workers.sandbox.notifications import Listener
 from cardpit_workers.sandbox.process import SandboxedProcess
 from cardpit_workers.sandbox.resource_limits import resource_limits
-from cardpit_workers.sandbox.supervisor import Supervisor
+from cardpit_workers.sandbox.users import BotUser
 
 START_SECONDS = 60  # for each step of ours, none of which runs a bot's code
 STOP_SECONDS = 5
@@ -33,10 +32,11 @@ class ForkedProcess(SandboxedProcess):
         arguments: Sequence[str],
         files: Mapping[str, Path],
         folder: BotFolder,
+        user: BotUser,
         limits: Limits,
     ) -> None:
         """`files` are the host's to mount besides the folder's. If it raises, no bot has run."""
-        super().__init__(folder, limits)
+        super().__init__(folder, user, limits)
         self._parent, self._pidfd = parent, -1
         self._status: int | None = None
         with ExitStack() as theirs:
@@ -64,7 +64,7 @@ class ForkedProcess(SandboxedProcess):
             raise SandboxError("The process from which Python bots are forked has died.")
         return self._status
 
-    def _end(self) -> None:
+    def _kill(self) -> None:
         self._bot.close()  # at which a bot that has not yet started exits
         if self._pidfd >= 0:
             linux.kill(self._pidfd)
@@ -75,7 +75,6 @@ class ForkedProcess(SandboxedProcess):
             self._status = KILLED
         self._init.close()
         self._output_reader.join(timeout=2)
-        self._close_handles()
 
     def _start(self, arguments: Sequence[str], files: Mapping[str, Path], limits: Limits) -> None:
         writable = [(BOT_FOLDER, self._folder.size, 0o755), ("/tmp", SCRATCH_BYTES, 0o1777)]
@@ -85,19 +84,17 @@ class ForkedProcess(SandboxedProcess):
         for channel in (self._init, self._bot):
             channel.socket.settimeout(START_SECONDS)
         self._init.send(Mounts(writable, sources))
-        self._bot.send(Start(BOT_FOLDER, list(arguments), self._folder.owner, rlimits))
+        self._bot.send(Start(BOT_FOLDER, list(arguments), self._user.uid, rlimits))
         self._writable = self._init.receive()[1]
         self._pidfd, listener = self._bot.receive()[1]
-        self._supervisor = Supervisor(Listener(listener))
+        self._supervisor.serve(Listener(listener))
         self.pid = _pid_of(self._pidfd)
         self._fill_folder()
         self._bot.send()
         self._bot.close()
 
     def _wait(self, timeout: float) -> int | None:
-        events = select.poll()
-        events.register(self._init.socket, select.POLLIN)
-        if self._status is None and events.poll(timeout * 1000):
+        if self._status is None and linux.is_ready(self._init.socket.fileno(), timeout):
             try:
                 self._status = self._init.receive()[0]
             except ConnectionError:  # init was killed, and that kills all in its namespace

@@ -4,18 +4,16 @@ See seccomp_unotify(2). libseccomp keeps one listener for a whole process, and e
 its own, so this makes the calls itself.
 """
 
-import ctypes
 import fcntl
 import os
 import struct
 from typing import NamedTuple
 
 from cardpit_workers.sandbox import syscalls
+from cardpit_workers.sandbox.forking import linux
 
-PR_SET_NO_NEW_PRIVS = 38
-SET_MODE_FILTER, FLAG_NEW_LISTENER, FLAG_CONTINUE = 1, 8, 1
+FLAG_CONTINUE = 1
 IOCTL_RECEIVE, IOCTL_SEND = 0xC0502100, 0xC0182101
-BPF_INSTRUCTION_BYTES = 8
 
 _NOTIFICATION, _RESPONSE = struct.Struct("=QI4xi12x6Q"), struct.Struct("=QqiI")
 
@@ -30,21 +28,23 @@ class Call(NamedTuple):
 
 
 class Listener:
-    """Filters the thread that makes it, and whatever that thread starts from then on.
+    """Receives the calls that a filter sends to the supervisor.
 
     Once it is closed, the calls that it would have answered fail.
     """
 
-    def __init__(self, bpf: bytes) -> None:
-        libc, code = ctypes.CDLL(None, use_errno=True), ctypes.create_string_buffer(bpf)
-        program = struct.pack("HP", len(bpf) // BPF_INSTRUCTION_BYTES, ctypes.addressof(code))
-        libc.prctl(PR_SET_NO_NEW_PRIVS, *map(ctypes.c_ulong, (1, 0, 0, 0)))
-        self._descriptor: int = libc.syscall(
-            syscalls.number("seccomp"), SET_MODE_FILTER, FLAG_NEW_LISTENER, program
-        )
-        if self._descriptor < 0:
-            reason = os.strerror(ctypes.get_errno())
-            raise OSError(f"seccomp's user notifications are not available ({reason})")
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    @classmethod
+    def install(cls) -> "Listener":
+        """Filters the thread that calls it, and whatever that thread starts from then on."""
+        calls = linux.Calls({"seccomp": syscalls.number("seccomp")})
+        try:
+            return cls(calls.add_filter(syscalls.supervised_filter(), linux.FLAG_NEW_LISTENER))
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+            raise OSError(f"seccomp's user notifications are not available ({reason})") from None
 
     def fileno(self) -> int:
         return self._descriptor

@@ -3,50 +3,51 @@
 import os
 import select
 import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from math import inf
+from queue import SimpleQueue
 from threading import Thread
-from typing import TypeVar
 
 from cardpit_workers.sandbox import syscalls
 from cardpit_workers.sandbox.futexes import BACKOFF_SECONDS, Futexes
-from cardpit_workers.sandbox.notifications import Listener
+from cardpit_workers.sandbox.notifications import Call, Listener
 from cardpit_workers.sandbox.shared_memory import SharedMemory
-
-T = TypeVar("T")
 
 
 class Supervisor:
-    """Serves one sandbox, which must be started through `spawn`."""
+    """Serves one sandbox."""
 
     def __init__(self) -> None:
-        # Bubblewrap cannot hand back a listener, but it inherits the filter of the thread that
-        # starts it. That thread stays, since the sandbox is killed when it ends.
-        self._parent = ThreadPoolExecutor(max_workers=1)
-        self._listener = self.spawn(lambda: Listener(syscalls.supervised_filter()))
-        self._stop = os.eventfd(0)
-        self._futexes = Futexes(self._listener)
-        self.shared_memory = SharedMemory(self._listener)
+        self._stop = -1
         self.cpu_seconds = 0.0
         """What the bot's calls have cost us, which is charged to it."""
         self.failure: Exception | None = None
         """What stopped us from answering them."""
-        self._server = Thread(target=self._run, daemon=True)
-        self._server.start()
+        self.held_start: SimpleQueue[Call] = SimpleQueue()
 
-    def spawn(self, start: Callable[[], T]) -> T:
-        """Calls `start` in the filtered thread."""
-        return self._parent.submit(start).result()
+    def serve(self, listener: Listener, *, hold_start: bool = False) -> None:
+        """Answers the listener's calls in a thread, and closes it in the end.
+
+        With `hold_start`, the call of `prlimit` goes into `held_start`, for the caller to allow.
+        """
+        self._listener, self._holds_start = listener, hold_start
+        self._futexes, self.shared_memory = Futexes(listener), SharedMemory(listener)
+        self._server, self._stop = Thread(target=self._run, daemon=True), os.eventfd(0)
+        self._server.start()
 
     def close(self) -> None:
         if self._stop >= 0:
-            self._parent.shutdown()
             os.eventfd_write(self._stop, 1)
             self._server.join()
             self._listener.close()
             os.close(self._stop)
             self._stop = -1
+
+    def _handle_prlimit(self, call: Call) -> None:
+        if self._holds_start:
+            self._holds_start = False
+            self.held_start.put(call)
+        else:
+            self._listener.allow(call)
 
     def _run(self) -> None:
         try:
@@ -59,7 +60,7 @@ class Supervisor:
             syscalls.number("futex"): self._futexes.handle,
             syscalls.number("mmap"): self.shared_memory.handle_mmap,
             syscalls.number("mremap"): self.shared_memory.handle_mremap,
-            syscalls.number("prlimit64"): self._listener.allow,
+            syscalls.number("prlimit64"): self._handle_prlimit,
         }
         events = select.poll()
         events.register(self._listener, select.POLLIN)

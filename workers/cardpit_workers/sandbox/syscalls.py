@@ -100,12 +100,22 @@ def supervised_filter() -> bytes:
     rules.add_rule(NOTIFY, "futex", Arg(1, MASKED_EQ, FUTEX_PRIVATE, 0))
     rules.add_rule(NOTIFY, "mmap", Arg(3, MASKED_EQ, SHARED_ANONYMOUS, SHARED_ANONYMOUS))
     rules.add_rule(NOTIFY, "mremap", Arg(3, MASKED_EQ, MREMAP_MAYMOVE, MREMAP_MAYMOVE))
-    # Bubblewrap goes on if its runner is killed while it waits for /bot to be filled. `prlimit`
-    # makes this call just before the bot starts, and gives up if no supervisor answers.
+    # `prlimit` makes this call just before a bot starts afresh. It waits in it while /bot is
+    # filled, and gives up if the runner has been killed.
     rules.add_rule(NOTIFY, "prlimit64", Arg(1, EQ, resource.RLIMIT_CORE))
     return _export(rules)
 
 
+@cache
+def init_filter() -> bytes:
+    """For the init process of a forked bot, which has only to wait and report."""
+    rules = pyseccomp.SyscallFilter(ERRNO(errno.ENOSYS))
+    for name in ("brk", "close", "exit_group", "mmap", "munmap", "sendmsg", "wait4"):
+        rules.add_rule(ALLOW, name)
+    return _export(rules)
+
+
+@cache
 def number(name: str) -> int:
     """The system call's number on this CPU."""
     return int(pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name))

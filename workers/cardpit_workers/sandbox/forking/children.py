@@ -59,7 +59,7 @@ class Children:
         return self._confine_bot(Channel(for_bot))
 
     def _run_init(self, runner: Channel, bot: int) -> NoReturn:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # with no handler, no signal of the bot's counts
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the bot cannot signal it
         mounts = Mounts(*runner.receive()[0])
         self._mount(mounts)
         folders = [os.open(path, os.O_PATH) for path, _, _ in mounts.writable]

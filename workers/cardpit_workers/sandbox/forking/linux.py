@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import select
 import signal
 import struct
 from collections.abc import Mapping
@@ -89,6 +90,13 @@ def reap(pid: int) -> None:
 
 def open_pidfd(pid: int) -> int:
     return _checked("pidfd_open", _syscall(PIDFD_OPEN, pid, 0, 0, 0, 0))
+
+
+def is_ready(descriptor: int, timeout: float = 0) -> bool:
+    """Waits until it can be read, or for a pidfd until its process has exited."""
+    events = select.poll()
+    events.register(descriptor, select.POLLIN)
+    return bool(events.poll(timeout * 1000))
 
 
 def kill(pidfd: int) -> None:

@@ -66,7 +66,9 @@ def serve(descriptor: int) -> list[str]:
             os.close(received)
 
 
-def _start(children: Children, others: Iterable[int], output: int, channels: list[int]) -> list[str]:
+def _start(
+    children: Children, others: Iterable[int], output: int, channels: list[int]
+) -> list[str]:
     try:
         for pidfd in others:
             os.close(pidfd)
