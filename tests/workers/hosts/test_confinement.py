@@ -39,17 +39,19 @@ def run(command):
         pytest.param(65_536, AS_USER, True, "namespace", id="user, old bubblewrap"),
     ],
 )
+@pytest.mark.parametrize("start", ["forked", "afresh"])
 def test_each_bot_has_a_user_or_a_namespace_and_limits_of_its_own(
-    tmp_path, ids, prefix, old, each_has
+    tmp_path, ids, prefix, old, each_has, start
 ):
     tmp_path.chmod(0o777)
     if old:
         prefix = [*prefix, "env", f"PATH={old_bubblewrap.install(tmp_path / 'bin')}:{os.defpath}"]
-    done = run(in_container([*prefix, *TWO_SEATS], tmp_path, ids))
+    done = run(in_container([*prefix, *TWO_SEATS, start], tmp_path, ids))
     assert done.returncode == 0, done.stderr
     seats = json.loads(done.stdout)
     assert len({seat[each_has] for seat in seats} - {None, 0}) == 2
     for seat in seats:
+        assert start == "afresh" or seat["why_not_forking"] is None
         assert (seat["tmp"], seat["bot"]) == (16, 16)
         assert (seat["is_root"], seat["capabilities"]) == (False, 0)
         assert THREADS - 8 < seat["threads"] < THREADS

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -60,10 +61,13 @@ def main():
     socket.touch()
     with ExitStack() as stack:
         sandbox, processes = stack.enter_context(closing(Sandbox([]))), []
+        if "afresh" in sys.argv:
+            sandbox.why_not_forking = "the test says so"
         for _ in range(2):
             processes.append(sandbox(Program(folder, "bot.py"), socket, Limits()))
             stack.callback(processes[-1].stop)
-        print(json.dumps([confinement(process) for process in processes]))
+        path = {"why_not_forking": sandbox.why_not_forking}
+        print(json.dumps([confinement(process) | path for process in processes]))
 
 
 if __name__ == "__main__":

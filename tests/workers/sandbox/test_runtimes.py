@@ -6,6 +6,7 @@ import os
 import platform
 import shutil
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -44,8 +45,11 @@ def play(tmp_path):
         program = uploaded(upload, tmp_path / str(len(list(tmp_path.iterdir()))))
         entrants = [Entrant("mine", program), Entrant("basic", "basic")][: 2 - (game == "klondike")]
         setup = Setup.from_ladder(game, len(entrants), options=SHORT[game], deals=deals, seed="s")
-        record, launch = io.BytesIO(), launch or Sandbox([])
-        outcome = Referee(setup, entrants, launch=launch, limits=limits, record=record).play()
+        record = io.BytesIO()
+        with closing(Sandbox([])) as sandbox:
+            given = {"launch": launch or sandbox, "limits": limits, "record": record}
+            outcome = Referee(setup, entrants, **given).play()
+        assert sandbox.why_not_forking is None
         assert set(psutil.Process().children(recursive=True)) <= before
         record.seek(0)
         return outcome, list(read_record(record))
