@@ -13,7 +13,7 @@ from cardpit_arena.lifecycle.claims import Claim
 from cardpit_workers.broker import app
 from cardpit_workers.runner.job import Job, JobResult
 from cardpit_workers.runner.process import PluginChanged, RunnerLost, run_job
-from cardpit_workers.worker import failures
+from cardpit_workers.worker import connections, failures
 from cardpit_workers.worker.job_setup import prepare_job
 from cardpit_workers.worker.lease import Interrupted, Lease
 from cardpit_workers.worker.scratch import scratch_folder
@@ -30,7 +30,11 @@ def send(match_id: int) -> None:
 @app.task(name="cardpit.play_match")
 def play_match(match_id: int, unless_recalled: bool = False) -> None:
     """Plays the match unless another worker has claimed it, and then its slot's successors."""
-    with this_worker.slot() as playing, log_context(worker=this_worker.name):
+    with (
+        this_worker.slot() as playing,
+        connections.FOR_MATCHES.use(),
+        log_context(worker=this_worker.name),
+    ):
         try:
             wanted = playing and (not unless_recalled or dispatch.is_sent(match_id))
             claim = _claim(match_id) if wanted else None
@@ -81,7 +85,6 @@ def _attempt(claim: Claim) -> None:
 
 def _play(job: Job, lease: Lease) -> JobResult:
     """Step 4: has a runner process referee the match."""
-    close_db_connection()  # it might not outlast the match, and the lease has its own
     try:
         report = run_job(job, lease.on_progress)
     except PluginChanged:

@@ -1,14 +1,17 @@
 """Database helpers: the migration lock, connections, and text that can be stored."""
 
 import fcntl
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 
 from django.conf import settings
 from django.db import Error, connection
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
 MIGRATION_LOCK = int.from_bytes(b"cardpit")
+MIGRATION_POLL_SECONDS = 0.2
 CHECKPOINT_WAIT_MS = 250
 
 
@@ -20,13 +23,25 @@ def migration_lock() -> Iterator[None]:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-    try:
-        yield
-    finally:
-        with suppress(Error), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    # A pooler keeps only a transaction's locks, and migrations commit. So the lock has a
+    # transaction of its own, on a second connection. Those that wait for it keep none open.
+    with closing(connection.copy()) as holder:
+        holder.set_autocommit(False)
+        while not _try_migration_lock(holder):
+            holder.rollback()
+            time.sleep(MIGRATION_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            with suppress(Error):
+                holder.rollback()
+
+
+def _try_migration_lock(holder: BaseDatabaseWrapper) -> bool:
+    with holder.cursor() as cursor:
+        cursor.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        return bool(cursor.fetchone()[0])
 
 
 def is_migrated() -> bool:
@@ -34,17 +49,22 @@ def is_migrated() -> bool:
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
+def is_read_only() -> bool:
+    """Whether PostgreSQL refuses every write, as a standby does."""
+    if connection.vendor != "postgresql":
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW transaction_read_only")
+        return bool(cursor.fetchone()[0] == "on")
+
+
 def limit_idle_transactions(seconds: int) -> None:
     """Has PostgreSQL drop this process's locks should it freeze or vanish while it holds them.
 
-    One frozen worker would otherwise stop every rated match of a game. This applies to
-    connections that are opened from now on.
+    One frozen worker would otherwise stop every rated match of a game. This applies to the
+    transactions that any thread begins from now on.
     """
-    if connection.vendor == "postgresql":
-        options = connection.settings_dict["OPTIONS"]
-        limit = f"-c idle_in_transaction_session_timeout={seconds}s"
-        options["options"] = f"{options.get('options', '')} {limit}".strip()
-        connection.close()
+    connection.settings_dict["IDLE_TRANSACTION_SECONDS"] = seconds
 
 
 def close_db_connection() -> None:

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -15,13 +15,14 @@ from cardpit_arena.common import datadir, tls
 env = environ.Env()
 
 SQLITE = "django.db.backends.sqlite3"
+POSTGRESQL = "cardpit_arena.common.postgresql"
 
 # Without these, a connection to a server that has vanished hangs for a quarter of an hour.
 POSTGRESQL_TIMEOUTS = {
     "connect_timeout": 5,
-    "keepalives_idle": 10,
-    "keepalives_interval": 5,
-    "tcp_user_timeout": 20_000,
+    "keepalives_idle": 4,
+    "keepalives_interval": 2,
+    "tcp_user_timeout": 10_000,
 }
 
 
@@ -93,6 +94,10 @@ def database(data_dir: Path) -> dict[str, Any]:
         config["OPTIONS"] = POSTGRESQL_TIMEOUTS | tls.verified_postgresql_options(
             config.get("OPTIONS", {})
         )
+        config["ENGINE"] = POSTGRESQL
+        if "," in config["HOST"]:
+            config["HOST"], config["PORT"] = _hosts_and_ports(url)
+            config["OPTIONS"].setdefault("target_session_attrs", "read-write")
     return config
 
 
@@ -157,6 +162,19 @@ def _parse_database_url(url: str) -> dict[str, Any]:
     raise ImproperlyConfigured(
         "DATABASE_URL must read postgres://USER:PASSWORD@HOST/NAME, its password percent-encoded."
     )
+
+
+def _hosts_and_ports(url: str) -> tuple[str, str]:
+    """Two lists for libpq. django-environ would give one host's port to those that have none."""
+    servers = url.partition("://")[2].partition("/")[0].rpartition("@")[2]
+    try:
+        parts = [urlsplit(f"//{server}") for server in unquote(servers).split(",")]
+        ports = ",".join(str(one.port or "") for one in parts)
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must list its servers as HOST:PORT,HOST:PORT."
+        ) from None
+    return ",".join(one.hostname or "" for one in parts), ports
 
 
 def _http_url(name: str) -> SplitResult:

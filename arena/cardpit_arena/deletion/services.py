@@ -35,6 +35,7 @@ from cardpit_arena.tournaments.teams import entering
 log = logging.getLogger(__name__)
 
 REASON = "its owner's account was deleted"
+SESSIONS_AT_ONCE = 2000
 
 
 def delete_account(user: User) -> None:
@@ -153,12 +154,11 @@ def _delete_output(user: User) -> None:
 
 def _delete_sessions(user: User) -> None:
     """They no longer work. No column says whose each is, so this reads them all, under no lock."""
-    own = [
-        session.pk
-        for session in Session.objects.iterator()
-        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
-    ]
-    Session.objects.filter(pk__in=own).delete()
+    sessions, last = Session.objects.order_by("pk"), ""
+    while batch := list(sessions.filter(pk__gt=last)[:SESSIONS_AT_ONCE]):
+        own = [one.pk for one in batch if one.get_decoded().get(SESSION_KEY) == str(user.pk)]
+        Session.objects.filter(pk__in=own).delete()
+        last = batch[-1].pk
 
 
 def _delete_files(files: Iterable[tuple[str, str]]) -> None:

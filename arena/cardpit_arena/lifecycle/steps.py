@@ -11,7 +11,6 @@ which all machines share. Locks are taken in one order: contest, tournament, mat
 
 import logging
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +29,7 @@ from cardpit_arena.contests import locks
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
+from cardpit_arena.lifecycle.leases import LEASE, Progress, renew_all
 from cardpit_arena.matches import challenges, pausing, scrimmages, trials, version_challenges
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match, end_match, save_result
@@ -42,8 +42,6 @@ from cardpit_engine.figures.counting import Counts
 from cardpit_engine.matches.results import MatchResult
 
 log = logging.getLogger(__name__)
-
-LEASE = timedelta(seconds=12)
 
 # 1. Queue. `uploads` queues trials, and a tournament its own matches, at its start and in step 6.
 
@@ -130,13 +128,12 @@ def claim(match_id: int, worker: str) -> Claim | None:
     return Claim(match_id, match.get().attempt, seed) if won else None
 
 
-# 4. Play. The worker's runner referees the match, while the worker renews its lease.
+# 4. Play. The worker's runner referees the match, while the worker renews all its leases.
 
 
 def renew(claim: Claim, done: int, total: int, live_view: dict[str, Any] | None = None) -> bool:
-    """Extends the lease and saves the progress. False tells the worker to stop playing."""
-    progress = {"progress_done": done, "progress_total": total, "live_view": live_view}
-    return bool(claim.current().update(lease_until=Now() + LEASE, **progress))
+    """Extends one lease and saves the progress. False tells the worker to stop playing."""
+    return claim in renew_all({claim: Progress(done, total, live_view)})
 
 
 # 5. Record and rate

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import Error
 
 from cardpit_arena.bots.models import BotVersion
-from cardpit_arena.common.database import close_db_connection, is_migrated
+from cardpit_arena.common.database import close_db_connection, is_migrated, is_read_only
 from cardpit_arena.common.outages import describe, is_outage
 
 MIN_SCRATCH_BYTES = 128 * 2**20  # for a match's bots, unpacked, and its record
@@ -18,6 +18,8 @@ UPLOADS_TO_CHECK = 10
 
 def database_problem() -> str | None:
     try:
+        if is_read_only():
+            return "The database is read-only, as a standby is. Check DATABASE_URL."
         if is_migrated():
             return None
     except Error as error:

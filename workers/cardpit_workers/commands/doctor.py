@@ -8,22 +8,20 @@ from typing import Literal, NamedTuple
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import Error, connection
 from kombu import Connection
 
 from cardpit.release import plugin_builds
 from cardpit_arena.catalog.models import PluginGame
 from cardpit_arena.catalog.services import keep_owners, unversioned_change
 from cardpit_arena.common import environment
-from cardpit_arena.common.database import close_db_connection, is_migrated
 from cardpit_arena.common.outages import describe
-from cardpit_arena.maintenance import tables
 from cardpit_arena.monitoring import checks
 from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.operations.stalled_games import unplayed_games
 from cardpit_engine import catalog
 from cardpit_workers.broker import app
+from cardpit_workers.commands.database_check import DatabaseReport, check_database
 from cardpit_workers.worker import bot_packages
 from cardpit_workers.worker.selftest import check_runtimes, import_problem, sandbox_problem
 
@@ -48,30 +46,12 @@ class Doctor:
     """Each check is a cached property, so that one can depend on another without rerunning it."""
 
     @cached_property
+    def _database(self) -> DatabaseReport:
+        return check_database()
+
+    @cached_property
     def database(self) -> Finding:
-        config = connection.settings_dict
-        where = f"{connection.display_name}, {config['NAME']}"
-        if config["HOST"]:
-            where += f" on {config['HOST']}"
-        try:
-            later, current = tables.unknown(tables.applied()), is_migrated()
-        except Error as error:
-            close_db_connection()
-            advice = "Start its server, or correct DATABASE_URL."
-            if "certificate" in str(error):
-                advice = (
-                    "Use a host name that the server's certificate lists. "
-                    "For a CA of your own, add &sslrootcert=/path/to/ca.pem to DATABASE_URL."
-                )
-            if connection.vendor == "sqlite":
-                advice = "Check its permissions and its disk, or restore a backup."
-            return Finding("failed", f"{where}, cannot be used. {describe(error)}\n{advice}")
-        if later:
-            return Finding("failed", f"A later release has migrated it ({later[0]}). Upgrade.")
-        if not current:
-            advice = "Starting the arena makes them, as does `cardpit manage migrate`."
-            return Finding("warning", f"{where}, lacks this release's tables. {advice}")
-        return Finding("ok", where)
+        return Finding(self._database.status, self._database.detail)
 
     @cached_property
     def broker(self) -> Finding:
@@ -101,7 +81,7 @@ class Doctor:
         except Exception as error:
             advice = "Check CARDPIT_FILE_STORE, and that we may list, read, write and delete there."
             return Finding("failed", f"{where} cannot be used. {describe(error)}\n{advice}")
-        problem = self.database.status == "ok" and checks.store_problem()
+        problem = self._database.has_tables and checks.store_problem()
         return Finding("failed", problem) if problem else Finding("ok", where)
 
     @cached_property
@@ -165,7 +145,7 @@ class Doctor:
         if faults:
             faults.append("Mend or uninstall that package. The other games are not affected.")
         differences = []
-        for game in PluginGame.objects.order_by("pk") if self.database.status == "ok" else ():
+        for game in PluginGame.objects.order_by("pk") if self._database.has_tables else ():
             if change := unversioned_change(game, builds.get(game.pk, game.build)):
                 differences.append(change)
             if game.installed and builds.get(game.pk) != game.build:
@@ -182,7 +162,7 @@ class Doctor:
 
     @cached_property
     def scheduler(self) -> Finding:
-        if self.database.status != "ok":
+        if not self._database.has_tables:
             return Finding("skipped", "It needs the database.")
         if leader.is_held(leader.SCHEDULING):
             return Finding("ok", "One is the leader.")
@@ -190,7 +170,7 @@ class Doctor:
 
     @cached_property
     def workers(self) -> Finding:
-        if self.database.status != "ok":
+        if not self._database.has_tables:
             return Finding("skipped", "It needs the database.")
         live = Worker.objects.live().order_by("name")
         unplayed = unplayed_games(live)

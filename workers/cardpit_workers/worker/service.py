@@ -8,10 +8,12 @@ from celery.worker import state
 from django.conf import settings
 
 from cardpit.release import plugin_builds
+from cardpit_arena.common.connection_pool import ConnectionPool
 from cardpit_arena.common.database import limit_idle_transactions
 from cardpit_arena.operations.resources import configured_resources
 from cardpit_workers.broker import app
 from cardpit_workers.runner.handles import EXIT_SECONDS
+from cardpit_workers.worker import connections
 from cardpit_workers.worker.health import bots_problem
 from cardpit_workers.worker.scratch import remove_abandoned
 from cardpit_workers.worker.selftest import working_runtimes
@@ -28,6 +30,7 @@ def prepare_standalone() -> str | None:
     if not settings.REDIS_URL:
         return "A separate worker needs REDIS_URL. Without it, `cardpit up` runs its own."
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
+    ConnectionPool.default = connections.FOR_MATCHES
     if problem := prepare():
         return problem
     # The database or the store may only be late, so the worker waits for them.

@@ -12,6 +12,7 @@ from django.db import Error, connection
 from cardpit_arena.operations import workers
 from cardpit_arena.operations.resources import describe_shortfall
 from cardpit_workers.repeating import repeat_in_thread
+from cardpit_workers.worker import connections
 from cardpit_workers.worker.health import WorkerHealth
 
 log = logging.getLogger(__name__)
@@ -85,6 +86,7 @@ class WorkerState:
             with suppress(Error):
                 workers.mark_stopped(self.name)
 
+    @connections.FOR_LEASES_AND_HEARTBEAT.use()
     def _send_heartbeat(self) -> None:
         self._save()  # first, since its own row counts towards what the arena offers
         if (shortfall := describe_shortfall(self.health.resources)) != self._shortfall:

@@ -1,0 +1,1 @@
+"""The database backend for PostgreSQL, which `DATABASES` names as its engine."""
