@@ -75,7 +75,8 @@ def test_two_of_everything_start_together_and_a_worker_drains(services, postgres
         # One of the house bots alone, or an earlier one, could be over before the signal arrives.
         (since,) = db.execute("select now()").fetchone()
         sleeping = f"""{running} and started_at > %s and id in (select match_id from matches_entrant
-            join bots_botversion on version_id = bots_botversion.id where bot_id = %s)"""
+            join bots_botversion on version_id = bots_botversion.id
+            where bots_botversion.bot_id = %s)"""
         ladder, _ = eventually(lambda: db.execute(sleeping, [since, bot]).fetchone())
         other.send_signal(signal.SIGINT)
         assert other.wait(timeout=120) == 0

@@ -26,7 +26,10 @@ def test_four_connections_serve_every_slot_and_leases_outlast_a_locked_ledger(se
     database = postgres.new_database()
     services.env |= {"DATABASE_URL": database, "PYTHONPATH": str(Path(__file__).parents[3])}
     services.env |= {"CARDPIT_DATA_DIR": "data", "CARDPIT_TRUST_BOTS": "true"}
-    services.env["DJANGO_SETTINGS_MODULE"] = "cardpit_arena.settings"
+    services.env |= {
+        "DJANGO_SETTINGS_MODULE": "cardpit_arena.settings",
+        "CARDPIT_LOG_LEVEL": "info",
+    }
     command = [BIN / "cardpit", "manage", "shell", "--no-imports", "-c", SET_UP]
     subprocess.run(command, cwd=services.folder, env=services.env, check=True)
 
