@@ -1,9 +1,16 @@
 """A ledger with something of everything in it."""
 
 from cardpit_arena.accounts.models import User
+from cardpit_arena.ratings.history import EloHistory
 from cardpit_arena.ratings.models import LedgerLine
 from cardpit_arena.ratings.services import void_match
 from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
+
+
+def rating_history(bot):
+    steps, more = EloHistory(bot).page_after(None, 500)
+    assert not more
+    return steps
 
 
 def eventful_history(house, rng, matches=30):

@@ -23,7 +23,7 @@ from cardpit_arena.api.base import (
 )
 from cardpit_arena.api.contests.base import contest_given
 from cardpit_arena.api.errors import Expired, NotEnded
-from cardpit_arena.api.match_filters import MatchFilter
+from cardpit_arena.api.match_filters import MatchFilter, list_matches
 from cardpit_arena.api.match_tables import MatchTablesMixin
 from cardpit_arena.api.waits import WaitField
 from cardpit_arena.common.errors import field_error
@@ -157,16 +157,9 @@ class MatchViewSet(MatchTablesMixin, BaseViewSet):
     def get_queryset(self) -> QuerySet[Match]:
         return visible_matches(self.request.user)
 
-    def get_list_queryset(self) -> QuerySet[Match]:
-        if self.request.query_params.get("tournament"):
-            return self.get_queryset()
-        if self.request.query_params.get("kind") == Match.Kind.TRIAL:
-            return queries.trials_listed_for(self.request.user)
-        return queries.public_matches()
-
     def list(self, request: Request) -> Response:
         """Matches, newest first. Trials are left out; `kind=trial` lists the caller's own."""
-        return self.paginated_response(self.filter_queryset(self.get_list_queryset()))
+        return self.paginated_response(list_matches(request))
 
     def retrieve(self, request: Request, id: int) -> Response:
         """One match. Its seed is null until it has ended."""

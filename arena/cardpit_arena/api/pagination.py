@@ -24,6 +24,8 @@ class PageQuery(serializers.Serializer[Any]):
 class Pagination(BasePagination):
     """Pages a queryset by its own ordering, which must be unique, and a list by position.
 
+    Anything else pages itself, with a method `page_after(cursor, limit)`.
+
     DRF's cursors follow one column of a queryset, and trust what comes back. Ours are signed.
     """
 
@@ -35,9 +37,12 @@ class Pagination(BasePagination):
         self.signer = signing.Signer(salt=f"cursor {request.path}")
         cursor = self._decode_cursor(query.validated_data.get("cursor"))
 
-        paginate = _page_of_queryset if isinstance(queryset, QuerySet) else _page_of_list
-        page, self.next_cursor = paginate(queryset, cursor, limit)
-        return page
+        if hasattr(queryset, "page_after"):
+            page, self.next_cursor = queryset.page_after(cursor, limit)
+        else:
+            paginate = _page_of_queryset if isinstance(queryset, QuerySet) else _page_of_list
+            page, self.next_cursor = paginate(queryset, cursor, limit)
+        return list(page)
 
     def _decode_cursor(self, cursor: str | None) -> Any:
         try:

@@ -1,4 +1,4 @@
-"""Reading matches."""
+"""Reading matches. For a page of them, `lists` says where to look."""
 
 from datetime import datetime
 
@@ -6,22 +6,20 @@ from django.db.models import (
     BooleanField,
     Exists,
     ExpressionWrapper,
+    F,
     OuterRef,
     Prefetch,
     Q,
     QuerySet,
-    Subquery,
 )
+from django.db.models.lookups import Exact
 
 from cardpit_arena.accounts.models import Viewer
-from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.contests.bot_access import own_entries
 from cardpit_arena.contests.models import EntryChoice
 from cardpit_arena.contests.permissions import visible_contests
 from cardpit_arena.matches import access
 from cardpit_arena.matches.models import SUMMARY_ANNOTATIONS, Entrant, Match
-
-FEW = 5000
 
 
 def matches(viewer: Viewer | None = None) -> QuerySet[Match]:
@@ -64,37 +62,26 @@ def own_entrants(viewer: Viewer) -> Q:
     """A filter for the entrants of a user's bots, and of their teams' in their contests."""
     chosen = EntryChoice.objects.filter(entry__in=own_entries(viewer))
     of_team = chosen.filter(version=OuterRef("version"), entry__contest=OuterRef("match__contest"))
-    owned = Q(bot__owner=viewer.pk)
-    # The first condition adds nothing to the second, but an index can answer it.
-    versions = BotVersion.objects.filter(owned | Q(pk__in=chosen.values("version")))
-    return Q(version__in=versions) & (Q(version__bot__owner=viewer.pk) | Q(Exists(of_team)))
+    return Q(version__bot__owner=viewer.pk) | Q(Exists(of_team))
+
+
+def played_by(bot_id: int) -> Q:
+    """A filter for a bot's entrants, to go with a condition on their matches.
+
+    It keeps a planner from starting at the bot's index, which may hold most of the history.
+    """
+    return Q(Exact(F("bot") + 0, bot_id))
 
 
 def with_entrant(entrants: Q) -> Q:
     """A filter for the matches that have such an entrant. Each comes once, however many it has."""
-    return Q(pk__in=Entrant.objects.filter(entrants).values("match"))
-
-
-def played_by(bot_id: int) -> Q:
-    """A filter for a bot's matches."""
-    return with_entrant(Q(version__bot=bot_id))
-
-
-def matches_of(bot: Bot) -> Q:
-    """A filter for a bot's matches, under which the newest are quick to find."""
-    if not bot.house:
-        return played_by(bot.pk)
-    # A house bot sits in much of the arena's history. Listing all that first would take far longer
-    # than walking back through the matches until enough of them have it.
-    entrants = Entrant.objects.filter(version=bot.active_version_id)
-    first_match = Subquery(entrants.order_by("match").values("match")[:1])
-    return Q(Exists(entrants.filter(match=OuterRef("pk"))), pk__gte=first_match)
+    return Q(Exists(Entrant.objects.filter(entrants, match=OuterRef("pk"))))
 
 
 def met(ours: Q, opponent_id: int) -> Q:
     """A filter for the matches in which one of `ours` entrants and another of this bot played."""
     beside = Entrant.objects.filter(ours, match=OuterRef("match")).exclude(pk=OuterRef("pk"))
-    theirs = Entrant.objects.filter(match=OuterRef("pk"), version__bot=opponent_id)
+    theirs = Entrant.objects.filter(played_by(opponent_id), match=OuterRef("pk"))
     return Q(Exists(theirs.filter(Exists(beside))))
 
 
@@ -103,18 +90,13 @@ def lost(ours: Q, opponent_id: int | None = None) -> Q:
     as_good = Entrant.objects.filter(ours, match=OuterRef("match"), place__lte=OuterRef("place"))
     above = Entrant.objects.filter(~Exists(as_good), match=OuterRef("pk"))
     if opponent_id:
-        above = above.filter(version__bot=opponent_id)
+        above = above.filter(played_by(opponent_id))
     return Q(Exists(above), status=Match.Status.FINISHED)
 
 
 def ended_between(since: datetime | None, until: datetime | None) -> Q:
     """A filter for the matches that ended at `since` or later, and before `until`."""
-    span = (Q(ended_at__gte=since) if since else Q()) & (Q(ended_at__lt=until) if until else Q())
-    # A list that is ordered by id would look for a few such matches among all the others.
-    ids = list(Match.objects.filter(span).order_by("ended_at").values_list("pk", flat=True)[:FEW])
-    if len(ids) == FEW:
-        return span
-    return span & Q(pk__range=(min(ids, default=0), max(ids, default=0)))
+    return (Q(ended_at__gte=since) if since else Q()) & (Q(ended_at__lt=until) if until else Q())
 
 
 def _newest_first() -> QuerySet[Match]:

@@ -9,6 +9,7 @@ from cardpit_arena.bots.house import house_versions
 from cardpit_arena.bots.models import Trial
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches.scopes import TRIAL_KEYS
 from cardpit_engine.catalog import has_game
 from cardpit_engine.matches.trials import OPPONENT, contest_trial_settings, trial_settings
 
@@ -38,10 +39,10 @@ def unfinished_matches(trials: Iterable[Trial]) -> QuerySet[Match]:
     in_game = wanted.filter(version=OuterRef("version"), game=OuterRef("match__game"))
     public = Q(Exists(in_game.filter(contest=None)), match__contest=None)
     in_contest = Exists(in_game.filter(contest=OuterRef("match__contest")))
-    candidates = Entrant.objects.filter(public | in_contest, version__in=wanted.values("version"))
-    return Match.objects.filter(
-        pk__in=candidates.values("match"), kind=Match.Kind.TRIAL, status__in=UNFINISHED
-    )
+    bots = wanted.values("version__bot")
+    on_trial = Entrant.objects.filter(bot__in=bots, scope__range=TRIAL_KEYS)
+    candidates = on_trial.filter(public | in_contest)
+    return Match.objects.filter(pk__in=candidates.values("match"), status__in=UNFINISHED)
 
 
 def played_in(version_id: int, matches: Sequence[Match]) -> QuerySet[Trial]:

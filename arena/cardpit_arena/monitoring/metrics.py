@@ -1,11 +1,12 @@
 """/metrics, for Prometheus. Every figure is read from the database, so any web process will do."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import get_args
 
 from django.conf import settings
 from django.db import Error
-from django.db.models import Count, Min, Sum
+from django.db.models import Min
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port
@@ -18,7 +19,8 @@ from prometheus_client.metrics_core import CounterMetricFamily, GaugeMetricFamil
 
 from cardpit_arena.common import addresses
 from cardpit_arena.common.error_responses import simple_error_response
-from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches import blocks
+from cardpit_arena.matches.models import Match
 from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
 from cardpit_engine.matches.results import FaultKind
@@ -69,8 +71,9 @@ def _is_loopback(address: str) -> bool:
 class DatabaseCollector:
     def collect(self) -> Iterator[Metric]:
         yield _queue_age()
-        yield from _matches()
-        yield _faults()
+        totals = blocks.totals()
+        yield from _matches(totals)
+        yield _faults(totals)
         yield from _workers()
         scheduling = leader.is_held(leader.SCHEDULING)
         yield GaugeMetricFamily("cardpit_scheduler_up", "1 if a scheduler is at work.", scheduling)
@@ -86,27 +89,22 @@ def _queue_age() -> Metric:
     return _with_samples(family, dict.fromkeys(Match.Kind.values, 0) | ages)
 
 
-def _matches() -> Iterator[Metric]:
-    rows = Match.objects.values_list("kind", "status").annotate(Count("pk"))
-    counts = {(kind, status): count for kind, status, count in rows}
+def _matches(totals: Counter[str]) -> Iterator[Metric]:
     family = GaugeMetricFamily("cardpit_matches", "Matches.", labels=["kind", "status"])
     for kind in Match.Kind.values:
         for status in Match.Status.values:
-            family.add_metric([kind, status], counts.get((kind, status), 0))
+            family.add_metric([kind, status], totals[f"{kind} {status}"])
     yield family
-    lost = Match.objects.aggregate(
-        outage=Sum("outages", default=0), failure=Sum("failures", default=0)
-    )
+    lost = {"outage": totals["outages"], "failure": totals["failures"]}
     help_text = "Attempts that ended with no result, through no fault of a bot."
     yield _with_samples(
         CounterMetricFamily("cardpit_lost_attempts", help_text, labels=["cause"]), lost
     )
 
 
-def _faults() -> Metric:
-    found = Entrant.objects.exclude(fault_kind="").values_list("fault_kind").annotate(Count("pk"))
+def _faults(totals: Counter[str]) -> Metric:
     family = CounterMetricFamily("cardpit_faults", "Bots' faults.", labels=["kind"])
-    return _with_samples(family, dict.fromkeys(get_args(FaultKind), 0) | dict(found))
+    return _with_samples(family, {kind: totals[f"fault {kind}"] for kind in get_args(FaultKind)})
 
 
 def _workers() -> Iterator[Metric]:

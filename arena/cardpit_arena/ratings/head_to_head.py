@@ -8,8 +8,9 @@ from django.db.models import OuterRef, Subquery
 
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.contests.models import ContestEntry
+from cardpit_arena.matches import indexes
+from cardpit_arena.matches.lists import MatchList
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.matches.queries import matches_of
 from cardpit_arena.ratings.ladders import Ladder
 
 # How far back it looks, so that it costs the same however long the bot has played.
@@ -91,11 +92,12 @@ class RecentResults:
 
 def recent_results(bot: Bot, ladder: Ladder) -> RecentResults | None:
     """None before the bot's first rated match on the ladder. Void matches are left out."""
-    rated = Match.objects.filter(matches_of(bot), game=ladder.game, contest=ladder.contest_id)
-    rated = rated.filter(sequence__isnull=False)
-    if ladder.contest_id:
-        rated = rated.filter(setup_number=ladder.setup_number)
-    latest = rated.exclude(status=Match.Status.VOID).order_by("-id").values("pk")[:MAX_MATCHES]
+    scopes = indexes.of_bots([bot.pk]).where(
+        lambda one: one.rated and Ladder(one.game, one.contest_id, one.setup_number) == ladder
+    )
+    rated = Match.objects.filter(sequence__isnull=False).exclude(status=Match.Status.VOID)
+    ids = rated.order_by("-id").values_list("pk", flat=True)
+    latest = MatchList(ids, [scopes]).newest(MAX_MATCHES)
     rows = Entrant.objects.filter(match__in=latest).order_by("match__sequence", "-place")
     columns = "match", "version__bot", "version__number", "place", "elo_before", "elo_after"
     # Of a house bot's several copies in a match, the best placed stands for it.

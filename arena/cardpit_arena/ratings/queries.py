@@ -11,7 +11,6 @@ from django.db.models.lookups import IsNull
 
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion, Trial
 from cardpit_arena.contests.models import ContestEntry
-from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.ladders import Ladder, contest_key
 from cardpit_arena.ratings.models import Ledger, Rating
 
@@ -138,25 +137,6 @@ def current_ratings(bot: Bot) -> QuerySet[Rating]:
     entries = BotGame.objects.filter(bot=bot)
     ratings = _with_ids(_chosen_in_games(entries), _house().filter(version__bot=bot))
     return ratings.select_related("version__bot").order_by("ladder")
-
-
-def rating_history(bot: Bot, game: str | None = None) -> QuerySet[Entrant]:
-    """The bot's entrant in each rated match, over all its versions, by game and ledger order.
-
-    Void matches and contests' are left out. A house bot's copies share one change of rating, so
-    only the first of them is listed.
-    """
-    earlier_copy = Entrant.objects.filter(
-        match=OuterRef("match"), version=OuterRef("version"), position__lt=OuterRef("position")
-    )
-    history = (
-        Entrant.objects.filter(~Exists(earlier_copy), version__bot=bot, elo_after__isnull=False)
-        .filter(match__contest=None)
-        .exclude(match__status=Match.Status.VOID)
-        .select_related("match", "version")
-        .order_by("match__game", "match__sequence")
-    )
-    return history if game is None else history.filter(match__game=game)
 
 
 def _contest_entries() -> QuerySet[ContestEntry]:

@@ -7,10 +7,12 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.permissions import may_inspect
-from cardpit_arena.contests.bot_access import readable_choices
+from cardpit_arena.contests.bot_access import readable_choices, readable_entries
+from cardpit_arena.matches import indexes
 from cardpit_arena.matches.access import play_readable_by
+from cardpit_arena.matches.lists import MatchList, seen_by
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.matches.queries import matches_of, public_matches
+from cardpit_arena.matches.queries import played_by, public_matches
 from cardpit_arena.ratings.head_to_head import HeadToHead, recent_results
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.queries import LeaderboardRow
@@ -52,37 +54,51 @@ def history_in(
     )
 
 
-def past_entrants(bot: Bot, viewer: Viewer) -> QuerySet[Entrant]:
-    """The bot's entrants in the ended matches that the viewer may open, newest first."""
-    visible = Exists(visible_matches(viewer).filter(pk=OuterRef("match")))
-    entrants = Entrant.objects.filter(visible, version__bot=bot, match__ended_at__isnull=False)
-    return entrants.select_related("match", "version").order_by("-match_id", "position")
+def logs(bot: Bot, viewer: Viewer, *, faults_only: bool) -> MatchList[Entrant]:
+    """The past entrants that faulted or printed, and whose output the viewer may read.
 
-
-def inspectable_entrants(bot: Bot, viewer: Viewer) -> QuerySet[Entrant]:
-    """The past entrants whose output the viewer may read: a teammate's are in their contest."""
+    A teammate's are those in their contest.
+    """
     readable = Match.objects.filter(play_readable_by(viewer), pk=OuterRef("match"))
-    entrants = past_entrants(bot, viewer).filter(Exists(readable))
-    if may_inspect(viewer, bot):
-        return entrants
-    entered = readable_choices(viewer).filter(
-        version=OuterRef("version"), entry__contest=OuterRef("match__contest")
-    )
-    return entrants.filter(Exists(entered))
+    faulted = ~Q(fault_kind="")
+    entrants = _past_entrants(bot, viewer).filter(Exists(readable)).select_related("log")
+    entrants = entrants.filter(faulted if faults_only else faulted | Q(log__isnull=False))
+    searched = [indexes.FAULTS] if faults_only else [indexes.FAULTS, indexes.LOGS]
+    sources = [seen_by(viewer, index.scopes([bot.pk])) for index in searched]
+    if not may_inspect(viewer, bot):
+        entered = readable_choices(viewer).filter(
+            version=OuterRef("version"), entry__contest=OuterRef("match__contest")
+        )
+        entrants = entrants.filter(Exists(entered))
+        contests = set(readable_entries(viewer).filter(bot=bot).values_list("contest", flat=True))
+        sources = [one.where(lambda scope: scope.contest_id in contests) for one in sources]
+    return MatchList(entrants, [indexes.Either(sources)])
 
 
-def recent_matches(bot: Bot, viewer: Viewer, *, in_contests: bool) -> QuerySet[Match]:
+def recent_matches(
+    bot: Bot, viewer: Viewer, *, in_contests: bool, game: str = ""
+) -> MatchList[Match]:
     """Its public matches, newest first, and if asked those of the contests that the viewer sees."""
+    scopes = indexes.of_bots([bot.pk]).where(lambda one: game in ("", one.game))
     if not in_contests:
-        return public_matches().filter(matches_of(bot))
-    listed = visible_matches(viewer).filter(Q(private=False) | Q(contest__isnull=False))
-    return listed.filter(matches_of(bot)).exclude(kind=Match.Kind.TRIAL)
+        return MatchList(public_matches(), [scopes.where(lambda one: one.is_public)])
+    scopes = scopes.where(lambda one: one.is_public or (one.contest_id and not one.is_trial))
+    return MatchList(visible_matches(viewer), [seen_by(viewer, scopes)])
 
 
-def faults(bot: Bot, viewer: Viewer) -> QuerySet[Entrant]:
-    """The bot's past entrants that faulted.
+def faults(bot: Bot, viewer: Viewer, count: int) -> list[Entrant]:
+    """The bot's latest past entrants that faulted.
 
     A house bot has none: its fault is the arena's, and the match is played again.
     """
-    entrants = past_entrants(bot, viewer).exclude(fault_kind="")
-    return entrants.none() if bot.house else entrants
+    if bot.house:
+        return []
+    scopes = seen_by(viewer, indexes.FAULTS.scopes([bot.pk]))
+    return MatchList(_past_entrants(bot, viewer).exclude(fault_kind=""), [scopes]).newest(count)
+
+
+def _past_entrants(bot: Bot, viewer: Viewer) -> QuerySet[Entrant]:
+    """The bot's entrants in the ended matches that the viewer may open, newest first."""
+    visible = Exists(visible_matches(viewer).filter(pk=OuterRef("match")))
+    entrants = Entrant.objects.filter(visible, played_by(bot.pk), match__ended_at__isnull=False)
+    return entrants.select_related("match", "version").order_by("-match_id", "position")

@@ -30,7 +30,7 @@ from cardpit_arena.ratings.closing import ladder_state
 from cardpit_arena.ratings.fitting import refit_stale
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Rating
-from cardpit_arena.ratings.queries import current_ratings, leaderboard, rating_history
+from cardpit_arena.ratings.queries import current_ratings, leaderboard
 from cardpit_arena.web.bot_history import history_in
 from cardpit_arena.web.leaderboards import bot_counts_by_game
 from cardpit_workers.scheduler import opponents
@@ -39,6 +39,7 @@ from cardpit_workers.scheduler.settling import follow_contests
 from tests.arena.api.client import V1, api
 from tests.arena.contests.factories import make_contest
 from tests.arena.factories import finish, ladder_match, play, ready_version
+from tests.arena.histories import rating_history
 from tests.arena.queueing import add_worker
 from tests.arena.ratings.entrants import enter_house_bot, enter_team, enter_version
 

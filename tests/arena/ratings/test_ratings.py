@@ -9,9 +9,10 @@ from cardpit_arena.bots.services import update_bot
 from cardpit_arena.lifecycle.steps import queue_challenge
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import LedgerLine, Rating
-from cardpit_arena.ratings.queries import current_ratings, leaderboard, rating_history
+from cardpit_arena.ratings.queries import current_ratings, leaderboard
 from cardpit_arena.ratings.services import void_match
 from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
+from tests.arena.histories import rating_history
 
 
 def elo(version, game="hearts"):

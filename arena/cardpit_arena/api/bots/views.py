@@ -42,7 +42,7 @@ from cardpit_arena.lifecycle.storage_quota import delete_files
 from cardpit_arena.lifecycle.uploads import change_bot, upload_first_version, upload_version
 from cardpit_arena.matches.trials import retry
 from cardpit_arena.organising import entries
-from cardpit_arena.ratings.queries import rating_history
+from cardpit_arena.ratings.history import EloHistory
 
 
 class FileDeleted(APIException):
@@ -122,7 +122,7 @@ class BotViewSet(BotResultRoutes):
         if game := request.query_params.get("game"):
             with as_field_error("game"):
                 game_info(game)
-        return self.paginated_response(rating_history(self.get_object(), game or None))
+        return self.paginated_response(EloHistory(self.get_object(), game or None))
 
 
 class VersionViewSet(BaseViewSet):

@@ -78,5 +78,5 @@ class EntryDetails:
     def delay(self) -> Delay | None:
         if self.state.state != queries.State.ON_TRIAL:
             return None
-        trials = Match.objects.filter(contest=self.entry.contest_id, kind=Match.Kind.TRIAL)
-        return delay_of(trials.filter(entrants__version=self.state.chosen_version_id))
+        chosen = BotVersion(pk=self.state.chosen_version_id, bot_id=self.entry.bot_id)
+        return delay_of(Match.objects.trials_of(chosen).filter(contest=self.entry.contest_id))

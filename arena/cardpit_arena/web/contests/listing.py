@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Prefetch, Q
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.models import Bot
 from cardpit_arena.bots.queries import plays
 from cardpit_arena.contests import people, permissions, queries
-from cardpit_arena.contests.models import Contest, ContestEntry, Member, Role
+from cardpit_arena.contests.models import Contest, ContestEntry, Member, Role, Team
+from cardpit_arena.matches import indexes
+from cardpit_arena.matches.lists import MatchList
 from cardpit_arena.matches.models import SUMMARY_ANNOTATIONS, Entrant, Match
 from cardpit_arena.ratings import closing
 from cardpit_arena.tournaments.queries import visible_matches
@@ -43,13 +45,19 @@ def open_to_hand_in(viewer: Viewer) -> list[ContestRow]:
     return [row for row in rows if row.deadline is None or row.deadline > timezone.now()]
 
 
-def matches(visit: Visit) -> QuerySet[Match]:
-    """Those that the visitor may open, but for trials, as `parts/match_list.html` needs them."""
-    entrants = Entrant.objects.annotate(**SUMMARY_ANNOTATIONS)
-    found = visible_matches(visit.request.user).filter(contest=visit.contest)
-    listed = found.exclude(kind=Match.Kind.TRIAL).prefetch_related(None)
-    line_up = Prefetch("entrants", entrants, "line_up")
-    return listed.prefetch_related(line_up)  # type: ignore[no-redef]
+def matches(visit: Visit, team: Team | None = None) -> MatchList[Match]:
+    """Those that the visitor may open, but for trials, as `parts/match_list.html` needs them.
+
+    With a team, only those of the bots that it has entered.
+    """
+    if team:
+        scopes = indexes.of_bots(set(team.entries.values_list("bot", flat=True)))
+    else:
+        scopes = indexes.of_everyone()
+    scopes = scopes.where(lambda one: one.contest_id == visit.contest.pk and not one.is_trial)
+    line_up = Prefetch("entrants", Entrant.objects.annotate(**SUMMARY_ANNOTATIONS), "line_up")
+    visible = visible_matches(visit.request.user).prefetch_related(None)
+    return MatchList(visible.prefetch_related(line_up), [scopes])
 
 
 def entries(contest: Contest) -> list[ContestEntry]:

@@ -61,7 +61,7 @@ def bot_page(request: HttpRequest, bot: Bot, **invalid_forms: Form) -> HttpRespo
     viewer, ratings = request.user, list(current_ratings(bot))
     entries = bot_entries.shown_entries(viewer, bot)
     listed = bot_history.recent_matches(bot, viewer, in_contests=bool(entries))
-    recent = list(listed[:RECENT_MATCHES])
+    recent = listed.newest(RECENT_MATCHES)
     rated = {rating.game for rating in ratings}
     status = _status_context(request, bot, ratings) if bot.games and not bot.house else {}
     on_trial = [*status.get("on_trial", []), *bot_entries.pending_trials(entries)]
@@ -78,7 +78,7 @@ def bot_page(request: HttpRequest, bot: Bot, **invalid_forms: Form) -> HttpRespo
         "ratings": ratings,
         "unrated": [game for game in bot.games if game not in rated],
         "matches": recent,
-        "faults": bot_history.faults(bot, request.user)[:RECENT_FAULTS],
+        "faults": bot_history.faults(bot, request.user, RECENT_FAULTS),
         "delay": delay_of(unfinished_matches(on_trial) if on_trial else in_play),
         # Between its trial and its first rated match, a bot will soon change but has no match yet.
         "refresh_often": bool(on_trial or status.get("awaits_rating"))
@@ -176,14 +176,8 @@ def logs(request: HttpRequest, bot_id: int) -> HttpResponse:
     if not (form := LogFilter(request.GET)).is_valid():
         raise Http404
     filters = form.cleaned_data
-    entrants = bot_history.inspectable_entrants(bot, request.user).select_related("log")
-    faulted = ~Q(fault_kind="")
-    entrants = entrants.filter(faulted if filters["faults"] else faulted | Q(log__isnull=False))
-    if filters["before"]:
-        entrants = entrants.filter(match__lt=filters["before"])
-    found = list(entrants[: LOGS_PER_PAGE + 1])
-    page = found[:LOGS_PER_PAGE]
-    older = page[-1].match_id if len(found) > len(page) else None
+    listed = bot_history.logs(bot, request.user, faults_only=filters["faults"])
+    page, older = listed.page(LOGS_PER_PAGE, filters["before"])
     context = {"bot": bot, "filters": filters, "entrants": page, "older": older}
     context["may_inspect"] = permissions.may_inspect(request.user, bot)
     context["entered"] = bot.contest_entries.exists()

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from cardpit_arena.catalog.games import removed_games
-from cardpit_arena.matches.queries import public_matches
+from cardpit_arena.matches import lists
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.queries import count_ranked, leaderboard, ranked
 from cardpit_arena.web import games
@@ -52,7 +52,7 @@ def detail(request: HttpRequest, game: str) -> HttpResponse:
         "page": page,
         "board": Leaderboard(leaderboard(ladder, start, start + STANDINGS_A_PAGE)),
         "own": own.select_related("version__bot").order_by("-elo"),
-        "matches": public_matches().filter(game=game)[:RECENT_MATCHES],
+        "matches": lists.public(game).newest(RECENT_MATCHES),
         "rules": games.rules_html(game),
     }
     return render(request, "web/game.html", context)

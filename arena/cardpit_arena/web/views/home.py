@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
+from cardpit_arena.matches import lists
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.queries import public_matches
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.queries import leaderboard
 from cardpit_arena.tournaments.reporting.reports import report
@@ -30,13 +30,14 @@ def home(request: HttpRequest) -> HttpResponse:
     tournaments = list(listing.running_first(request.user)[:MAX_LIST_ITEMS])
     featured = listing.featured(tournaments)
     not_private = Match.objects.filter(private=False, contest=None)
+    public = lists.public()
     context = {
         "tournament": featured,
         "display": featured and PairingsDisplay(featured.get_format(), report(featured)),
         "tournaments": [one for one in tournaments if one != featured][:MAX_TOURNAMENTS],
         "starter": STARTER.read_text(encoding="utf-8"),
         "game_count": len(game_ids()),
-        "running": public_matches().filter(status=Match.Status.RUNNING)[:MAX_LIST_ITEMS],
+        "running": public.with_status(Match.Status.RUNNING).newest(MAX_LIST_ITEMS),
         "queued": not_private.filter(status=Match.Status.QUEUED).count(),
         "trials": not_private.filter(status=Match.Status.RUNNING, kind=Match.Kind.TRIAL).count(),
         "delay": delay_of(not_private, tell_stalled=False),
@@ -44,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
             (game, leaderboard(Ladder.for_game(game), 0, LEADERS_PER_LADDER))
             for game in list(bot_counts_by_game())[:MAX_LADDERS]
         ],
-        "results": public_matches().filter(status=Match.Status.FINISHED)[:MAX_LIST_ITEMS],
+        "results": public.with_status(Match.Status.FINISHED).newest(MAX_LIST_ITEMS),
     }
     return render(request, "web/home.html", context)
 

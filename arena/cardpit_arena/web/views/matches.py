@@ -13,7 +13,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.queries import playable
 from cardpit_arena.contests.visibility import visible_bots
 from cardpit_arena.lifecycle import steps
-from cardpit_arena.matches import access, permissions, queries
+from cardpit_arena.matches import access, lists, permissions
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments import entrant_owners
 from cardpit_arena.tournaments.permissions import may_manage
@@ -37,18 +37,13 @@ def index(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Http404
     filters = form.cleaned_data
-    matches, bot = queries.public_matches(), None
     if filters["bot"]:
         bot = get_object_or_404(visible_bots(request.user), pk=filters["bot"])
         in_contests = not bot.house and bot.contest_entries.exists()
-        matches = recent_matches(bot, request.user, in_contests=in_contests)
-    if filters["game"]:
-        matches = matches.filter(game=filters["game"])
-    if filters["before"]:
-        matches = matches.filter(pk__lt=filters["before"])
-    found = list(matches[: MATCHES_PER_PAGE + 1])
-    page = found[:MATCHES_PER_PAGE]
-    older = page[-1].pk if len(found) > len(page) else None
+        matches = recent_matches(bot, request.user, in_contests=in_contests, game=filters["game"])
+    else:
+        bot, matches = None, lists.public(filters["game"])
+    page, older = matches.page(MATCHES_PER_PAGE, filters["before"])
     context = {"filters": filters, "bot": bot, "matches": page, "older": older}
     return render(request, "web/matches.html", context)
 

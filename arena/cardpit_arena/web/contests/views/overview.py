@@ -60,7 +60,7 @@ def detail(visit: Visit) -> HttpResponse:
         board=Leaderboard(leaderboard(ladder, 0, LEADERS)),
         ranked=count_ranked(ladder),
         tournaments=running_first(viewer).filter(contest=contest),
-        matches=listing.matches(visit)[:RECENT_MATCHES],
+        matches=listing.matches(visit).newest(RECENT_MATCHES),
         **(_for_player(visit, ladder) if visit.plays else {}),
         **(_for_manager(visit) if visit.manages else {}),
     )

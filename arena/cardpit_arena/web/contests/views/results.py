@@ -7,7 +7,6 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from cardpit_arena.lifecycle import steps
-from cardpit_arena.matches.models import Entrant
 from cardpit_arena.organising.gradebook import gradebook_csv
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.queries import count_ranked, leaderboard
@@ -34,15 +33,9 @@ def ratings(visit: Visit) -> HttpResponse:
 def matches(visit: Visit) -> HttpResponse:
     """Paged by id, so that new ones do not push rows to the next page."""
     (asked := ContestMatchFilter(visit.request.GET)).is_valid()  # the page names what it ignores
-    filters, found = asked.cleaned_data, listing.matches(visit)
-    if filters.get("mine") and visit.team:
-        own = Entrant.objects.filter(version__bot__in=visit.team.entries.values("bot"))
-        found = found.filter(pk__in=own.values("match"))
-    if filters.get("before"):
-        found = found.filter(pk__lt=filters["before"])
-    listed = list(found[: MATCHES_A_PAGE + 1])
-    page = listed[:MATCHES_A_PAGE]
-    older = page[-1].pk if len(listed) > len(page) else None
+    filters = asked.cleaned_data
+    found = listing.matches(visit, visit.team if filters.get("mine") else None)
+    page, older = found.page(MATCHES_A_PAGE, filters.get("before"))
     return visit.render("matches", matches=page, older=older, filters=filters)
 
 
