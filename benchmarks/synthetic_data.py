@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import Bot, BotVersion
+from cardpit_arena.maintenance.tables import DatabaseTable
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.models import Ledger, LedgerLine
 
@@ -61,11 +62,8 @@ def _add_matches(versions: Sequence[int], count: int, rng: np.random.Generator) 
         for number, table in enumerate(np.dstack([seated, places]).tolist())
         for position, (bot, place) in enumerate(table)
     )
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL session_replication_role = replica")  # checks no foreign key
-            sequence = f"pg_get_serial_sequence('{Match._meta.db_table}', 'id')"
-            cursor.execute(f"SELECT setval({sequence}, %s)", [numbered[-1][0]])
+    skip_foreign_key_checks()
+    DatabaseTable(Match).set_last_id(numbered[-1][0])
     _insert(match, ["id", "sequence"], numbered)
     _insert(LedgerLine(ladder=GAME, kind="match"), ["match_id", "sequence"], numbered)
     varying = ["match_id", "position", "version_id", "bot_id", "place", "score"]
@@ -73,13 +71,24 @@ def _add_matches(versions: Sequence[int], count: int, rng: np.random.Generator) 
     Ledger.objects.update(length=ledger.length + count)
 
 
-def _insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
-    """Copies of `like` that differ in the named fields. The ORM would take ten times as long."""
+def skip_foreign_key_checks() -> None:
+    """Until the transaction ends. SQLite's cost little."""
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("SET LOCAL session_replication_role = replica")
+
+
+def copying(like: Model, names: Sequence[str]) -> tuple[str, list[Any]]:
+    """The start of an INSERT of copies of `like`, and its parameters. The named columns follow."""
     meta, quote = like._meta, connection.ops.quote_name
     others = [one for one in meta.concrete_fields if one.attname not in (*names, "id")]
     usual = [one.get_db_prep_save(one.pre_save(like, True), connection) for one in others]
     columns = ", ".join(map(quote, [*(str(one.column) for one in others), *names]))
-    head = f"INSERT INTO {meta.db_table} ({columns}) SELECT {'%s, ' * len(usual)}"
+    return f"INSERT INTO {meta.db_table} ({columns}) SELECT {'%s, ' * len(usual)}", usual
+
+
+def _insert(like: Model, names: Sequence[str], rows: Iterable[Sequence[int]]) -> None:
+    """Copies of `like` that differ in the named fields. The ORM would take ten times as long."""
+    head, usual = copying(like, names)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             arrays = [f"{{{','.join(map(str, column))}}}" for column in zip(*rows, strict=True)]

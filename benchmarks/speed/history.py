@@ -18,6 +18,7 @@ from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.lifecycle.uploads import upload_bot
+from cardpit_arena.matches import blocks
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.matches.trials import pass_unplayed
 from cardpit_arena.ratings.fitting import refit
@@ -95,4 +96,6 @@ def _grow(versions: Sequence[int], total: int, rng: np.random.Generator) -> None
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")  # as its autovacuum soon would
         refit(Ladder.for_game(GAME))
+        while blocks.summarise():
+            pass
         cursor.execute("CHECKPOINT")
