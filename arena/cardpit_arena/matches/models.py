@@ -43,7 +43,7 @@ class Match(models.Model):
     kind = models.CharField(max_length=16, choices=Kind)
     rated = models.BooleanField()
     contest = models.ForeignKey(
-        Contest, models.PROTECT, null=True, blank=True, related_name="matches"
+        Contest, models.PROTECT, null=True, blank=True, related_name="matches", db_index=False
     )
     setup_number = models.PositiveIntegerField(
         null=True, blank=True, help_text="Its contest's, when it was queued."
@@ -132,8 +132,12 @@ class Match(models.Model):
         verbose_name_plural = "matches"
         indexes = [
             models.Index(fields=["status", "id"], name="matches_by_status"),
-            models.Index(fields=["game", "id"], name="matches_by_game"),
-            models.Index(fields=["kind", "id"], name="matches_by_kind"),
+            # Partial, or SQLite would take it for a quick way to the public matches.
+            models.Index(
+                fields=["contest", "id"],
+                condition=Q(contest__isnull=False),
+                name="matches_by_contest",
+            ),
             # The scheduler finds each user's next match in this index alone.
             models.Index(
                 fields=[

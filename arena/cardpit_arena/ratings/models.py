@@ -100,6 +100,11 @@ class LedgerLine(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["kind", "id"], condition=~models.Q(kind="match"), name="rare_lines"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(fields=["ladder", "sequence"], name="one_line_a_sequence"),
             models.UniqueConstraint(fields=["match", "kind"], name="a_match_counts_once"),

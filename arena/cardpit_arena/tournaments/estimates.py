@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Sum
 
+from cardpit_arena.matches import blocks, indexes
 from cardpit_arena.matches.budget import LEG_START_SECONDS, match_seconds
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
@@ -53,14 +54,11 @@ def _ladder_pace(game: str) -> float:
 
     Other matches are left out, since their clocks and options are anybody's choice.
     """
-    latest = (
-        Match.objects.filter(game=game, contest=None)
-        .order_by("-id")
-        .values("pk")[: 10 * SAMPLE_SIZE]
+    scopes = indexes.of_everyone().where(
+        lambda one: one.is_public and one.game == game and one.kind == Match.Kind.LADDER
     )
-    recent = Match.objects.filter(
-        pk__in=latest, kind=Match.Kind.LADDER, status=Match.Status.FINISHED, tables__gt=2
-    )
+    latest = Match.objects.filter(pk__in=scopes.ids(blocks.ALL[0], 10 * SAMPLE_SIZE))
+    recent = latest.filter(status=Match.Status.FINISHED, tables__gt=2)
     taken = expected = 0.0
     for match in recent.order_by("-id")[:SAMPLE_SIZE]:
         if match.started_at and match.ended_at and match.tables:

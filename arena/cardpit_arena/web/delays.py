@@ -14,8 +14,6 @@ from cardpit_arena.operations.stalled_games import stalled_games
 
 # A free worker takes a match within a second or two.
 DELAY_THRESHOLD = timedelta(seconds=15)
-# Matches end in roughly the order they were made, so a recent end is among this many.
-RECENT_MATCHES = 50
 
 
 @dataclass(frozen=True)
@@ -61,6 +59,6 @@ def _progressing(matches: QuerySet[Match]) -> bool:
     now = timezone.now()
     if matches.filter(status=Match.Status.RUNNING, lease_until__gt=now).exists():
         return True
-    finished = matches.filter(status=Match.Status.FINISHED).order_by("-id")
-    ends = finished.values_list("ended_at", flat=True)[:RECENT_MATCHES]
-    return any(end and now - end < DELAY_THRESHOLD for end in ends)
+    # Without a status to look up, a planner has only the index of ends to choose.
+    ended = matches.filter(ended_at__gt=now - DELAY_THRESHOLD)
+    return ended.exclude(status=Match.Status.VOID).exists()
