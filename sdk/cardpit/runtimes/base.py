@@ -156,6 +156,10 @@ class Runtime(ABC):
         """What follows the interpreter and its flags."""
         return [f"./{entry}"]  # so that no file's name is taken for a flag
 
+    def data_limit(self, limits: Limits) -> int:
+        """The sandbox's hard limit on private writable mappings, whether touched or not."""
+        return 2 * limits.memory
+
     def heap_bytes(self, limits: Limits) -> int | None:
         """The size at which the flags cap the heap, if they do."""
         return None

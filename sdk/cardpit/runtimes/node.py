@@ -25,6 +25,8 @@ PACKAGE_JSON = "package.json"
 SANDBOX_HOME = PurePosixPath("/runtime/node")
 # Debian keeps some of Node's built-in modules outside the program.
 _BUILT_IN_MODULES = ("/usr/share/nodejs",)
+# Node 24 maps this much for each JavaScript thread's compiled code, and touches little of it.
+_CODE_RANGE_BYTES = 512 * MB
 
 _SHEBANG = rb"#!.{0,80}\bnode\b"
 # It also proves that HTTP/2 and threads work.
@@ -91,6 +93,9 @@ class Node(Runtime):
     def flags(self, limits: Limits) -> list[str]:
         heap = self.heap_bytes(limits) // MB
         return [f"--max-old-space-size={heap}", "--max-semi-space-size=16", "--v8-pool-size=1"]
+
+    def data_limit(self, limits: Limits) -> int:
+        return super().data_limit(limits) + 2 * _CODE_RANGE_BYTES
 
     def heap_bytes(self, limits: Limits) -> int:
         return garbage_collected_heap(limits)

@@ -128,7 +128,7 @@ class Sandbox:
             *("--ro-bind", str(socket), SOCKET),
             *("--remount-ro", "/"),
             *(*_user_arguments(user.uid), "--", *_setpriv_command(user.uid)),
-            *_prlimit_command(limits),
+            *_prlimit_command(runtime, limits),
             *(*interpreter, *runtime.flags(limits), *program.arguments),
         ]
         return FreshProcess(bwrap, arguments, folder, user, limits)
@@ -192,9 +192,9 @@ def _setenv_arguments(environment: Mapping[str, str]) -> list[str]:
     return [word for name, value in environment.items() for word in ("--setenv", name, value)]
 
 
-def _prlimit_command(limits: Limits) -> list[str]:
+def _prlimit_command(runtime: Runtime, limits: Limits) -> list[str]:
     """The command prefix that sets a bot's resource limits."""
-    options = (f"--{limit.option}={limit.most}" for limit in resource_limits(limits))
+    options = (f"--{limit.option}={limit.most}" for limit in resource_limits(runtime, limits))
     return ["/runtime/prlimit", *options, "--"]
 
 

@@ -8,6 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from cardpit.runtimes.limits import SCRATCH_BYTES, Limits
+from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.sandbox.bot_folder import BOT_FOLDER, BotFolder
 from cardpit_workers.sandbox.bot_parent import BotParent
 from cardpit_workers.sandbox.errors import SandboxError
@@ -80,7 +81,7 @@ class ForkedProcess(SandboxedProcess):
         writable = [(BOT_FOLDER, self._folder.size, 0o755), ("/tmp", SCRATCH_BYTES, 0o1777)]
         files = {**self._folder.mounted_files(), **files}
         sources = {path: os.path.realpath(source) for path, source in files.items()}
-        rlimits = [(one.number, one.most) for one in resource_limits(limits)]
+        rlimits = [(one.number, one.most) for one in resource_limits(REGISTRY["python"], limits)]
         for channel in (self._init, self._bot):
             channel.socket.settimeout(START_SECONDS)
         self._init.send(Mounts(writable, sources))

@@ -3,6 +3,7 @@
 import resource
 from typing import NamedTuple
 
+from cardpit.runtimes.base import Runtime
 from cardpit.runtimes.limits import OPEN_FILES, THREADS, Limits
 
 ADDRESS_SPACE = 2**40  # runtimes reserve far more than they use: 10 GB for a WebAssembly memory
@@ -15,10 +16,10 @@ class ResourceLimit(NamedTuple):
     most: int
 
 
-def resource_limits(limits: Limits) -> list[ResourceLimit]:
+def resource_limits(runtime: Runtime, limits: Limits) -> list[ResourceLimit]:
     """The referee polls resident memory. The data limit stops a bot between two polls."""
     return [
-        ResourceLimit("data", resource.RLIMIT_DATA, 2 * limits.memory),
+        ResourceLimit("data", resource.RLIMIT_DATA, runtime.data_limit(limits)),
         ResourceLimit("as", resource.RLIMIT_AS, ADDRESS_SPACE),
         ResourceLimit("nproc", resource.RLIMIT_NPROC, THREADS),
         ResourceLimit("nofile", resource.RLIMIT_NOFILE, OPEN_FILES),
