@@ -15,13 +15,11 @@ from cardpit_workers.sandbox.errors import SandboxError
 from tests.bots import source
 from tests.refereeing import match
 from tests.workers.hosts import old_bubblewrap
-from tests.workers.hosts.containers import in_container
+from tests.workers.hosts.containers import in_container, needs_root
 
 TWO_SEATS = [sys.executable, "-B", str(Path(__file__).with_name("two_seats.py"))]
 AS_USER = ["setpriv", "--reuid=1000", "--regid=1000", "--clear-groups"]
 WITHOUT_SYS_ADMIN = ["setpriv", "--bounding-set=-sys_admin", "--inh-caps=-all"]
-
-needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can map a container's ids")
 
 
 def run(command):

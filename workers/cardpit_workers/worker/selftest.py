@@ -14,6 +14,7 @@ from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.runner.handles import environment
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import RunnerFailed, run_job
+from cardpit_workers.worker import host_advice
 from cardpit_workers.worker.scratch import scratch_folder
 
 log = logging.getLogger(__name__)
@@ -56,22 +57,19 @@ class Probe(Bot):
 PACKAGES_ADVICE = """\
 Let every user read the folder (chmod -R a+rX), and keep it out of the data folder.
 If it has numpy or protobuf, which replace Cardpit's own, install current versions."""
-ADVICE = """\
-To fix this on Debian or Ubuntu: sudo apt-get install bubblewrap libseccomp2 util-linux
-A user other than root also needs user namespaces; docs/sandbox.md lists all that a host needs.
-If you trust everyone who can upload, `cardpit up --trust-bots` (for a Celery worker,
-CARDPIT_TRUST_BOTS=true) runs bots with no sandbox."""
 
 
 def sandbox_problem(data_dir: Path, packages: Path | None = None) -> str | None:
     """Plays a probe bot in the sandbox. Returns what is wrong and how to fix it, or None."""
+    if problem := host_advice.kernel_problem():
+        return f"The sandbox does not work here: {problem}"
     probe = PROBE_BOT.format(secret=str(data_dir / "secret-key"))
     cause = _play_probe(probe + (PACKAGES_PROBE if packages else ""), data_dir, packages)
     if cause is None:
         return None
     if packages and _play_probe(probe, data_dir) is None:
         return f"The sandbox does not work with CARDPIT_BOT_PACKAGES: {cause}\n{PACKAGES_ADVICE}"
-    return f"The sandbox does not work here: {cause}\n{ADVICE}"
+    return f"The sandbox does not work here: {cause}\n{host_advice.advice(cause)}"
 
 
 def import_problem(name: str, data_dir: Path, packages: Path, memory: int) -> str | None:
