@@ -5,9 +5,11 @@ import gc
 import resource
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from ipaddress import ip_address
+from typing import Any
 
 import psutil
 import uvicorn
@@ -19,6 +21,10 @@ GC_THRESHOLD = 20_000  # about as many objects as one long list creates
 CROWD_REQUESTS = 30
 TICKS_A_SECOND = 10
 STALLED_CLIENT_SECONDS = 120
+TCP_USER_TIMEOUT = 18  # Linux's, which an older conda Python's `socket` lacks
+# Longer than proxies keep an idle connection: Caddy 120 s by default, nginx and most load balancers
+# 60 s. If we closed it first, a request that was just being sent on it would get a 502.
+KEEP_ALIVE_SECONDS = 130
 OPEN_FILES = 10_240  # the most that macOS allows
 
 
@@ -50,15 +56,17 @@ def server() -> Server:
     gc.freeze()
     gc.set_threshold(GC_THRESHOLD)
     allow_more_open_files()
-    # The application reads a proxy's headers itself, so that it does so under any server.
-    return Server(
-        uvicorn.Config(
-            application,
-            lifespan="on",
-            log_config=None,
-            proxy_headers=False,
-            timeout_graceful_shutdown=3,
-        )
+    return Server(configuration(application))
+
+
+def configuration(application: Callable[..., Any]) -> uvicorn.Config:
+    return uvicorn.Config(
+        application,
+        lifespan="on",
+        log_config=None,
+        proxy_headers=False,  # the application reads them itself, so that it does under any server
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=3,
     )
 
 
@@ -83,7 +91,7 @@ def listen(host: str, port: int) -> socket.socket:
     if sys.platform == "linux":
         # The kernel then drops a client that takes none of its response for this long.
         timeout = STALLED_CLIENT_SECONDS * 1000
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, timeout)
+        listener.setsockopt(socket.IPPROTO_TCP, TCP_USER_TIMEOUT, timeout)
     return listener
 
 

@@ -100,7 +100,7 @@ class FreshProcess(SandboxedProcess):
 
     def _prepare_folders(self) -> None:
         for path in (BOT_FOLDER, "/tmp"):
-            self._writable.append(os.open(f"/proc/{self.pid}/root{path}", os.O_PATH))
+            self._writable.append(os.open(f"/proc/{self.pid}/root{path}", linux.O_PATH))
         folder, scratch = self._writable
         enforce_sizes(self._init_pid, {folder: self._folder.size, scratch: SCRATCH_BYTES})
         Path(f"/proc/self/fd/{scratch}").chmod(0o1777)

@@ -12,6 +12,8 @@ from tempfile import TemporaryFile
 import pyseccomp
 from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NOTIFY, Arg
 
+from cardpit_workers.sandbox.forking import linux
+
 # Left out on purpose: leases, inotify, keyrings, mincore and System V IPC, by which two
 # sandboxes could talk; memfd, whose memory no limit counts; and whatever lowers a process's
 # priority, which would let a bot stall a match while seeming to wait for a core.
@@ -44,9 +46,9 @@ MREMAP_MAYMOVE = 1
 FCNTLS = (
     *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC),
     *(fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_SETFL),
-    *(fcntl.F_GETLK, fcntl.F_OFD_GETLK),
+    *(fcntl.F_GETLK, linux.F_OFD_GETLK),
 )
-LOCKING_FCNTLS = (fcntl.F_SETLK, fcntl.F_SETLKW, fcntl.F_OFD_SETLK, fcntl.F_OFD_SETLKW)
+LOCKING_FCNTLS = (fcntl.F_SETLK, fcntl.F_SETLKW, linux.F_OFD_SETLK, linux.F_OFD_SETLKW)
 EXTENDED_ATTRIBUTES = ("listxattr", "llistxattr", "flistxattr")
 IOCTLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD, termios.TCGETS)
 

@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from cardpit_workers.sandbox.errors import SandboxError
+from cardpit_workers.sandbox.forking import linux
 
 # The first of these that is mapped. A container mostly has 65,536 ids, of which `useradd` gives
 # out the lowest first, and systemd takes some of those above 60,000.
@@ -48,7 +49,7 @@ class BotUser:
 
     def release(self) -> None:
         if self._locks >= 0:
-            self._lock(fcntl.F_OFD_SETLK, fcntl.F_UNLCK)  # a forked child may have the file too
+            self._lock(linux.F_OFD_SETLK, fcntl.F_UNLCK)  # a forked child may have the file too
             os.close(self._locks)
             self._locks = -1
 
@@ -56,11 +57,11 @@ class BotUser:
         for _ in range(ATTEMPTS):
             uid = secrets.choice(ids)  # so that it tells a bot nothing of those before it
             # The file is read-only, so its locks are shared: take one, then look for another's.
-            self._lock(fcntl.F_OFD_SETLK, fcntl.F_RDLCK, uid)
-            is_free = self._lock(fcntl.F_OFD_GETLK, fcntl.F_WRLCK, uid) == fcntl.F_UNLCK
+            self._lock(linux.F_OFD_SETLK, fcntl.F_RDLCK, uid)
+            is_free = self._lock(linux.F_OFD_GETLK, fcntl.F_WRLCK, uid) == fcntl.F_UNLCK
             if is_free and not _has_account(uid):
                 return uid
-            self._lock(fcntl.F_OFD_SETLK, fcntl.F_UNLCK)
+            self._lock(linux.F_OFD_SETLK, fcntl.F_UNLCK)
         raise SandboxError(f"No user id from {ids[0]} to {ids[-1]} is free for a bot")
 
     def _lock(self, command: int, kind: int, byte: int | None = None) -> int:

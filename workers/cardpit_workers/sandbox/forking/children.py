@@ -62,7 +62,7 @@ class Children:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the bot cannot signal it
         mounts = Mounts(*runner.receive()[0])
         self._mount(mounts)
-        folders = [os.open(path, os.O_PATH) for path, _, _ in mounts.writable]
+        folders = [os.open(path, linux.O_PATH) for path, _, _ in mounts.writable]
         self._calls.drop_capabilities()
         linux.set_dumpable(False)
         self._calls.add_filter(self._init_filter)

@@ -1,4 +1,4 @@
-"""The system calls that Python does not wrap, or not in every build."""
+"""The system calls and constants that Python does not wrap, or not in every build."""
 
 import ctypes
 import os
@@ -13,6 +13,8 @@ CLONE_NEWPID, CLONE_NEWNET = 0x20000000, 0x40000000
 MS_RDONLY, MS_NOSUID, MS_NODEV, MS_REMOUNT = 1, 2, 4, 0x20
 MS_BIND, MS_REC, MS_PRIVATE = 0x1000, 0x4000, 0x40000
 MNT_DETACH = 2
+O_PATH = 0o10000000
+F_OFD_GETLK, F_OFD_SETLK, F_OFD_SETLKW = 36, 37, 38
 PR_SET_DUMPABLE, PR_CAPBSET_DROP, PR_SET_NO_NEW_PRIVS = 4, 24, 38
 CAPABILITY_VERSION = 0x20080522
 SET_MODE_FILTER, FLAG_NEW_LISTENER = 1, 8
