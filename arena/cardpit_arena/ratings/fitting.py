@@ -1,15 +1,14 @@
 """Keeping `fitted`, `low` and `high` up to date, away from requests and from results.
 
 Recording a result only appends to the ledger. A refit takes the saved tallies, adds the lines since
-then, and fits them with no lock held. numpy and scipy are imported only once there is work to do.
+then, and fits them with no lock held. The scheduler has that done in `fit_process`.
 """
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 from hashlib import sha256
-from importlib import import_module
 from time import monotonic
 from typing import TYPE_CHECKING
 
@@ -19,6 +18,7 @@ from django.utils import timezone
 
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.ratings import fit_history, ledger
+from cardpit_arena.ratings.fit_process import FitRequest, Fitter, Result, fit_here
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, Rating
 from cardpit_arena.ratings.queries import live_ledgers, ranked, ranked_on_live_ladders
@@ -35,7 +35,7 @@ COOLDOWN_FACTOR = 4  # a ladder is not refitted for this many times as long as i
 SAVE_EVERY = 1000  # lines. The tallies may be megabytes, and reading a few lines again is cheaper
 
 
-def refit_stale() -> list[str]:
+def refit_stale(fitter: Fitter = fit_here) -> list[str]:
     """Refits each ladder whose ledger or ranked versions have changed, and returns their keys.
 
     It leaves final ladders alone, and those of contests' earlier set-ups. Several schedulers may
@@ -54,7 +54,7 @@ def refit_stale() -> list[str]:
         for key, length, *fit in known
         if fit != [length, ranked_digest(versions[key])]
     ]
-    return [ladder.key for ladder in stale if _claim(ladder) and _refit_with_cooldown(ladder)]
+    return [one.key for one in stale if _claim(one) and _refit_with_cooldown(one, fitter)]
 
 
 def is_fitted(ladder: Ladder, length: int) -> bool:
@@ -65,17 +65,15 @@ def is_fitted(ladder: Ladder, length: int) -> bool:
     )
 
 
-def refit(ladder: Ladder) -> None:
+def refit(ladder: Ladder, fitter: Fitter = fit_here) -> None:
     """Brings one ladder's fitted ratings up to date now."""
-    from cardpit_engine.stats.tallies import Tallies
-
-    if not ledger.length(ladder):
+    if not (through := ledger.length(ladder)):
         return
     saved, _ = Fit.objects.get_or_create(ledger_id=ladder.key)
-    tallies, through = Tallies(bytes(saved.tallies)), ledger.length(ladder)
-    for line in ledger.lines(ladder, saved.tallied, through):
-        line.add_to(tallies)
-    publish(ladder, tallies, through, save=through - saved.tallied >= SAVE_EVERY)
+    through = max(through, saved.tallied)  # another scheduler may have saved them just now
+    results = ((one.placings, one.times) for one in ledger.lines(ladder, saved.tallied, through))
+    save = through - saved.tallied >= SAVE_EVERY
+    _fit_and_store(ladder, bytes(saved.tallies), results, through, save, fitter)
 
 
 def fit_versions(tallies: "Tallies", versions: Collection[int]) -> dict[int, "FittedRating"]:
@@ -85,8 +83,7 @@ def fit_versions(tallies: "Tallies", versions: Collection[int]) -> dict[int, "Fi
     """
     from cardpit_engine.stats.fits import fit
 
-    anchor = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT).first()
-    return fit(tallies, versions, anchor.pk if anchor else None)
+    return fit(tallies, versions, _anchor())
 
 
 def publish(ladder: Ladder, tallies: "Tallies", through: int, *, save: bool) -> None:
@@ -94,8 +91,24 @@ def publish(ladder: Ladder, tallies: "Tallies", through: int, *, save: bool) -> 
 
     A later fit is never overwritten. With `save`, the tallies are stored too.
     """
+    _fit_and_store(ladder, tallies.save(), (), through, save, fit_here)
+
+
+def _anchor() -> int | None:
+    anchors = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT)
+    return anchors.values_list("pk", flat=True).first()
+
+
+def _fit_and_store(
+    ladder: Ladder,
+    tallies: bytes,
+    results: Iterable[Result],
+    through: int,
+    save: bool,
+    fitter: Fitter,
+) -> None:
     versions = list(ranked(ladder).values_list("version", flat=True))
-    fits, serialized = fit_versions(tallies, versions), tallies.save() if save else None
+    fits, serialized = fitter(FitRequest(tallies, versions, _anchor(), save), results)
     with transaction.atomic():
         # A result locks its ratings in another order, so wait for the ladder's one writer.
         Ledger.objects.select_for_update().get(ladder=ladder.key)
@@ -113,15 +126,13 @@ def ranked_digest(versions: Collection[int]) -> str:
     return sha256(str(sorted(versions)).encode()).hexdigest()
 
 
-def _store(ladder: Ladder, fits: Mapping[int, "FittedRating"], through: int) -> None:
+def _store(ladder: Ladder, fits: Mapping[int, tuple[float, ...]], through: int) -> None:
     rows = Rating.objects.filter(
         Q(fitted__isnull=False) | Q(pk__in=ranked(ladder)), ladder=ladder.key
     )
     ratings = list(rows.annotate(last_matches=fit_history.at_last_point("matches")))
     for rating in ratings:
-        one = fits.get(rating.version_id)
-        values = (one.rating, one.low, one.high) if one else (None, None, None)
-        rating.fitted, rating.low, rating.high = values
+        rating.fitted, rating.low, rating.high = fits.get(rating.version_id, (None, None, None))
     # An upsert, because `bulk_update` takes seconds over thousands of rows.
     Rating.objects.bulk_create(
         ratings,
@@ -140,11 +151,11 @@ def _claim(ladder: Ladder) -> bool:
     return state.not_before <= now and bool(due.update(not_before=now + LEASE))
 
 
-def _refit_with_cooldown(ladder: Ladder) -> bool:
-    import_module("cardpit_engine.stats.fits")  # the first import is slow, and must not be timed
-    began = monotonic()
+def _refit_with_cooldown(ladder: Ladder, fitter: Fitter) -> bool:
     try:
-        refit(ladder)
+        fitter(FitRequest(), ())  # its first call is slow, and must not be timed
+        began = monotonic()
+        refit(ladder, fitter)
     except Exception:
         log.exception("Could not refit %s. If this lasts, run `manage.py rebuild_ratings`.", ladder)
         return False

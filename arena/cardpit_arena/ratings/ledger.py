@@ -41,9 +41,13 @@ class LedgerRow(NamedTuple):
     def placings(self) -> list[tuple[int, int]]:
         return [(entrant.version, entrant.place) for entrant in self.entrants]
 
+    @property
+    def times(self) -> int:
+        return -1 if self.kind == LedgerLine.Kind.VOID else 1
+
     def add_to(self, tallies: "Tallies") -> None:
         """Adds the match's result to the tallies, or subtracts it if this line voids it."""
-        tallies.add(self.placings, -1 if self.kind == LedgerLine.Kind.VOID else 1)
+        tallies.add(self.placings, self.times)
 
 
 def length(ladder: Ladder) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 
 from cardpit_engine.matches.scoring import Scoring
 from cardpit_engine.matches.setups import Setup
+from cardpit_engine.stats.student import critical_value
 
 CONFIDENCE = 0.95
 # Equal leads have no variance to measure. This many of one sign are under 5% likely by chance.
@@ -94,9 +95,7 @@ def margin_in(unit: Unit, ours: Sequence[int], theirs: Sequence[int]) -> Margin 
     leads = [(one - other) * unit.scale for one, other in zip(ours, theirs, strict=True)]
     lead, deals = (sum(ours) - sum(theirs)) * unit.scale / len(leads), len(leads)
     if len(set(leads)) > 1:
-        from scipy.special import stdtrit  # slow to import, and no bot needs it
-
-        half_width = float(stdtrit(deals - 1, (1 + CONFIDENCE) / 2)) * stdev(leads) / sqrt(deals)
+        half_width = critical_value(deals - 1, CONFIDENCE) * stdev(leads) / sqrt(deals)
         return Margin(lead, lead - half_width, lead + half_width, unit.name, deals)
     bound = lead if deals >= MIN_EQUAL_LEADS else None
     return Margin(lead, bound, bound, unit.name, deals)

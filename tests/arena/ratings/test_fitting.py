@@ -119,7 +119,7 @@ def test_one_scheduler_refits_at_a_time_and_another_takes_over_if_it_dies(house,
     beat(house["basic"], house["random"])
     concurrent = []
 
-    def die(game):
+    def die(*_):
         concurrent.append(refit_stale())
         raise MemoryError
 

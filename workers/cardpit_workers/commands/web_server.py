@@ -20,6 +20,7 @@ from cardpit.cli.common.console import FAILED, fail
 GC_THRESHOLD = 20_000  # about as many objects as one long list creates
 CROWD_REQUESTS = 30
 TICKS_A_SECOND = 10
+TRIM_SECONDS = 20
 STALLED_CLIENT_SECONDS = 120
 TCP_USER_TIMEOUT = 18  # Linux's, which an older conda Python's `socket` lacks
 # Longer than proxies keep an idle connection: Caddy 120 s by default, nginx and most load balancers
@@ -29,7 +30,7 @@ OPEN_FILES = 10_240  # the most that macOS allows
 
 
 class Server(uvicorn.Server):
-    """Uvicorn, which gives memory back after a crowd, and on shutdown ends the event streams."""
+    """Uvicorn, which gives memory back after a crowd or when idle, and ends event streams."""
 
     _most_requests = 0
 
@@ -38,7 +39,10 @@ class Server(uvicorn.Server):
         self._most_requests = max(self._most_requests, requests)
         if counter % TICKS_A_SECOND == 0 and self._most_requests >= 2 * requests + CROWD_REQUESTS:
             self._most_requests = requests
+            gc.collect()
             _release_free_memory()
+        elif counter % (TRIM_SECONDS * TICKS_A_SECOND) == 0 and not requests:
+            _release_free_memory()  # of the scheduler's and the worker's threads too
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -114,7 +118,6 @@ def own_names(host: str) -> list[str]:
 
 def _release_free_memory() -> None:
     """glibc keeps what is freed in the middle of its heaps, so a process would stay at its peak."""
-    gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 

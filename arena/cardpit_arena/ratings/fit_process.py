@@ -1,0 +1,133 @@
+"""A refit's arithmetic, and a process that does it for the scheduler while there is any to do.
+
+numpy and scipy take about 40 MB, which a process that has imported them never gives back.
+"""
+
+import atexit
+import pickle
+import subprocess
+import sys
+import traceback
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple
+from itertools import chain, islice
+from threading import RLock, Timer
+from typing import IO, Any, NamedTuple
+
+IDLE_SECONDS = 20
+BATCH_SIZE = 2000
+
+Result = tuple[Sequence[tuple[int, int]], int]
+"""The arguments of `Tallies.add`."""
+
+
+class FitRequest(NamedTuple):
+    tallies: bytes = b""
+    """As they were saved, before the results that come with the request."""
+    versions: Collection[int] = ()
+    anchor: int | None = None
+    save: bool = False
+
+
+class FitReply(NamedTuple):
+    fits: dict[int, tuple[float, ...]]
+    """Each version's rating, and the ends of its interval."""
+    tallies: bytes | None
+
+
+Fitter = Callable[[FitRequest, Iterable[Result]], FitReply]
+
+
+def fit_here(request: FitRequest, results: Iterable[Result]) -> FitReply:
+    """Adds the results to the tallies, and fits them."""
+    from cardpit_engine.stats.fits import fit
+    from cardpit_engine.stats.tallies import Tallies
+
+    tallies = Tallies(request.tallies)
+    for result in results:
+        tallies.add(*result)
+    fits = fit(tallies, request.versions, request.anchor) if request.versions else {}
+    figures = {version: astuple(one) for version, one in fits.items()}
+    return FitReply(figures, tallies.save() if request.save else None)
+
+
+class FitProcess:
+    """A Fitter whose process starts when it is called, and ends when idle, or with this one."""
+
+    def __init__(self) -> None:
+        self._lock = RLock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._idle_timer = Timer(IDLE_SECONDS, self._end)
+
+    def __call__(self, request: FitRequest, results: Iterable[Result]) -> FitReply:
+        with self._lock:
+            self._idle_timer.cancel()
+            try:
+                reply = self._exchange(request, iter(results))
+            except BaseException:
+                self._end()
+                raise
+            self._idle_timer = Timer(IDLE_SECONDS, self._end)
+            self._idle_timer.daemon = True
+            self._idle_timer.start()
+            return reply
+
+    def kill(self) -> None:
+        """Ends the process at once. A refit in progress fails."""
+        if process := self._process:
+            process.kill()
+            process.wait()
+
+    def _exchange(self, request: FitRequest, results: Iterator[Result]) -> FitReply:
+        if not self._process or self._process.poll() is not None:
+            self._end()
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # so that it does not get the terminal's Ctrl-C
+            )
+        assert self._process.stdin is not None
+        assert self._process.stdout is not None
+        _write(self._process.stdin, request)
+        while batch := list(islice(results, BATCH_SIZE)):
+            _write(self._process.stdin, batch)
+        _write(self._process.stdin, None)
+        reply: FitReply | str = pickle.load(self._process.stdout)
+        if isinstance(reply, str):
+            raise RuntimeError(f"the fit failed in its own process:\n{reply}")
+        return reply
+
+    def _end(self) -> None:
+        with self._lock:
+            self.kill()
+            process, self._process = self._process, None
+            if process:
+                with suppress(BrokenPipeError), process:  # which closes its pipes
+                    pass
+
+
+def serve() -> None:
+    """Answers each request on the standard input, until that is closed."""
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            request = pickle.load(sys.stdin.buffer)
+            batches = iter(lambda: pickle.load(sys.stdin.buffer), None)
+            reply: FitReply | str
+            try:
+                reply = fit_here(request, chain.from_iterable(batches))
+            except Exception:
+                reply = traceback.format_exc()
+                deque(batches, maxlen=0)  # the caller reads nothing until it has written them all
+            _write(sys.stdout.buffer, reply)
+
+
+def _write(pipe: IO[bytes], message: Any) -> None:
+    pickle.dump(message, pipe)
+    pipe.flush()
+
+
+fit_elsewhere = FitProcess()
+atexit.register(fit_elsewhere.kill)
