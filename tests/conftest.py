@@ -66,6 +66,11 @@ def pytest_collection_modifyitems(config, items):
         _deselect(config, items, "sqlite_only")
 
 
+@pytest.hookimpl(tryfirst=True)  # after Django's ordering, and before xdist reads the list
+def pytest_collection_finish(session):
+    session.items.sort(key=lambda item: not item.get_closest_marker("starts_early"))
+
+
 def _deselect(config, items, marker):
     config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
     items[:] = [item for item in items if not item.get_closest_marker(marker)]

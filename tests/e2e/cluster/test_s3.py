@@ -26,15 +26,16 @@ SLEEPING_BOT = bots.source("time.sleep(2); return 'resign'")
 
 
 class Seaweed:
-    """A SeaweedFS server on loopback, with keys of its own and no telemetry."""
+    """A SeaweedFS server with keys of its own and no telemetry. Only S3 listens at `address`."""
 
-    def __init__(self, services):
+    def __init__(self, services, address="127.0.0.1"):
+        self._address = address
         self._services, self.keys = services, (secrets.token_hex(8), secrets.token_hex(16))
         parts = "master", "volume", "filer", "s3"
         self._ports = {
             f"{part}.port{kind}": free_port() for part in parts for kind in ("", ".grpc")
         }
-        self.endpoint = f"http://127.0.0.1:{self._ports['s3.port']}"
+        self.endpoint = f"http://{address}:{self._ports['s3.port']}"
         (services.folder / "weed").mkdir()
         keys = {"accessKey": self.keys[0], "secretKey": self.keys[1]}
         identity = {"name": "cardpit", "credentials": [keys], "actions": ["Admin", "Read", "Write"]}
@@ -52,6 +53,7 @@ class Seaweed:
             *("weed", "server", "-dir=weed", "-ip=127.0.0.1", "-ip.bind=127.0.0.1"),
             *("-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-volume.max=32"),
             *("-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"),
+            f"-s3.ip.bind={self._address}",
             *("-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"),
             *(f"-{name}={port}" for name, port in self._ports.items()),
         )
