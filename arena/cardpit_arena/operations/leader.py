@@ -23,6 +23,16 @@ def acquire(name: str, holder: str, duration: timedelta) -> bool:
     return created
 
 
+def extend(name: str, holder: str, duration: timedelta) -> bool:
+    """As `acquire`, but only if nobody else has had the lease since this holder took it."""
+    return bool(LeaderLease.objects.filter(name=name, holder=holder).update(until=Now() + duration))
+
+
+def is_last_holder(name: str, holder: str) -> bool:
+    """Whether nobody has taken the lease from this holder, even if it has run out."""
+    return LeaderLease.objects.filter(name=name, holder=holder).exists()
+
+
 def release(name: str, holder: str) -> None:
     LeaderLease.objects.filter(name=name, holder=holder).delete()
 

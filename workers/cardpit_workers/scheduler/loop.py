@@ -65,11 +65,12 @@ class Scheduler:
         try:
             if not self._leadership.renew():
                 return
-            if not last_tick_ok:
-                record_installed()
-                dispatch.mark_lost_unsent(timedelta(0))  # messages may have been lost since
-                self._dispatcher = None  # and another scheduler may have counted more use
-            self.tick()
+            with self._leadership.fence(renewing=True):
+                if not last_tick_ok:
+                    record_installed()
+                    dispatch.mark_lost_unsent(timedelta(0))  # messages may have been lost since
+                    self._dispatcher = None  # and another scheduler may have counted more use
+                self.tick()
         except DATABASE_DOWN:
             self._grace_until = monotonic() + GRACE_SECONDS
             raise
@@ -80,7 +81,8 @@ class Scheduler:
             if stop.wait(RENEW_SECONDS):
                 return
         try:
-            task.work()
+            with self._leadership.fence():
+                task.work()
         finally:
             close_db_connection()
 
