@@ -41,6 +41,10 @@ app.conf.update(
     worker_pool="threads",  # each only waits for its runner process
 )
 if settings.REDIS_URL:
+    from kombu.transport import redis
+
+    # With its connection lost, it would try to put messages back, and leave a file of them in /tmp.
+    redis.Channel.do_restore = False
     app.conf.update(
         # A worker takes no more messages than it has free slots, so none waits behind a long match.
         task_acks_late=True,
@@ -56,6 +60,8 @@ if settings.REDIS_URL:
             "socket_connect_timeout": 3,
             "socket_timeout": 5,
             "socket_keepalive": True,
+            # A worker's wait for a message has no timeout but this. A check is due after as long.
+            "health_check_interval": 5,
         },
     )
     app.steps["consumer"].add(PollStep)
