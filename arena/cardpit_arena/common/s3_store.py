@@ -4,9 +4,11 @@ import io
 import os
 from typing import TYPE_CHECKING, Any
 
+from botocore.auth import AUTH_TYPE_MAPS, SIGV4_TIMESTAMP, S3SigV4Auth
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError
 from django.core.files import File
+from django.utils import timezone
 from storages.backends.s3 import S3Storage
 
 # Only Django's stubs make this class generic.
@@ -24,6 +26,20 @@ CLIENT_CONFIG = Config(
     request_checksum_calculation="when_required",
     response_checksum_validation="when_required",
 )
+
+
+class ArenaTimeSigner(S3SigV4Auth):  # type: ignore[misc]
+    """Signs with `timezone.now`, which on a worker is the database's time.
+
+    S3 refuses a signature that is 15 minutes off, and boto has no setting for its clock.
+    """
+
+    def _modify_request_before_signing(self, request: Any) -> None:
+        request.context["timestamp"] = timezone.now().strftime(SIGV4_TIMESTAMP)
+        super()._modify_request_before_signing(request)
+
+
+AUTH_TYPE_MAPS["s3v4"] = ArenaTimeSigner
 
 
 class S3Store(S3Storage):  # type: ignore[misc]

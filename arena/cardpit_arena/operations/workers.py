@@ -29,7 +29,7 @@ def heartbeat(
     fields |= {"packages": resources.packages, "bot_memory": resources.memory, "games": games or {}}
     fields |= {"stopped": False, "seen_at": Now()}
     if not Worker.objects.filter(name=name).update(**fields):
-        Worker.objects.get_or_create(name=name, defaults=fields)
+        Worker.objects.get_or_create(name=name, defaults={**fields, "started_at": Now()})
 
 
 def mark_started(name: str) -> None:

@@ -16,6 +16,7 @@ from django.db import DatabaseError
 from cardpit.cli.common.console import FAILED, err, fail, out
 from cardpit.release import plugin_builds
 from cardpit_arena.common import environment
+from cardpit_arena.common.clock import database_clock
 from cardpit_arena.common.database import close_db_connection, limit_idle_transactions
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_engine import catalog
@@ -103,6 +104,7 @@ def run_worker(slots: int | None, name: str | None) -> None:
     from cardpit_workers.worker.state import this_worker
 
     with suppress(KeyboardInterrupt):
+        _when_database_is_up(database_clock.take_over)
         _choose_plugins()
         if problem := service.prepare_standalone():
             fail(problem, FAILED)

@@ -9,6 +9,7 @@ from threading import Condition, Event, Thread
 
 from django.db import Error, connection
 
+from cardpit_arena.common.clock import database_clock
 from cardpit_arena.operations import workers
 from cardpit_arena.operations.resources import describe_shortfall
 from cardpit_workers.repeating import repeat_in_thread
@@ -89,6 +90,7 @@ class WorkerState:
     @connections.FOR_LEASES_AND_HEARTBEAT.use()
     def _send_heartbeat(self) -> None:
         self._save()  # first, since its own row counts towards what the arena offers
+        database_clock.correct()
         if (shortfall := describe_shortfall(self.health.resources)) != self._shortfall:
             log.warning("%s", shortfall or "This worker now has all that the arena offers.")
             self._shortfall = shortfall
