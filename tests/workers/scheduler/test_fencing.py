@@ -33,7 +33,8 @@ def hold_up(monkeypatch):
 
 @pytest.fixture
 def leadership(hold_up):
-    assert (leadership := Leadership()).renew()
+    leadership = Leadership()
+    assert leadership.renew()
     return leadership
 
 
