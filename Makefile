@@ -36,7 +36,7 @@ test-postgres: .venv/.dev
 
 test-faults: .venv/.dev
 	@scripts/system-packages test
-	$(BIN)/pytest --all -s tests/e2e/cluster/test_faults.py -k hundred
+	$(BIN)/pytest --all -s tests/e2e/cluster/test_faults.py -k hundreds
 
 # Parts of it: make bench ARGS="engine clone"
 bench: .venv/.bench
