@@ -48,7 +48,7 @@ def probe_version(runtime: Runtime, launch: Launcher, scratch: Path) -> str:
     """Starts the runtime with a bot's flags and limits, and returns the version that it prints."""
     socket = scratch / "unused-socket"
     socket.touch()
-    output = _wait_for_output(launch(_make_probe(runtime, scratch), socket, Limits()))
+    output = wait_for_output(launch(_make_probe(runtime, scratch), socket, Limits()))
     if (version := runtime.parse_version(output)) is None:
         raise ProbeFailed(f"It gave no version, only: {output}")
     return version
@@ -76,7 +76,7 @@ def _make_probe(runtime: Runtime, scratch: Path) -> VersionProbe:
     return VersionProbe(folder, entry, runtime=runtime.name)
 
 
-def _wait_for_output(process: BotProcess) -> str:
+def wait_for_output(process: BotProcess) -> str:
     """Returns the end of what the process printed. Raises ProbeFailed unless it exits cleanly."""
     try:
         status = process.exit_status(TIMEOUT_SECONDS)

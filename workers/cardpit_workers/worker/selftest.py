@@ -14,6 +14,7 @@ from cardpit.runtimes.registry import REGISTRY
 from cardpit_workers.runner.handles import environment
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import RunnerFailed, run_job
+from cardpit_workers.sandbox.forking.messages import HOST
 from cardpit_workers.worker import host_advice
 from cardpit_workers.worker.scratch import scratch_folder
 
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 
 PROBE_BOT = """
 import ctypes, errno, os, socket
-import numpy
 
 def refused(attempt):
     try:
@@ -34,6 +34,12 @@ assert refused(lambda: open({secret!r})), "a bot can read the data folder"
 assert refused(lambda: open(os.__file__, "a")), "a bot can change its runtime"
 assert refused(lambda: socket.socket(socket.AF_INET)), "a bot can open network sockets"
 assert refused(lambda: os.fork() or os._exit(0)), "a bot can start processes"
+assert not os.path.exists({host!r}), "a bot can see the host's files"
+assert all(refused(lambda: os.fstat(n)) for n in range(3, 256)), "a bot inherits open files"
+assert (os.getpid(), os.getpgrp()) in ((2, 1), (2, 2)), "a bot can signal other processes"
+held = (ctypes.c_uint32 * 6)()
+assert ctypes.CDLL(None).capget((ctypes.c_uint32 * 2)(0x20080522), held) == 0
+assert not any(held), "a bot has capabilities"
 open("probe.py", "a").close()
 
 word, timeout = ctypes.c_int(), (ctypes.c_long * 2)()
@@ -53,6 +59,15 @@ class Probe(Bot):
     def act(self, turn):
         return turn.moves[0]
 """
+WITHOUT_A_REFEREE = """
+import os, traceback
+try:
+    exec({setup!r})
+except BaseException:
+    traceback.print_exc()
+    os._exit(1)
+os._exit(0)
+"""
 
 PACKAGES_ADVICE = """\
 Let every user read the folder (chmod -R a+rX), and keep it out of the data folder.
@@ -60,16 +75,27 @@ If it has numpy or protobuf, which replace Cardpit's own, install current versio
 
 
 def sandbox_problem(data_dir: Path, packages: Path | None = None) -> str | None:
-    """Plays a probe bot in the sandbox. Returns what is wrong and how to fix it, or None."""
+    """Plays a probe bot in the sandbox. Returns what is wrong and how to fix it, or None.
+
+    It is then started afresh too, as the bots of other runtimes are.
+    """
     if problem := host_advice.kernel_problem():
         return f"The sandbox does not work here: {problem}"
-    probe = PROBE_BOT.format(secret=str(data_dir / "secret-key"))
+    checks = PROBE_BOT.format(secret=str(data_dir / "secret-key"), host=HOST)
+    probe = f"{checks}import numpy\n"
     cause = _play_probe(probe + (PACKAGES_PROBE if packages else ""), data_dir, packages)
     if cause is None:
-        return None
-    if packages and _play_probe(probe, data_dir) is None:
+        if (cause := _start_probe("afresh", checks, data_dir)[0]) is None:
+            return None
+    elif packages and _play_probe(probe, data_dir) is None:
         return f"The sandbox does not work with CARDPIT_BOT_PACKAGES: {cause}\n{PACKAGES_ADVICE}"
     return f"The sandbox does not work here: {cause}\n{host_advice.advice(cause)}"
+
+
+def why_not_forking(data_dir: Path, packages: Path | None = None) -> str | None:
+    """Why Python bots start afresh here, which is slower, or None if they are forked."""
+    failure, reason = _start_probe("forked", "", data_dir, packages)
+    return failure or (reason and _error_in(reason))
 
 
 def import_problem(name: str, data_dir: Path, packages: Path, memory: int) -> str | None:
@@ -95,6 +121,23 @@ def _play_probe(
             return _error_in(str(failure))
     fault = report.result.entrants[0].fault
     return _error_in(fault.detail) if fault else None
+
+
+def _start_probe(
+    start: str, setup: str, data_dir: Path, packages: Path | None = None
+) -> tuple[str | None, str | None]:
+    """Starts a bot that only runs `setup`. Returns any error, and why the bot was not forked."""
+    with scratch_folder() as scratch:
+        (entry := scratch / "bot/probe.py").parent.mkdir()
+        entry.write_text(WITHOUT_A_REFEREE.format(setup=setup))
+        module = "cardpit_workers.sandbox.start_probe"
+        command = [sys.executable, "-P", "-m", module, start, str(entry), str(data_dir)]
+        command.append(str(packages or ""))
+        done = subprocess.run(command, env=environment(), capture_output=True, text=True)
+    if done.returncode:
+        return _error_in(done.stderr or f"The probe exited with status {done.returncode}"), None
+    failure, reason = json.loads(done.stdout)
+    return failure and _error_in(failure), reason
 
 
 def _error_in(text: str) -> str:
