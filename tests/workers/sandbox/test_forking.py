@@ -71,7 +71,7 @@ TRACES = """
 """
 WHAT_IT_SEES = """
     import json
-    seen = {"modules": sorted(name for name in sys.modules if not name.startswith("cardpit_engine"))}
+    seen = {"modules": sorted(one for one in sys.modules if not one.startswith("cardpit_engine"))}
     seen["sdk"] = dir(sys.modules["cardpit"])
     import ctypes, gc, locale, resource, signal, threading
     libc, flags = ctypes.CDLL(None), os.ST_RDONLY | os.ST_NOSUID | os.ST_NODEV | os.ST_NOEXEC

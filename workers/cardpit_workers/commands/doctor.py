@@ -23,7 +23,12 @@ from cardpit_engine import catalog
 from cardpit_workers.broker import app
 from cardpit_workers.commands.database_check import DatabaseReport, check_database
 from cardpit_workers.worker import bot_packages
-from cardpit_workers.worker.selftest import check_runtimes, import_problem, sandbox_problem
+from cardpit_workers.worker.selftest import (
+    check_runtimes,
+    import_problem,
+    sandbox_problem,
+    why_not_forking,
+)
 
 
 class Finding(NamedTuple):
@@ -96,7 +101,11 @@ class Doctor:
             return Finding("warning", f"Uploads run with no sandbox. {advice}")
         if problem := sandbox_problem(settings.DATA_DIR):
             return Finding("failed", problem)
-        return Finding("ok", "A probe played in it, and could not get out.")
+        passed = "A probe played in it, and could not get out."
+        if reason := why_not_forking(settings.DATA_DIR, settings.BOT_PACKAGES):
+            slower = f"But Python bots start afresh, which is slower than forking them: {reason}"
+            return Finding("warning", f"{passed}\n{slower}\nSee docs/sandbox.md.")
+        return Finding("ok", f"{passed} Python bots are forked.")
 
     @cached_property
     def runtimes(self) -> Finding:
