@@ -32,6 +32,7 @@ MATCH_FILTERS = """
     bot={busy}&status=void bot={busy}&kind=trial bot={busy}&lost=1 bot={busy}&opponent={basic}
     bot={basic}&opponent={rare} bot={rare}&opponent={busy}&lost=1 since=2999-01-01 until=2000-01-01
     until={old} since={older}&until={old} bot={basic}&since={older}&until={old} mine=1&until={old}
+    status=finished&kind=ladder since={old} since={old}&until=2999-01-01&game=hearts
 """
 OTHERS = """
     owner /bots/{busy}/?contest={contest} /bots/{busy}/logs/?faults=on /bots/{busy}/logs/?before=500
@@ -50,6 +51,7 @@ OTHERS = """
     staff /api/v1/matches/?kind=trial /api/v1/matches/?kind=trial&game=golf
     staff /admin/matches/match/?game=golf /admin/matches/match/?kind__exact=tournament
     staff /admin/matches/match/?status__exact=void /admin/matches/match/?before=500
+    staff /admin/matches/match/?status__exact=finished&kind__exact=ladder
     staff /admin/ratings/ledgerline/?ladder=golf /admin/ratings/ledgerline/?kind__exact=void
     staff /admin/ratings/ledgerline/?ladder=hearts&kind__exact=match
 """

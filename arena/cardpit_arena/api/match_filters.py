@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import Any
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django_filters import rest_framework as filters
 from django_filters.utils import translate_validation
@@ -78,11 +78,11 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
         """Applies every filter, for a route that names one match, and for `listed`."""
         asked, viewer = self.form.cleaned_data, self.request.user
         self._check(asked)
-        matches = queryset.filter(queries.ended_between(asked["since"], asked["until"]))
-        columns = {"game": "game", "kind": "kind", "status": "status"}
-        for name, column in {**columns, "tournament": "fixture__tournament"}.items():
-            if asked[name]:
-                matches = matches.filter(**{column: asked[name]})
+        columns = Q(**{name: asked[name] for name in ("game", "kind", "status") if asked[name]})
+        columns &= queries.ended_between(asked["since"], asked["until"])
+        matches = queryset.filter(queries.unindexed(columns))
+        if asked["tournament"]:
+            matches = matches.filter(fixture__tournament=asked["tournament"])
         if asked["bot"]:
             ours = queries.played_by(asked["bot"])
             matches = matches.filter(queries.with_entrant(ours))

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from cardpit_arena.common.newest_first_admin import NewestFirstAdmin
@@ -9,6 +9,7 @@ from cardpit_arena.common.read_only_admin import ReadOnly, TabularInline
 from cardpit_arena.matches import indexes
 from cardpit_arena.matches.lists import MatchList
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches.queries import unindexed
 
 
 class EntrantInline(ReadOnly, TabularInline):
@@ -46,7 +47,8 @@ class MatchAdmin(ReadOnly, NewestFirstAdmin):
         scopes = indexes.of_everyone().where(
             lambda scope: game in ("", scope.game) and kind in ("", scope.kind)
         )
-        listed = MatchList(rows.order_by("-pk").values_list("pk", flat=True), [scopes])
+        wanted = Match.objects.filter(unindexed(Q(Exists(rows.filter(pk=OuterRef("pk"))))))
+        listed = MatchList(wanted.order_by("-pk").values_list("pk", flat=True), [scopes])
         return (listed.with_status(status) if status else listed).newest(self.list_per_page, before)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:

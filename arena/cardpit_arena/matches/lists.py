@@ -33,11 +33,8 @@ class MatchList(Generic[Row]):
     sources: Sequence[Source]
     spans: Sequence[Span] = blocks.ALL
 
-    def filter(self, *conditions: Q, **fields: Any) -> Self:
-        return replace(self, rows=self.rows.filter(*conditions, **fields))
-
     def with_status(self, status: str) -> Self:
-        narrowed = self.filter(status=status)
+        narrowed = replace(self, rows=self.rows.filter(queries.unindexed(Q(status=status))))
         if status == Match.Status.FINISHED:  # as nearly all are
             return narrowed
         return replace(narrowed, sources=[*self.sources, indexes.with_status(status)])
@@ -77,7 +74,7 @@ class MatchList(Generic[Row]):
                     yield ids
                 if len(ids) < size:
                     break
-                last, size = ids[-1] - 1, min(4 * size, MAX_BATCH)
+                last, size = ids[-1] - 1, min(2 * size, MAX_BATCH)
 
 
 def public(game: str = "") -> MatchList[Match]:

@@ -4,15 +4,15 @@ from datetime import datetime
 
 from django.db.models import (
     BooleanField,
+    Case,
     Exists,
     ExpressionWrapper,
-    F,
     OuterRef,
     Prefetch,
     Q,
     QuerySet,
+    When,
 )
-from django.db.models.lookups import Exact
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.contests.bot_access import own_entries
@@ -65,12 +65,18 @@ def own_entrants(viewer: Viewer) -> Q:
     return Q(version__bot__owner=viewer.pk) | Q(Exists(of_team))
 
 
-def played_by(bot_id: int) -> Q:
-    """A filter for a bot's entrants, to go with a condition on their matches.
+def unindexed(condition: Q) -> Q:
+    """The same filter, in a form for which no planner will use an index.
 
-    It keeps a planner from starting at the bot's index, which may hold most of the history.
+    It goes with a list of matches' ids. A planner might start from its index instead, which can
+    hold most of the history.
     """
-    return Q(Exact(F("bot") + 0, bot_id))
+    return Q(Case(When(condition, then=True), default=False)) if condition else condition
+
+
+def played_by(bot_id: int) -> Q:
+    """A filter for a bot's entrants, to go with a condition on their matches."""
+    return unindexed(Q(bot=bot_id))
 
 
 def with_entrant(entrants: Q) -> Q:
@@ -91,7 +97,7 @@ def lost(ours: Q, opponent_id: int | None = None) -> Q:
     above = Entrant.objects.filter(~Exists(as_good), match=OuterRef("pk"))
     if opponent_id:
         above = above.filter(played_by(opponent_id))
-    return Q(Exists(above), status=Match.Status.FINISHED)
+    return Q(Exists(above)) & unindexed(Q(status=Match.Status.FINISHED))
 
 
 def ended_between(since: datetime | None, until: datetime | None) -> Q:
