@@ -1,22 +1,22 @@
-"""Saves a small arena as this release stores it: `python -m tests.stored.make NAME`.
+"""Saves a small arena as this release stores it: `python -m tests.stored.make`.
 
-Run it when a release changes how anything is stored. What is already saved is never made again,
-since later releases have to open it as it is. The matches are really played, in the sandbox.
+Its folder is named after the version, and is replaced each time. So run it only before that version
+is released, since later ones have to open it as it is. The matches are really played, in the
+sandbox.
 """
 
 import json
 import os
-import sys
 import tarfile
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
 
 
-def main(name):
-    if (folder := Path(__file__).with_name(name)).exists():
-        sys.exit(f"{folder} exists, and must stay as it is. Choose a new name.")
+def main():
+    folder = Path(__file__).with_name(version("cardpit"))
     for variable in [one for one in os.environ if one.startswith(("CARDPIT_", "DATABASE_URL"))]:
         del os.environ[variable]
     with TemporaryDirectory() as data:
@@ -30,7 +30,7 @@ def main(name):
 
         call_command("migrate", verbosity=0)
         expected = create_history()
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         (folder / "expected.json").write_text(json.dumps(expected, indent=1) + "\n")
         with (folder / "arena.backup").open("wb") as file:
             back_up(file)
@@ -41,4 +41,4 @@ def main(name):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -4,13 +4,16 @@ If this fails, fix the release, with a migration or a reader of the old form. Ne
 folders beside this file. `make.py` adds one.
 """
 
+import csv
 import json
 import re
+import sqlite3
 import subprocess
 import tarfile
 import time
+from contextlib import closing
 from hashlib import sha256
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 
 import httpx
@@ -22,6 +25,7 @@ from tests.e2e.cluster.test_s3 import Seaweed, needs_seaweed
 from tests.waiting import eventually
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
@@ -41,6 +45,10 @@ def without_new_keys(now, then):
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return list(map(without_new_keys, now, then))
     return now
+
+
+def read_csv(text):
+    return list(csv.DictReader(StringIO(text)))
 
 
 def unpack(release, services):
@@ -90,6 +98,14 @@ def check_contents(release, services):
     site.post("/api/v1/auth/token/", json=expected["login"]).raise_for_status()
     for route, then in expected["api"].items():
         assert without_new_keys(arena.api(route).json(), then) == then, route
+    for user, answers in expected.get("personal", {}).items():
+        for route, then in answers.items():
+            assert without_new_keys(arena.api(route, user).json(), then) == then, (user, route)
+    if "gradebook" in expected:
+        contest, then = expected["gradebook"]
+        then, now = read_csv(then), read_csv(arena.api(f"contests/{contest}/csv/").text)
+        assert without_new_keys(now, then) == then != []
+    assert set(expected.get("totals", ())) <= set(site.get("/metrics").text.splitlines())
     for game, then in expected["ledgers"].items():
         assert without_new_keys(arena.ledger(game), then) == then
     for page in expected["pages"]:
@@ -130,6 +146,23 @@ def check_play_continues(release, services):
 
 def test_the_first_release_is_kept():
     assert RELEASES[0].name == "0.1.0"
+
+
+# Libraries' tables, and those whose rows mean nothing once the arena has stopped.
+MAY_BE_EMPTY = """
+    auth_ axes_ django_ accounts_user_ accounts_firststafflink operations_duty operations_worker
+    submissions_submission tournaments_webprocess
+"""
+
+
+def test_the_newest_arena_has_a_row_in_every_table(tmp_path):
+    with tarfile.open(RELEASES[-1] / "data.tar.xz") as tar:
+        tar.extract("cardpit.sqlite3", tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "cardpit.sqlite3")) as database:
+        names = [name for (name,) in database.execute(TABLES)]
+        empty = [one for one in names if not database.execute(f"SELECT 1 FROM {one}").fetchone()]
+    assert "contests_contest" in names
+    assert [name for name in empty if not name.startswith(tuple(MAY_BE_EMPTY.split()))] == []
 
 
 @each_release
