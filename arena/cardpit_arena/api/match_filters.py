@@ -20,6 +20,7 @@ from cardpit_arena.common.errors import field_error
 from cardpit_arena.matches import blocks, indexes, lists, queries
 from cardpit_arena.matches.lists import MatchList
 from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.planning import unindexed
 from cardpit_arena.tournaments.models import Fixture
 from cardpit_arena.tournaments.queries import visible_matches
 
@@ -80,7 +81,7 @@ class MatchFilter(filters.FilterSet):  # type: ignore[misc]
         self._check(asked)
         columns = Q(**{name: asked[name] for name in ("game", "kind", "status") if asked[name]})
         columns &= queries.ended_between(asked["since"], asked["until"])
-        matches = queryset.filter(queries.unindexed(columns))
+        matches = queryset.filter(unindexed(columns))
         if asked["tournament"]:
             matches = matches.filter(fixture__tournament=asked["tournament"])
         if asked["bot"]:

@@ -13,6 +13,7 @@ from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.contests.models import Contest, EntryChoice
 from cardpit_arena.contests.permissions import managed_contests, memberships
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches.planning import unindexed
 
 OUTSIDE_GAUNTLETS = Q(fixed_seed="")
 
@@ -29,7 +30,9 @@ def openable_by(viewer: Viewer | None) -> Q:
         return Q(pk__isnull=False)
     runs_it = Q(contest__in=managed_contests(viewer)) | Q(contest=None, requested_by=viewer.pk)
     graded = Entrant.objects.filter(match=OuterRef("pk"), position=0)
-    owns_entrant = Q(Exists(graded.filter(version__bot__owner=viewer.pk)), contest=None)
+    owns_entrant = Q(
+        Exists(graded.filter(unindexed(Q(version__bot__owner=viewer.pk)))), contest=None
+    )
     in_team = Q(team__in=memberships(viewer).values("team"))
     return OUTSIDE_GAUNTLETS | runs_it | Q(in_team | owns_entrant, sealed=False)
 
@@ -43,11 +46,13 @@ def play_readable_by(viewer: Viewer | None) -> Q:
         return openable_by(viewer)
     allowed = Q(contest=None) | Q(contest__in=Contest.objects.filter(private_records=False))
     if viewer is not None and viewer.is_authenticated:
-        played = EntryChoice.objects.filter(
+        # From the match to its entrants. In one subquery, PostgreSQL would list all the team's.
+        chosen = EntryChoice.objects.filter(
             entry__team__in=memberships(viewer).values("team"),
-            entry__contest=OuterRef("contest"),
-            version__entrants__match=OuterRef("pk"),
+            entry__contest=OuterRef(OuterRef("contest")),
+            version=OuterRef("version"),
         )
+        played = Entrant.objects.filter(Exists(chosen), match=OuterRef("pk"))
         allowed |= Q(contest__in=managed_contests(viewer)) | Q(Exists(played))
     return openable_by(viewer) & allowed
 

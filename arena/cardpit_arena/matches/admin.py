@@ -9,7 +9,7 @@ from cardpit_arena.common.read_only_admin import ReadOnly, TabularInline
 from cardpit_arena.matches import indexes
 from cardpit_arena.matches.lists import MatchList
 from cardpit_arena.matches.models import Entrant, Match
-from cardpit_arena.matches.queries import unindexed
+from cardpit_arena.matches.planning import unindexed
 
 
 class EntrantInline(ReadOnly, TabularInline):

@@ -30,28 +30,30 @@ class Index:
     condition: str = "1 = 1"
     match: str = "match_id"
 
-    def scopes(self, keys: Collection[int]) -> "Scopes":
-        """Its parts that begin with one of `keys`, found by one look-up for each."""
-        if not keys:
+    def scopes(self, bot_ids: Collection[int]) -> "Scopes":
+        """Its parts for these bots, if its columns are a bot and a scope."""
+        if not bot_ids:
             return Scopes(self, [])
-        owner, scope = self.columns
-        least = f"SELECT {scope} FROM {self.table} WHERE {self.condition} AND {owner} = column1"
-        order = f"ORDER BY {scope} LIMIT 1"
-        rows = _select(
+        return Scopes(self, self.skip_through("bot_id = column1", bot_ids))
+
+    def skip_through(self, where: str, keys: Collection[int]) -> list[tuple[Any, ...]]:
+        """Each key with each of its scopes, by one look-up for each. It is `column1` in `where`."""
+        least = f"SELECT scope FROM {self.table} WHERE {self.condition} AND {where}"
+        first, seeds = "ORDER BY scope LIMIT 1", _values([(key,) for key in keys])
+        return _select(
             f"WITH RECURSIVE found(column1, column2) AS ("
-            f"SELECT column1, ({least} {order}) FROM ({_values([(key,) for key in keys])}) AS k "
-            f"UNION ALL SELECT column1, ({least} AND {scope} > column2 {order}) "
+            f"SELECT column1, ({least} {first}) FROM ({seeds}) AS k "
+            f"UNION ALL SELECT column1, ({least} AND scope > column2 {first}) "
             f"FROM found WHERE column2 IS NOT NULL"
             f") SELECT column1, column2 FROM found WHERE column2 IS NOT NULL",
             list(keys),
         )
-        return Scopes(self, rows)
 
 
 BY_BOT = Index("matches_entrant", ("bot_id", "scope"))
 FAULTS = Index("matches_entrant", ("bot_id", "scope"), "NOT (fault_kind = '')")
 LOGS = Index("matches_log", ("bot_id", "scope"))
-BY_SCOPE = Index("matches_entrant", ("position", "scope"), "position = 0")
+BY_SCOPE = Index("matches_entrant", ("scope",), "position = 0")
 BY_STATUS = Index("matches_match", ("status",), match="id")
 
 
@@ -91,13 +93,13 @@ class Parts:
 
 
 class Scopes(Parts):
-    """Parts of an index whose second column is a scope."""
+    """Parts of an index whose last column is a scope."""
 
     def all(self) -> set[Scope]:
-        return {Scope.from_key(key) for _, key in self.keys}
+        return {Scope.from_key(key) for *_, key in self.keys}
 
     def where(self, wanted: Callable[[Scope], object]) -> Self:
-        return self.of_bots(lambda _, scope: wanted(scope))
+        return replace(self, keys=[key for key in self.keys if wanted(Scope.from_key(key[-1]))])
 
     def of_bots(self, wanted: Callable[[int, Scope], object]) -> Self:
         kept = [(bot, key) for bot, key in self.keys if wanted(bot, Scope.from_key(key))]
@@ -131,7 +133,7 @@ def of_bots(bot_ids: Collection[int]) -> Scopes:
 
 
 def of_everyone() -> Scopes:
-    return BY_SCOPE.scopes([0])
+    return Scopes(BY_SCOPE, [(scope,) for _, scope in BY_SCOPE.skip_through("1 = 1", [0])])
 
 
 def with_status(status: str) -> Parts:

@@ -14,6 +14,7 @@ from cardpit_arena.matches import blocks, indexes, queries
 from cardpit_arena.matches.blocks import Span
 from cardpit_arena.matches.indexes import Scopes, Source
 from cardpit_arena.matches.models import Entrant, Match
+from cardpit_arena.matches.planning import unindexed
 
 Row = TypeVar("Row", Match, Entrant)
 
@@ -34,7 +35,7 @@ class MatchList(Generic[Row]):
     spans: Sequence[Span] = blocks.ALL
 
     def with_status(self, status: str) -> Self:
-        narrowed = replace(self, rows=self.rows.filter(queries.unindexed(Q(status=status))))
+        narrowed = replace(self, rows=self.rows.filter(unindexed(Q(status=status))))
         if status == Match.Status.FINISHED:  # as nearly all are
             return narrowed
         return replace(narrowed, sources=[*self.sources, indexes.with_status(status)])

@@ -311,7 +311,7 @@ class Entrant(Listed):
             ),
             # Here it is written once for a match. On `Match` it would be at each change of state.
             models.Index(
-                fields=["position", "scope", "match"],
+                fields=["scope", "match"],
                 condition=Q(position=0),
                 name="matches_by_scope",
             ),

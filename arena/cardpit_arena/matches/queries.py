@@ -4,14 +4,12 @@ from datetime import datetime
 
 from django.db.models import (
     BooleanField,
-    Case,
     Exists,
     ExpressionWrapper,
     OuterRef,
     Prefetch,
     Q,
     QuerySet,
-    When,
 )
 
 from cardpit_arena.accounts.models import Viewer
@@ -20,6 +18,7 @@ from cardpit_arena.contests.models import EntryChoice
 from cardpit_arena.contests.permissions import visible_contests
 from cardpit_arena.matches import access
 from cardpit_arena.matches.models import SUMMARY_ANNOTATIONS, Entrant, Match
+from cardpit_arena.matches.planning import unindexed
 
 
 def matches(viewer: Viewer | None = None) -> QuerySet[Match]:
@@ -63,15 +62,6 @@ def own_entrants(viewer: Viewer) -> Q:
     chosen = EntryChoice.objects.filter(entry__in=own_entries(viewer))
     of_team = chosen.filter(version=OuterRef("version"), entry__contest=OuterRef("match__contest"))
     return Q(version__bot__owner=viewer.pk) | Q(Exists(of_team))
-
-
-def unindexed(condition: Q) -> Q:
-    """The same filter, in a form for which no planner will use an index.
-
-    It goes with a list of matches' ids. A planner might start from its index instead, which can
-    hold most of the history.
-    """
-    return Q(Case(When(condition, then=True), default=False)) if condition else condition
 
 
 def played_by(bot_id: int) -> Q:

@@ -96,12 +96,12 @@ def recent_results(bot: Bot, ladder: Ladder) -> RecentResults | None:
         lambda one: one.rated and Ladder(one.game, one.contest_id, one.setup_number) == ladder
     )
     rated = Match.objects.filter(sequence__isnull=False).exclude(status=Match.Status.VOID)
-    ids = rated.order_by("-id").values_list("pk", flat=True)
-    latest = MatchList(ids, [scopes]).newest(MAX_MATCHES)
-    rows = Entrant.objects.filter(match__in=latest).order_by("match__sequence", "-place")
-    columns = "match", "version__bot", "version__number", "place", "elo_before", "elo_after"
+    latest = MatchList(rated.order_by("-id").values_list("sequence", "pk"), [scopes])
+    ids = [pk for _, pk in sorted(latest.newest(MAX_MATCHES))]
+    rows = Entrant.objects.filter(match__in=ids).order_by("-place")
+    columns = "match", "bot", "version__number", "place", "elo_before", "elo_after"
     # Of a house bot's several copies in a match, the best placed stands for it.
-    matches: dict[int, dict[int, RatedEntrant]] = defaultdict(dict)
+    matches: dict[int, dict[int, RatedEntrant]] = {pk: {} for pk in ids}
     for entrant in map(RatedEntrant._make, rows.values_list(*columns)):
         matches[entrant.match][entrant.bot] = entrant
     if not matches:

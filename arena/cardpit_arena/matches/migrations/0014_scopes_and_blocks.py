@@ -91,7 +91,7 @@ class Migration(migrations.Migration):
             "entrant",
             models.Index(
                 condition=models.Q(position=0),
-                fields=["position", "scope", "match"],
+                fields=["scope", "match"],
                 name="matches_by_scope",
             ),
         ),
