@@ -25,7 +25,7 @@ SDK_DEPENDENCIES = frozenset(
     {
         "charset-normalizer",
         "grpcio",
-        "h2",
+        "hpack",
         "httpx",
         "numpy",
         "orjson",

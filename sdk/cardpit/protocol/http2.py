@@ -9,16 +9,18 @@ import socket
 import struct
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 
 DATA, HEADERS, RST_STREAM, SETTINGS, PING, WINDOW_UPDATE = 0, 1, 3, 4, 6, 8  # frame types
 END_STREAM = ACK = 1
 END_HEADERS = 4
 CONNECTION, CALL = 0, 1  # stream ids
-INITIAL_WINDOW_SIZE = 4  # a setting's id
+INITIAL_WINDOW_SIZE, FRAME_SIZE = 4, 5  # settings' ids
 DEFAULT_WINDOW, MAX_WINDOW, MAX_FRAME_SIZE = 2**16 - 1, 2**31 - 1, 2**14
+LARGEST_FRAME_SIZE = 2**24 - 1  # to which a setting can raise `MAX_FRAME_SIZE`
 PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 PREFIX_SIZE = 5  # bytes before each message: a zero, and its length
+FRAME_HEAD = struct.Struct(">IBI")  # the length and the type together, the flags, and the stream
+READ_BYTES = 2**16
 CLOSING_ON_MACOS = (errno.ENOTCONN, errno.EPROTOTYPE)  # from a write while the other end closes
 
 
@@ -30,7 +32,8 @@ class Stream:
     """One bidirectional gRPC call. It sends and receives whole messages."""
 
     def __init__(self) -> None:
-        self._received = bytearray()
+        self._unread = bytearray()  # frames
+        self._received = bytearray()  # the data that they held
         self._unacknowledged = 0
         # Flow control: how many more bytes the referee accepts, on the connection and in the call.
         self._send_windows = {CONNECTION: DEFAULT_WINDOW, CALL: DEFAULT_WINDOW}
@@ -51,24 +54,22 @@ class Stream:
             f"\0{len(name):c}{name}{len(text):c}{text}" for name, text in fields.items()
         )
         self._socket = _connect(target)
-        self._reader = self._socket.makefile("rb", buffering=2**16)
         self._socket.sendall(PREFACE)
-        self._write_frame(
-            SETTINGS, 0, CONNECTION, struct.pack(">HI", INITIAL_WINDOW_SIZE, MAX_WINDOW)
-        )
+        settings = INITIAL_WINDOW_SIZE, MAX_WINDOW, FRAME_SIZE, LARGEST_FRAME_SIZE
+        self._write_frame(SETTINGS, 0, CONNECTION, struct.pack(">HIHI", *settings))
         self._write_frame(WINDOW_UPDATE, 0, CONNECTION, (MAX_WINDOW - DEFAULT_WINDOW).to_bytes(4))
         self._write_frame(HEADERS, END_HEADERS, CALL, literals.encode())
 
     def send(self, message: bytes) -> None:
-        rest = len(message).to_bytes(PREFIX_SIZE) + message
+        rest, windows = len(message).to_bytes(PREFIX_SIZE) + message, self._send_windows
         while rest:
-            if (size := min(len(rest), MAX_FRAME_SIZE, *self._send_windows.values())) <= 0:
+            if (size := min(len(rest), MAX_FRAME_SIZE, windows[CONNECTION], windows[CALL])) <= 0:
                 self._read_frame()
                 continue
+            windows[CONNECTION] -= size
+            windows[CALL] -= size
             self._write_frame(DATA, 0, CALL, rest[:size])
             rest = rest[size:]
-            for stream in self._send_windows:
-                self._send_windows[stream] -= size
 
     def receive(self) -> bytes:
         received = self._received
@@ -80,9 +81,15 @@ class Stream:
 
     def _read_frame(self) -> None:
         """Reads and handles one frame. The referee pads none, and its headers are ignored."""
-        head = self._read_exactly(9)
-        kind, flags, stream = head[3], head[4], int.from_bytes(head[5:])
-        body = self._read_exactly(int.from_bytes(head[:3]))
+        unread = self._unread
+        while len(unread) < FRAME_HEAD.size:
+            self._read_more()
+        first, flags, stream = FRAME_HEAD.unpack_from(unread)
+        kind, end = first & 255, FRAME_HEAD.size + (first >> 8)
+        while len(unread) < end:
+            self._read_more()
+        body = unread[FRAME_HEAD.size : end]
+        del unread[:end]
         if kind == DATA:
             self._on_data(body)
         elif kind == WINDOW_UPDATE:
@@ -90,17 +97,20 @@ class Stream:
         elif kind in (SETTINGS, PING) and not flags & ACK:
             if kind == SETTINGS:
                 self._on_settings(dict(struct.iter_unpack(">HI", body)))
-            self._write_frame(kind, ACK, CONNECTION, body if kind == PING else b"")
+            self._write_frame(kind, ACK, CONNECTION, bytes(body) if kind == PING else b"")
         elif kind == RST_STREAM or (kind == HEADERS and flags & END_STREAM):
             raise StreamClosed
 
-    def _read_exactly(self, size: int) -> bytes:
-        with suppress(ConnectionError):
-            if len(data := self._reader.read(size)) == size:
-                return data
-        raise StreamClosed
+    def _read_more(self) -> None:
+        try:
+            data = self._socket.recv(READ_BYTES)
+        except ConnectionError:
+            data = b""
+        if not data:
+            raise StreamClosed
+        self._unread += data
 
-    def _on_data(self, data: bytes) -> None:
+    def _on_data(self, data: bytearray) -> None:
         self._received += data
         self._unacknowledged += len(data)
         if self._unacknowledged > MAX_WINDOW // 2:
@@ -114,9 +124,8 @@ class Stream:
         self._initial_window = window
 
     def _write_frame(self, kind: int, flags: int, stream: int, body: bytes) -> None:
-        head = len(body).to_bytes(3) + struct.pack(">BBI", kind, flags, stream)
         try:
-            self._socket.sendall(head + body)
+            self._socket.sendall(FRAME_HEAD.pack(len(body) << 8 | kind, flags, stream) + body)
         except OSError as error:
             if isinstance(error, ConnectionError) or error.errno in CLOSING_ON_MACOS:
                 raise StreamClosed from None

@@ -23,10 +23,10 @@ MAX_CONNECTIONS = 16  # before the bot's call has begun. Another one replaces th
 
 
 class _Client:
-    """One accepted socket, and the bytes that it has had no room for yet."""
+    """One accepted socket, and the events that the selector watches it for."""
 
     def __init__(self, line: socket.socket, grpc: GrpcConnection) -> None:
-        self.socket, self.grpc, self.unwritten = line, grpc, bytearray()
+        self.socket, self.grpc = line, grpc
         self.events = selectors.EVENT_READ
 
 
@@ -51,25 +51,30 @@ class BotChannel:
 
         Raises StreamClosed once the stream has ended or broken, and every message has been read.
         """
-        deadline = monotonic() + timeout
+        if (bot := self._bot) and not bot.grpc.ended:
+            self._read(bot)  # which mostly saves waiting, since it has run while the referee did
+        deadline = None
         while True:
             if bot := self._bot:
                 # A bot has to read each reply first, or else the replies could pile up here.
-                due = bot.grpc.ended or not (bot.unwritten or bot.grpc.has_unsent)
-                if due and (message := bot.grpc.next_message()) is not None:
+                grpc = bot.grpc
+                due = grpc.ended or not (grpc.output or grpc.held)
+                if due and (message := grpc.next_message()) is not None:
                     return message
-                if bot.grpc.ended:
+                if grpc.ended:
                     self.end_stream()
                     raise StreamClosed
-            if timeout <= 0:
+            now = monotonic()
+            deadline = deadline or now + timeout
+            if now >= deadline:
                 return None
-            self.serve(timeout)
-            timeout = deadline - monotonic()
+            self.serve(deadline - now)
 
     def send(self, *messages: bytes) -> None:
         """Replies to the bot without waiting. `serve` and `receive` send what does not fit yet."""
         if self._bot:
-            self._bot.grpc.reply(*messages)
+            for message in messages:
+                self._bot.grpc.reply(message)
             self._write(self._bot)
 
     def serve(self, timeout: float = 0) -> None:
@@ -80,9 +85,9 @@ class BotChannel:
             if key.data is None:
                 self._accept()
             elif key.data in self._clients:
-                if events & selectors.EVENT_READ:
-                    self._read(key.data)
-                self._write(key.data)
+                if events & selectors.EVENT_WRITE:
+                    self._write(key.data)
+                self._read(key.data)
 
     def end_stream(self) -> None:
         if self._bot:
@@ -136,13 +141,13 @@ class BotChannel:
             client.grpc.finish()
         if client.grpc.call and not self._bot:
             self._keep_only(client)
+        if client.grpc.output:
+            self._write(client)
         if client.grpc.ended:
             self._drop(client)
 
     def _write(self, client: _Client) -> None:
-        unwritten = client.unwritten
-        unwritten += client.grpc.bytes_to_send()
-        if unwritten:
+        if unwritten := client.grpc.output:
             try:
                 del unwritten[: client.socket.send(unwritten)]
             except BlockingIOError:
