@@ -7,7 +7,8 @@ are the same integer. A card's text is called its face.
 (True, True, 's', 'Td')
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 Card = int
 
@@ -29,6 +30,7 @@ SUIT = (*SUITS * 13, "")
 RED = tuple(suit in (DIAMONDS, HEARTS) for suit in SUIT)
 
 CARD = {face: number for number, face in enumerate(TEXT)}
+_ENCODED = tuple(face.encode() for face in TEXT)
 _SPELLINGS = CARD | {face.lower(): number for face, number in CARD.items()}
 
 
@@ -51,6 +53,13 @@ def rank(letter: str) -> int:
         return RANK_OF_TEXT[letter.replace("10", "T").upper()]
     except KeyError:
         raise ValueError(f"{letter!r} is not a rank; ranks are 2 to 9, T, J, Q, K and A") from None
+
+
+def encoded(hand: Sequence[Card]) -> bytes:
+    """A faster `text(hand).encode()`."""
+    if len(hand) > 1:
+        return b" ".join(itemgetter(*hand)(_ENCODED))
+    return _ENCODED[hand[0]] if hand else b""
 
 
 def text(hand: Iterable[Card]) -> str:

@@ -17,6 +17,8 @@ LogEntry = tuple[
     str, int, int, int | None, str, tuple[Card, ...], str, str, int | None, str | Report
 ]
 
+ENTRY_CACHE_SIZE = 8192  # for encoded entries. A long match of hold'em has about so many.
+
 
 @dataclass(slots=True)
 class Event:

@@ -389,7 +389,7 @@ def new_game(
     dealer.
     """
     table = new_table(game, seats, seed, options, cards=cards, dealer=dealer)
-    table.recorded = False
+    table.keep_facts = None
     return Game(table)
 
 

@@ -1,9 +1,9 @@
 """How a deal ended, as data: a sentence, the lines of its score, and the totals after it."""
 
-import marshal
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from cardpit_engine.cards import TEXT, Card
@@ -62,21 +62,26 @@ class Outcome:
 Explanation = tuple[str, Iterable[ScoreLine]]
 
 
-class Report:
-    """What a table's log keeps of a deal's end. Its `Outcome` is built when it is first read."""
+class RepeatedLines(tuple[ScoreLine, ...]):
+    """Lines that a game has cached, as many deals end with them. Their encodings are cached too."""
 
-    __slots__ = ("_explain", "_facts", "_outcome", "_totals")
+    __slots__ = ()
+    __hash__ = object.__hash__  # far quicker than hashing each line
+
+
+class Report:
+    """What a table's log keeps of a deal's end. It is put into words when it is first read."""
+
+    __slots__ = ("_explain", "_explanation", "_facts", "totals")
 
     def __init__(
         self,
         explain: Callable[[], Explanation],
         totals: Sequence[int],
-        facts: tuple[Any, ...] | None = None,
+        facts: Callable[[], Sequence[Any]] | None = None,
     ) -> None:
-        self._explain, self._totals = explain, tuple(totals)
-        # The quickest deep copy, and the smallest.
-        self._facts = None if facts is None else marshal.dumps(facts)
-        self._outcome: Outcome | None = None
+        self._explain, self.totals, self._facts = explain, tuple(totals), facts
+        self._explanation: tuple[str, tuple[ScoreLine, ...]] | None = None
 
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
@@ -84,23 +89,29 @@ class Report:
         return cls(lambda: (outcome.text, outcome.lines), outcome.totals)
 
     @property
-    def outcome(self) -> Outcome:
-        if self._outcome is None:
+    def explanation(self) -> tuple[str, tuple[ScoreLine, ...]]:
+        """The outcome's text and lines."""
+        if self._explanation is None:
             text, lines = self._explain()
-            self._outcome = Outcome(text, tuple(lines), self._totals)
-        return self._outcome
+            self._explanation = text, lines if type(lines) is RepeatedLines else tuple(lines)
+        return self._explanation
+
+    @property
+    def outcome(self) -> Outcome:
+        text, lines = self.explanation
+        return Outcome(text, tuple(lines), self.totals)
 
     @property
     def facts(self) -> list[Any]:
         """The value of each declared fact at that moment, with tuples turned into lists."""
         assert self._facts is not None, "only a recorded table keeps them"
-        return [[*value] if type(value) is tuple else value for value in marshal.loads(self._facts)]
+        return [[*value] if type(value) is tuple else value for value in self._facts()]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Report) and self.outcome == other.outcome
 
     def __hash__(self) -> int:
-        return hash(self._totals)
+        return hash(self.totals)
 
 
 def line(
@@ -108,9 +119,17 @@ def line(
 ) -> ScoreLine:
     """Makes a `ScoreLine` from a seat or a side, and from cards as the rules hold them."""
     side = (seats,) if isinstance(seats, int) else tuple(sorted(seats))
-    return ScoreLine(side, label, points, tuple([TEXT[card] for card in cards]))
+    if faces := cards != () and tuple([TEXT[card] for card in cards]):
+        return ScoreLine(side, label, points, faces)
+    return _line_without_cards(label, points, *side)
 
 
+@lru_cache(4096, typed=True)
+def _line_without_cards(label: str, points: int | None, *side: int) -> ScoreLine:
+    return ScoreLine(side, label, points)
+
+
+@lru_cache(1024, typed=True)
 def who(*seats: int) -> str:
     """Stands for these seats in an outcome's text, or in a line's label.
 

@@ -5,11 +5,12 @@ card in a zone, and every fact is public. That is why cloning, views, events and
 written once for all games.
 """
 
+import marshal
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from cardpit_engine import chance
 from cardpit_engine.cards import PACK, TEXT, Card
@@ -76,7 +77,8 @@ class Rules(Table):
     read_facts: ClassVar["attrgetter[tuple[Any, ...]]"]  # every fact's value, in declared order
 
     picked: tuple[Card, ...]  # the asked seat's unfinished pick, which only it sees
-    recorded: bool  # whether outcomes keep the facts of their moment, which only records need
+    # Keeps the facts of an outcome's moment, which only records need, and returns their reader.
+    keep_facts: Callable[["Rules"], Callable[[], Sequence[Any]]] | None
 
     stock = zone("The undealt cards.")
     asked: tuple[int, ...] = fact((), "The seats asked in this step.", values=each_seat)
@@ -128,8 +130,9 @@ class Rules(Table):
 
         By default it is the fact `totals`, or else the scores, negated if `low_wins`.
         """
-        if totals := getattr(self, "totals", None):
-            return cast(list[int], totals)
+        totals: list[int] | None = getattr(self, "totals", None)
+        if totals:
+            return totals
         return [-score for score in self.scores()] if self.low_wins else self.scores()
 
     def outcome_number(self) -> int:
@@ -188,7 +191,7 @@ class Rules(Table):
 
         `explain` is called only if somebody reads the event, so it must not read the table.
         """
-        facts = self.read_facts(self) if self.recorded else None
+        facts = self.keep_facts and self.keep_facts(self)
         report = Report(explain, self.running_totals(), facts)
         self.log.append(
             ("outcome", EVERYBODY, EVERYBODY, None, "", (), "", "", self.outcome_number(), report)
@@ -199,9 +202,10 @@ class Rules(Table):
 
         The order depends only on the seed and the deal's number, and never on earlier play.
         """
+        audiences = self._audiences
         for place in self.zones:
             place.clear()
-            place.audience, place.down = self._audiences[place.name], 0
+            place.audience, place.down = audiences[place.name], 0
         self.deal_count += 1
         self.draws = 0
         self.stock.extend(chance.shuffled(self.seed, f"deal/{self.deal_count}", self.pack()))
@@ -253,7 +257,7 @@ class Rules(Table):
         """Sets up a table with empty zones. `stacked` are the top cards of the first shuffle."""
         self.seats, self.seed, self.options = seats, seed, options
         self.stacked = tuple(stacked)
-        self.picked, self.recorded = (), True
+        self.picked, self.keep_facts = (), copy_facts
         self.log, self.zones, self.draws, self.capped = [], [], 0, False
         for name, value in options.items():
             setattr(self, name, value)
@@ -282,9 +286,13 @@ class Rules(Table):
         """Returns every zone's cards as text, with `??` for those that the viewer cannot see."""
         seen = {place.name: place.faces(viewer) if place else [] for place in self.zones}
         if PICK.name in self.notation.verbs:
-            picking = self.picked and viewer & 1 << self.asked[0]
-            seen["picked"] = [TEXT[card] for card in self.picked] if picking else []
+            seen["picked"] = self.picked_faces(viewer)
         return seen
+
+    def picked_faces(self, viewer: int) -> list[str]:
+        """Returns the unfinished pick as text, if it is the viewer's own."""
+        picking = self.picked and viewer & 1 << self.asked[0]
+        return [TEXT[card] for card in self.picked] if picking else []
 
     def clone(self) -> Self:
         """Returns an independent table with the same seed and an empty log."""
@@ -292,7 +300,7 @@ class Rules(Table):
         other.seats, other.seed, other.options = self.seats, self.seed, self.options
         other.draws, other.stacked, other.picked = self.draws, self.stacked, self.picked
         other.capped, other._audiences, other._groups = self.capped, self._audiences, self._groups
-        other.log, other.zones, other.recorded = [], copy_zones(self.zones), False
+        other.log, other.zones, other.keep_facts = [], copy_zones(self.zones), None
         for name in self.options:
             setattr(other, name, getattr(self, name))
         for name in self.declared.facts:
@@ -311,6 +319,11 @@ class Rules(Table):
             self.stock.remove(card)
         self.stock += reversed(self.stacked)
         self.stacked = ()
+
+
+def copy_facts(table: Rules) -> Callable[[], Sequence[Any]]:
+    """Copies every fact's value as it is now, and returns a function that reads the copy."""
+    return partial(marshal.loads, marshal.dumps(table.read_facts(table)))  # the quickest deep copy
 
 
 def _explanation(text: str, lines: Iterable[ScoreLine]) -> Explanation:

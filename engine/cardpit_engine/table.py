@@ -19,7 +19,7 @@ _ONE_CARD = [(card,) for card in range(JOKER + 1)]  # made once, since a log kee
 # What a table holds besides its options, zones and facts.
 CORE_STATE = frozenset(
     {"seats", "seed", "options", "log", "zones", "draws", "stacked", "picked", "capped"}
-    | {"recorded", "_audiences", "_groups"}
+    | {"keep_facts", "_audiences", "_groups"}
 )
 
 
@@ -80,8 +80,8 @@ class Table:
         stock, step = self.stock, len(targets)
         cards = tuple(stock[: None if each is None else -each * step - 1 : -1])
         del stock[len(stock) - len(cards) :]
-        for position, target in enumerate(targets[: len(cards)]):
-            self._put(cards[position::step], stock, target, NOBODY)
+        for position in range(step if step < len(cards) else len(cards)):
+            self._put(cards[position::step], stock, targets[position], NOBODY)
 
     def shift(
         self, source: Zone, target: Zone, count: int | None = None, *, under: bool = False

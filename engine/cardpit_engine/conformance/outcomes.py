@@ -12,6 +12,7 @@ from cardpit_engine.errors import IllegalMove
 from cardpit_engine.events import Event, redact
 from cardpit_engine.game import Game
 from cardpit_engine.outcomes import Outcome, Report, with_names
+from cardpit_engine.rules import copy_facts
 from cardpit_engine.zones import EVERYBODY, viewer
 
 LONGEST_TEXT, LONGEST_LABEL = 140, 60
@@ -107,7 +108,7 @@ def checking_secrets(choose: Choose, rng: Random, deals: int = 4) -> Choose:
 def ending_of(clone: Game, seat: int, move: str) -> Ending | None:
     """Makes the move. If a deal ends, returns a spectator's events before that, and the report."""
     table = clone._table
-    table.recorded = True
+    table.keep_facts = copy_facts
     clone.play(seat, move)
     for at, (*_, report) in enumerate(table.log):
         if isinstance(report, Report):

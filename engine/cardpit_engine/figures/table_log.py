@@ -63,7 +63,7 @@ class TableLog:
     @cached_property
     def gains(self) -> list[Sequence[int]]:
         """What each deal added to each seat's running total. With `low_wins`, less is better."""
-        totals = [(0,) * self._seats, *(report.outcome.totals for report in self._reports)]
+        totals = [(0,) * self._seats, *(report.totals for report in self._reports)]
         return [list(map(sub, after, before)) for before, after in pairwise(totals)]
 
     @property

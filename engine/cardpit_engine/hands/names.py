@@ -7,8 +7,9 @@
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import combinations
+from functools import cache, lru_cache
+from itertools import chain, combinations
+from operator import eq, itemgetter
 from typing import NamedTuple
 
 from cardpit_engine.cards import ACE, KING, RANK, RANK_ACE_LOW, RANK_TEXT, TEN, Card
@@ -23,6 +24,7 @@ _WORDS = (
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
 _INDEXES = RANK_TEXT | {1: "A", TEN: "10"}
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
+_BY_RANKS_ALONE = frozenset(Category) - {*_STRAIGHTS, Category.FLUSH, Category.ROYAL_FLUSH}
 
 
 class NamedHand(NamedTuple):
@@ -74,8 +76,32 @@ def _name(category: Category, first: int, second: int) -> tuple[str, int]:
 def high_hand(cards: Sequence[Card]) -> NamedHand:
     """The best five of five or more cards."""
     best = high.strength(cards)
+    category = high.category(best)
+    if category in _BY_RANKS_ALONE:
+        downwards = sorted(cards, reverse=True)
+        ranks = [RANK[card] for card in downwards]
+        if best_five := _best_five(tuple(map(eq, ranks, ranks[1:]))):
+            five = best_five(ranks)
+            name, ranks_named = _name(category, five[0], five[five.count(five[0])])
+            return NamedHand(name, best_five(downwards), five[ranks_named:])
     five = next(five for five in combinations(cards, 5) if high.strength(five) == best)
-    return _with_aces_high(high.category(best), five)
+    return _with_aces_high(category, five)
+
+
+@lru_cache
+def _best_five(ties: tuple[bool, ...]) -> "itemgetter[tuple[int, ...]] | None":
+    """Takes the groups and then the kickers from cards that are sorted downwards.
+
+    `ties` says whether each card has the rank of the next. None if the groups have over five cards.
+    """
+    groups = [[0]]
+    for position, tied in enumerate(ties, 1):
+        if not tied:
+            groups.append([])
+        groups[-1].append(position)
+    if sum(len(group) for group in groups if len(group) > 1) > 5:
+        return None
+    return itemgetter(*[*chain(*sorted(groups, key=len, reverse=True))][:5])
 
 
 def three_card_hand(cards: Sequence[Card]) -> NamedHand:
@@ -118,6 +144,7 @@ def in_order(cards: Iterable[Card], ranks: Sequence[int]) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=lambda card: (places.get(RANK[card], len(ranks)), -card)))
 
 
+@lru_cache(1024)
 def as_label(name: str) -> str:
     """A hand's name as it stands alone.
 

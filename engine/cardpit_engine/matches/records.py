@@ -8,7 +8,6 @@ docs/records.md lists the fields.
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from itertools import islice
 from typing import Any, BinaryIO
 
 import orjson
@@ -26,7 +25,16 @@ from cardpit_engine.rules import Rules
 
 FORMAT = 2
 MAX_LINE_BYTES = 64 * 2**20
-EVENTS_AT_A_TIME = 512  # as dicts, they take several times the room of their JSON
+# On a table's events, this is a tenth larger than level 9, in half the time.
+COMPRESSION = zstandard.ZstdCompressionParameters(
+    strategy=zstandard.STRATEGY_GREEDY,
+    min_match=7,
+    search_log=6,
+    hash_log=15,
+    chain_log=15,
+    window_log=21,
+    write_checksum=True,
+)
 
 RecordLine = dict[str, Any]
 
@@ -49,19 +57,14 @@ class RecordWriter:
     ) -> None:
         """`display` is for a game that a reader may not have. See `scenes.display`."""
         self._file, self._size = file, 0
-        self._compressor = zstandard.ZstdCompressor(level=9, write_checksum=True)
+        self._compressor = zstandard.ZstdCompressor(compression_params=COMPRESSION)
         self._frames: list[tuple[int, int, int]] = []
         self._write(header(setup, entrants) | ({"display": display} if display else {}))
 
     def table(self, index: int, run: int, seating: Seating, game: RecordedGame) -> None:
         """Writes one table's line. `run` counts the restarts of play after faults."""
         fields = {"kind": "table", "index": index, "run": run, **asdict(seating), **game.outcome()}
-        line = bytearray(orjson.dumps(fields)[:-1] + b',"events":[')
-        events, comma = game.record_events(), b""
-        while some := list(islice(events, EVENTS_AT_A_TIME)):
-            line += comma + orjson.dumps(some)[1:-1]
-            comma = b","
-        line += b"]}\n"
+        line = b'%b,"events":[%b]}\n' % (orjson.dumps(fields)[:-1], game.events_json())
         start = self._size
         self._size += self._file.write(self._compressor.compress(line))
         self._frames.append((index, start, self._size - start))

@@ -10,23 +10,31 @@ from time import perf_counter, process_time
 from typing import NamedTuple
 
 from cardpit.protocol import constants, decoding
+from cardpit.protocol import shallow_pb2 as shallow
+from cardpit.protocol.fields import doubles, headers
 from cardpit.protocol.http2 import Stream, StreamClosed
 from cardpit.protocol.loading import format_error, load_bot
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Bot, new_bot
-from cardpit_engine.options import Value
+from cardpit_engine.caching import Cache
 
 MAX_TEXT_LENGTH = 8000
 # Windows' CPU clock advances in steps of 15.6 ms, and would charge a whole batch to one table.
 decision_timer = perf_counter if sys.platform == "win32" else process_time
+
+# Answers are joined from their fields, which takes half the time of building them as messages.
+_ANSWERS = headers(pb.BotMessage.ANSWERS_FIELD_NUMBER)
+_ANSWER = headers(pb.Answers.ANSWERS_FIELD_NUMBER)
+_cpu_seconds = doubles(pb.Answer.CPU_SECONDS_FIELD_NUMBER)
+_tables = Cache[int, bytes](lambda table: pb.Answer(table=table).SerializeToString())
+_moves = Cache[str, bytes](lambda move: pb.Answer(move=_to_text(move)).SerializeToString())
 
 
 class TableState(NamedTuple):
     """What the process keeps for one table in play."""
 
     bot: Bot
-    seat: int
-    options: dict[str, Value]
+    place: decoding.Place
     buffer: decoding.TurnBuffer
 
 
@@ -37,27 +45,30 @@ class BatchHandler:
         self.tables: dict[int, TableState] = {}
         self.current_table = 0  # the one to report if the bot raises
 
-    def answer(self, bot_class: type[Bot], welcome: pb.Welcome, batch: pb.Batch) -> pb.BotMessage:
-        reply = pb.BotMessage(answers=pb.Answers())
+    def answer(self, bot_class: type[Bot], welcome: pb.Welcome, batch: shallow.Batch) -> bytes:
+        """Returns the `BotMessage` with the batch's answers."""
         for start in batch.starts:
             self.current_table = start.table
-            options = json.loads(welcome.options_json)
+            place = welcome.game, welcome.seats, json.loads(welcome.options_json), start.seat
             bot, buffer = new_bot(bot_class, start.rng_seed), decoding.TurnBuffer(start.rng_seed)
-            self.tables[start.table] = TableState(bot, start.seat, options, buffer)
-        add, started = reply.answers.answers.add, decision_timer()
+            self.tables[start.table] = TableState(bot, place, buffer)
+        answers, started = [], decision_timer()
         for turn in batch.turns:
             self.current_table = table = turn.table
-            bot, seat, options, buffer = self.tables[table]
-            move = bot.act(decoding.ReceivedTurn(turn, welcome, options, seat, buffer.add(turn)))
+            bot, place, buffer = self.tables[table]
+            move = bot.act(decoding.ReceivedTurn(turn, place, buffer.add(turn)))
             ended = decision_timer()
-            add(table=table, move=_to_text(move), cpu_seconds=ended - started)
+            chosen = _tables[table] + _moves[move if type(move) is str else _to_text(move)]
+            answer = chosen + _cpu_seconds(ended - started)
+            answers.append(_ANSWER[len(answer)] + answer)
             started = ended
         for end in batch.ends:
             self.current_table = end.table
             bot = self.tables.pop(end.table).bot
             if getattr(bot.end, "__func__", None) is not Bot.end:  # only if it is overridden
                 bot.end(decoding.read_end(end))
-        return reply
+        content = b"".join(answers)
+        return _ANSWERS[len(content)] + content
 
 
 def main(entry: str, name: str | None = None) -> None:
@@ -74,8 +85,8 @@ def main(entry: str, name: str | None = None) -> None:
         stream.send(pb.BotMessage(hello=pb.Hello(versions=[constants.VERSION])).SerializeToString())
         welcome = pb.RefereeMessage.FromString(stream.receive()).welcome
         while True:
-            batch = pb.RefereeMessage.FromString(stream.receive()).batch
-            stream.send(handler.answer(bot_class, welcome, batch).SerializeToString())
+            batch = shallow.RefereeMessage.FromString(stream.receive()).batch
+            stream.send(handler.answer(bot_class, welcome, batch))
     except StreamClosed:
         pass
     except BaseException as error:  # so that sys.exit() in a bot gets a traceback too

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterable
 from functools import cached_property, partial
-from itertools import count
 from typing import Any
 
+from cardpit.protocol import shallow_pb2 as shallow
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.bots import Result, Turn
 from cardpit_engine.events import Event
@@ -16,6 +16,11 @@ from cardpit_engine.sampling.history import Cursor, EventHistory
 # Sizes of one table's `TurnBuffer`, in bytes.
 CLEAR_AT_DEAL_ABOVE = 8 * 1024
 EVENTS_ONLY_ABOVE = 256 * 1024
+
+_DEAL_KIND = pb.Event(kind="deal").SerializeToString()
+
+Place = tuple[str, int, dict[str, Value], int]
+"""What all of a seat's turns at one table share: the game, the seats, the options and the seat."""
 
 
 def read_end(message: pb.End) -> Result:
@@ -28,15 +33,12 @@ class ReceivedTurn(Turn):
 
     def __init__(
         self,
-        message: pb.Turn,
-        welcome: pb.Welcome,
-        options: dict[str, Value],
-        seat: int,
+        message: shallow.Turn,
+        place: Place,
         cursor: Cursor | None = None,
     ) -> None:
-        self._message = message
-        self.__post_init__(cursor)
-        self.game, self.seats, self.options, self.seat = welcome.game, welcome.seats, options, seat
+        self._shallow, self._cursor = message, cursor  # type: ignore[attr-defined]
+        self.game, self.seats, self.options, self.seat = place
         self.moves, self.clock = message.moves[:], message.clock
 
     @cached_property
@@ -46,7 +48,7 @@ class ReceivedTurn(Turn):
 
     @cached_property
     def hand(self) -> list[str]:  # type: ignore[override]
-        return self._message.hand.split()
+        return self._shallow.hand.split()
 
     @cached_property
     def zones(self) -> dict[str, list[str]]:  # type: ignore[override]
@@ -55,11 +57,15 @@ class ReceivedTurn(Turn):
 
     @cached_property
     def facts(self) -> dict[str, Any]:  # type: ignore[override]
-        return dict(json.loads(self._message.facts_json))
+        return dict(json.loads(self._shallow.facts_json))
 
     @cached_property
     def events(self) -> list[Event]:  # type: ignore[override]
         return _read_events(self._message.events)
+
+    @cached_property
+    def _message(self) -> pb.Turn:
+        return pb.Turn.FromString(self._shallow.SerializeToString())
 
 
 class TurnBuffer:
@@ -70,19 +76,22 @@ class TurnBuffer:
     """
 
     def __init__(self, rng_seed: str) -> None:
-        self._rng_seed, self._decisions = rng_seed, count()
+        self._rng_seed, self._decisions = rng_seed, 0
         self._clear()
 
-    def add(self, message: pb.Turn) -> Cursor:
+    def add(self, message: shallow.Turn) -> Cursor:
         """Stores the turn, and returns the position just after it."""
+        turn, data = message.SerializeToString(), self._data
         # Reading events costs the bot time, so a buffer that is still small is left as it is.
-        if len(self._data) > CLEAR_AT_DEAL_ABOVE and _has_deal(message):
-            self._clear()
-        # A whole turn serialises seven times as fast as its events alone, but takes more memory.
-        if len(self._data) > EVENTS_ONLY_ABOVE:
-            message = pb.Turn(events=message.events)
-        self._data += message.SerializeToString()
-        return Cursor(self._history, len(self._data), next(self._decisions))
+        if len(data) > CLEAR_AT_DEAL_ABOVE:
+            if _DEAL_KIND in turn and _has_deal(pb.Turn.FromString(turn)):
+                self._clear()
+                data = self._data
+            elif len(data) > EVENTS_ONLY_ABOVE:  # a whole turn is quicker, but takes more memory
+                turn = pb.Turn(events=pb.Turn.FromString(turn).events).SerializeToString()
+        data += turn
+        self._decisions += 1
+        return Cursor(self._history, len(data), self._decisions - 1)
 
     def _clear(self) -> None:
         # New objects, since a turn that the bot has kept still reads from the old ones.

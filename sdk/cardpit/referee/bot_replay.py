@@ -106,7 +106,7 @@ class BotReplay:
             if seat in game.to_act and fault and fault.table == table.index:
                 self._check_move(table.index, game, seat, player, None)
             elif game.over:
-                player.end(table.index, game.result(seat))
+                player.end(table.index, game, seat)
             self._turn = None
             player.send(last=True)
             player.collect()

@@ -51,8 +51,8 @@ class InProcessPlayer:
         turn.facts = json.loads(json.dumps(turn.facts))
         self._turns[table] = turn
 
-    def end(self, table: int, result: Result) -> None:
-        self._ends[table] = result
+    def end(self, table: int, game: RecordedGame, seat: int) -> None:
+        self._ends[table] = game.result(seat)
 
     def send(self, *, last: bool = False) -> None:
         self._sent = last or bool(self._turns)

@@ -124,7 +124,7 @@ class Leg:
             self._oldest_only = self._oldest_only and self._is_too_large()
             self._on_table_end(table)
             for seat, player in enumerate(table.players):
-                player.end(table.index, table.game.result(seat))
+                player.end(table.index, table.game, seat)
                 player.clock.close(table.index)
 
     def _check_sizes(self) -> None:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cardpit.referee.clock import Clock
 from cardpit.runtimes.limits import Limits
-from cardpit_engine.bots import Bot, Result, Turn, new_bot
+from cardpit_engine.bots import Bot, Turn, new_bot
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.results import FaultKind
 
@@ -33,7 +33,8 @@ class Player(Protocol):
     def ask(self, table: int, game: RecordedGame, seat: int) -> None:
         """Grants the seat a decision's time, and gives it its turn."""
 
-    def end(self, table: int, result: Result) -> None: ...
+    def end(self, table: int, game: RecordedGame, seat: int) -> None:
+        """Gives the seat its result."""
 
     def send(self, *, last: bool = False) -> None:
         """Sends the batch without waiting. One with no turns may be held, unless it is the last."""
@@ -68,8 +69,8 @@ class HousePlayer:
     def ask(self, table: int, game: RecordedGame, seat: int) -> None:
         self._turns[table] = game.turn(seat, self.clock.grant_decision(table))
 
-    def end(self, table: int, result: Result) -> None:
-        self._bots.pop(table).end(result)
+    def end(self, table: int, game: RecordedGame, seat: int) -> None:
+        self._bots.pop(table).end(game.result(seat))
 
     def send(self, *, last: bool = False) -> None:
         pass

@@ -10,7 +10,7 @@ import orjson
 from google.protobuf.message import DecodeError
 
 from cardpit.protocol import constants
-from cardpit.protocol.encoding import add_end, add_turn
+from cardpit.protocol.encoding import encode_batch, encode_end, encode_start, encode_turn
 from cardpit.protocol.http2 import StreamClosed
 from cardpit.referee.channel import BotChannel
 from cardpit.referee.clock import Clock
@@ -20,7 +20,6 @@ from cardpit.referee.system.addresses import uses_loopback
 from cardpit.runtimes.limits import Limits
 from cardpit.runtimes.registry import REGISTRY
 from cardpit.v1 import bot_pb2 as pb
-from cardpit_engine.bots import Result
 from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.setups import Setup
 
@@ -31,7 +30,7 @@ FLUSH_SECONDS = 0.1  # for a bot to write its last output and exit
 CLOCK_STEP_SECONDS = 1 / 64 if sys.platform == "win32" else 0.0
 # Memory is slow to measure, and a bot cannot fill much of it in this much CPU time.
 MEMORY_CHECK_CPU_SECONDS = 0.002
-MAX_HELD_EVENTS = 20_000  # in the results that wait for a batch with turns
+MAX_HELD_BYTES = 2**20  # in the results that wait for a batch with turns
 
 
 class RemotePlayer:
@@ -80,23 +79,23 @@ class RemotePlayer:
     # On the wire, tables count from 1.
 
     def start(self, table: int, seat: int, rng_seed: str) -> None:
-        self._batch.starts.add(table=table + 1, seat=seat, rng_seed=rng_seed)
+        self._batch.append(encode_start(table + 1, seat, rng_seed))
 
     def ask(self, table: int, game: RecordedGame, seat: int) -> None:
-        add_turn(self._batch, table + 1, game, seat, self.clock.grant_decision(table))
+        self._batch.append(encode_turn(table + 1, game, seat, self.clock.grant_decision(table)))
         self._batch_tables.append(table)
 
-    def end(self, table: int, result: Result) -> None:
-        add_end(self._batch, table + 1, result)
-        self._held_events += len(result.events)
+    def end(self, table: int, game: RecordedGame, seat: int) -> None:
+        self._batch.append(result := encode_end(table + 1, game, seat))
+        self._held_bytes += len(result)
 
     def send(self, *, last: bool = False) -> None:
-        due = last or self._held_events > MAX_HELD_EVENTS
-        if self._batch_tables or (due and self._next_message.HasField("batch")):
+        due = last or self._held_bytes > MAX_HELD_BYTES
+        if self._batch_tables or (due and self._batch):
             self._asked = self._batch_tables
             if self._cpu_at_start is None:
                 self._cpu_at_start = self._process.cpu_seconds()
-            self._channel.send(*self._unsent_welcome, self._next_message.SerializeToString())
+            self._channel.send(*self._unsent_welcome, encode_batch(self._batch))
             self._unsent_welcome = []
             self._begin_batch()
 
@@ -142,9 +141,9 @@ class RemotePlayer:
         return str(self._process.output)
 
     def _begin_batch(self) -> None:
-        self._next_message = pb.RefereeMessage()
-        self._batch, self._batch_tables = self._next_message.batch, list[int]()
-        self._held_events = 0
+        self._batch: list[bytes] = []
+        self._batch_tables: list[int] = []
+        self._held_bytes = 0
 
     def _receive(self, kind: str) -> pb.BotMessage:
         raw = self._wait()

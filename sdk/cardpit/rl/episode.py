@@ -30,7 +30,7 @@ class Episode:
         """The observers may have watched another table: the first deal clears their memory."""
         self._encoding, self._players, self._observers = encoding, players, observers
         table = encoding.rules(encoding.seats, encoding.options, seed)
-        table.recorded = False
+        table.keep_facts = None
         table.start()
         self.game, self._table = Game(table), table
         self.seat, self.step = 0, encoding.steps.none

@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 from cardpit.protocol import decoding
-from cardpit.protocol.encoding import add_end, add_turn
+from cardpit.protocol import shallow_pb2 as shallow
+from cardpit.protocol.encoding import encode_end, encode_turn
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog
 from cardpit_engine.cards import CARD
@@ -18,22 +19,20 @@ from cardpit_engine.matches.recorded_game import RecordedGame
 def cards_in(batch):
     """Returns every card named anywhere in the batch's bytes, whichever field it is in."""
     # A tag or a length can look like a letter, so the bytes are parsed rather than searched.
-    text = str(pb.Batch.FromString(batch.SerializeToString()))
+    text = str(pb.Batch.FromString(batch))
     return set(re.findall(r"\w+", text)) & CARD.keys()
 
 
 @pytest.mark.parametrize("game", catalog.game_ids())
 def test_a_turn_crosses_the_wire_unchanged(game):
     here, there = (RecordedGame(new_table(game, seed=1)) for _ in range(2))
-    welcome, rng = pb.Welcome(game=game, seats=here.seats), Random(1)
+    rng = Random(1)
     for _ in range(150):
         for seat in here.to_act[:1]:
             turn = here.turn(seat, 0.5)
-            add_turn(batch := pb.Batch(), 1, there, seat, 0.5)
-            (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
-            assert asdict(decoding.ReceivedTurn(message, welcome, here.options, seat)) == asdict(
-                turn
-            )
+            (message,) = shallow.Batch.FromString(encode_turn(1, there, seat, 0.5)).turns
+            got = decoding.ReceivedTurn(message, (game, here.seats, here.options, seat))
+            assert asdict(got) == asdict(turn)
             move = rng.choice(turn.moves)
             here.play(seat, move)
             there.play(seat, move)
@@ -43,7 +42,7 @@ def test_a_turn_crosses_the_wire_unchanged(game):
 def test_the_same_deal_is_redacted_for_each_seat_whatever_is_cached(game):
     table = RecordedGame(new_table(game, seed=1))
     for seat in range(table.seats):
-        add_turn(batch := pb.Batch(), 1, table, seat, 0.5)
+        batch = encode_turn(1, table, seat, 0.5)
         own, others = set(table.view(seat).hand), set(table.view((seat + 1) % table.seats).hand)
         face_up = {card for cards in table.view(None).zones.values() for card in cards}
         assert others
@@ -57,7 +56,7 @@ def test_cards_passed_between_other_seats_are_never_sent():
     for seat in range(4):
         game.play(seat, game.moves(seat)[0])
     for seat in range(4):
-        add_turn(batch := pb.Batch(), 1, game, seat, 0.5)
+        batch = encode_turn(1, game, seat, 0.5)
         assert cards_in(batch) == seen[seat] | set(game.view(seat).hand)
 
 
@@ -66,5 +65,5 @@ def test_a_folded_hand_is_not_sent_with_the_result():
     hands = [set(game.view(seat).hand) for seat in range(2)]
     game.play(game.to_act[0], "fold")
     for seat in range(2):
-        add_end(batch := pb.Batch(), 1, game.result(seat))
+        batch = encode_end(1, game, seat)
         assert cards_in(batch) == hands[seat]

@@ -10,8 +10,8 @@ import pytest
 
 from cardpit import Turn
 from cardpit.protocol import decoding
-from cardpit.protocol.encoding import add_turn
-from cardpit.v1 import bot_pb2 as pb
+from cardpit.protocol import shallow_pb2 as shallow
+from cardpit.protocol.encoding import encode_turn
 from cardpit_engine.catalog import game_ids, rules_for
 from tests.engine.conformance.matrix import Case
 from tests.engine.sampling.tables import faces, turns
@@ -24,16 +24,13 @@ MANY_HANDS = Case("texas_holdem", 2, (("reset_stacks", True), ("hands", 100)))
 
 def received(case, count):
     """Yields each turn with its encoded and decoded copy."""
-    buffers, welcome = {}, pb.Welcome(game=case.game, seats=case.seats)
-    offsets = [0] * case.seats
+    buffers = {}
     for game, turn in islice(turns(case, "a"), count):
-        game._log_offsets = offsets  # so that the same events are sent again
-        add_turn(batch := pb.Batch(), 1, game, turn.seat, turn.clock)
-        game._log_offsets = offsets.copy()
-        (message,) = pb.Batch.FromString(batch.SerializeToString()).turns
+        (message,) = shallow.Batch.FromString(encode_turn(1, game, turn.seat, turn.clock)).turns
         buffer = buffers.setdefault(turn.seat, decoding.TurnBuffer(game.rng_seeds[turn.seat]))
         cursor = buffer.add(message)
-        yield turn, decoding.ReceivedTurn(message, welcome, turn.options, turn.seat, cursor)
+        place = case.game, case.seats, turn.options, turn.seat
+        yield turn, decoding.ReceivedTurn(message, place, cursor)
 
 
 @pytest.mark.parametrize("game", game_ids())

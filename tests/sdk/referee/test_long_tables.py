@@ -7,6 +7,7 @@ import pytest
 
 from cardpit.referee import leg, remote
 from cardpit.referee.match import Entrant, Referee
+from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog
 from cardpit_engine.formats.record_reader import RecordReader
 from cardpit_engine.matches.records import read_record
@@ -93,12 +94,12 @@ def test_fewer_tables_are_open_the_longer_they_may_be(tmp_path, monkeypatch, han
 
 def test_results_do_not_pile_up_for_a_bot_that_is_never_asked(tmp_path, monkeypatch):
     monkeypatch.setattr(leg, "MAX_OPEN_TABLES", 1)
-    monkeypatch.setattr(remote, "MAX_HELD_EVENTS", 1)
+    monkeypatch.setattr(remote, "MAX_HELD_BYTES", 1)
     held, end = [], remote.RemotePlayer.end
 
-    def watched(self, table, result):
-        end(self, table, result)
-        held.append(len(self._batch.ends))
+    def watched(self, *ended):
+        end(self, *ended)
+        held.append(len(pb.Batch.FromString(b"".join(self._batch)).ends))
 
     monkeypatch.setattr(remote.RemotePlayer, "end", watched)
     record, all_in = io.BytesIO(), {"stack": 1}

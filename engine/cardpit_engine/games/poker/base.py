@@ -8,7 +8,7 @@ from cardpit_engine.catalog import is_ours
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.facts import seat_fact
 from cardpit_engine.games.poker.betting import CHIPS, FIXED_LIMIT, MAX_CHIPS, Betting
-from cardpit_engine.games.poker.pots import Pot, Share, build_pots, split_chips
+from cardpit_engine.games.poker.pots import Pot, Share, build_pots, pot_winners, split_chips
 from cardpit_engine.games.poker.wording import (
     Holding,
     Money,
@@ -115,7 +115,7 @@ class Poker(Betting):
     def begin_hand(self, antes: Sequence[int]) -> None:
         self.new_deal()
         self.starting_stacks = self.stacks.copy()
-        self.live = [chips > 0 for chips in self.stacks]
+        self.live = [*map(bool, self.stacks)]
         if any(antes):
             self.post_antes(antes)
         self.phase = self.phases[0]
@@ -149,7 +149,7 @@ class Poker(Betting):
     def next_hand(self) -> None:
         if self.reset_stacks:
             self.stacks = [self.stack] * self.seats
-        self.dealer = self.left_of(self.dealer)
+        self.dealer = (self.dealer + 1) % self.seats
         while not self.stacks[self.dealer]:
             self.dealer = self.left_of(self.dealer)
         self.begin_hand([self.ante] * self.seats)
@@ -173,6 +173,7 @@ class Poker(Betting):
     def settle(self) -> None:
         """Shows the live hands, pays out the pots, updates the totals and places, and reports."""
         live, starting = self.live_seats(), self.starting_stacks
+        winners: Sequence[int]
         explain: Callable[[], Explanation]
         if len(live) == 1:
             self.split_pot(self.pot, live)
@@ -182,8 +183,7 @@ class Poker(Betting):
             for seat in live:
                 self.expose(self.hand[seat])
             pots = [self.award(pot) for pot in build_pots(self.pot, self.paid, live)]
-            paid = {seat for pot in pots for seats, _, _ in pot for seat in seats}
-            winners = [seat for seat in live if seat in paid]
+            winners = pot_winners(pots, live)
             held = {seat: self.holding(seat) for seat in live}
             explain = partial(
                 showdown, pots, held, self.name_hand, starting, [*self.stacks], self.money
@@ -242,6 +242,12 @@ class Poker(Betting):
 
 def strongest(seats: Sequence[int], strength: Callable[[int], int]) -> list[int]:
     """The seats whose hands are the strongest, in the order given."""
-    strengths = [strength(seat) for seat in seats]
-    top = max(strengths)
-    return [seat for seat, each in zip(seats, strengths, strict=True) if each == top]
+    best: list[int] = []
+    top = 0
+    for seat in seats:
+        each = strength(seat)
+        if not best or each > top:
+            best, top = [seat], each
+        elif each == top:
+            best.append(seat)
+    return best

@@ -1,5 +1,6 @@
 """A round of betting: who acts, what they may put in, and when it is over."""
 
+from functools import lru_cache
 from typing import ClassVar
 
 from cardpit_engine.facts import fact, seat_fact
@@ -27,6 +28,13 @@ CHIPS = range(1, MAX_CHIPS + 1)
 def betting_option(default: str) -> str:
     """Declares the option `betting` with this default."""
     return option(default, "How large a bet or raise may be.", LIMITS)
+
+
+@lru_cache(2048)
+def _listed_raises(totals: range, price: int, pot: int) -> tuple[str, ...]:
+    """Raises of the minimum, half pot, pot and the maximum. `pot` includes the call."""
+    wanted = {totals[0], price + pot // 2, price + pot, totals[-1]}
+    return tuple([f"raise {total}" for total in sorted(wanted) if total in totals])
 
 
 class Betting(Rules):
@@ -121,15 +129,8 @@ class Betting(Rules):
         price = self.current_bet
         to_call = price - self.bets[seat]
         moves = [_FOLD, _CALL] if to_call else [_CHECK]
-        if self.why_not_raise(seat):
-            return moves
-        totals, pot = self.raise_totals(seat), self.pot + to_call
-        listed, maximum = totals.start, totals[-1]
-        moves.append(f"raise {listed}")
-        for total in price + pot // 2, price + pot, maximum:
-            if listed < total <= maximum and total in totals:
-                moves.append(f"raise {total}")
-                listed = total
+        if not self.why_not_raise(seat):
+            moves += _listed_raises(self.raise_totals(seat), price, self.pot + to_call)
         return moves
 
     def ranges(self, seat: int) -> dict[str, range]:

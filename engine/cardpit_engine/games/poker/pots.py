@@ -32,6 +32,14 @@ def build_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot
     return [Pot(chips - sum([pot.chips for pot in side_pots]), list(live)), *side_pots]
 
 
+def pot_winners(pots: Sequence[Sequence[Share]], live: Sequence[int]) -> list[int]:
+    """The live seats that have a share of any pot."""
+    if len(pots) == len(pots[0]) == len(winners := pots[0][0][0]) == 1:
+        return [*winners]
+    paid = {seat for pot in pots for seats, _, _ in pot for seat in seats}
+    return [seat for seat in live if seat in paid]
+
+
 def split_chips(chips: int, winners: int) -> list[int]:
     """Equal shares, with the odd chips going singly to the first winners."""
     each, odd = divmod(chips, winners)

@@ -1,13 +1,15 @@
 """How a hand of poker ended, in words. It works on copies, long after the table has moved on."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from functools import lru_cache
+from operator import sub
 from typing import NamedTuple
 
 from cardpit_engine.cards import Card
 from cardpit_engine.cards import text as cards_text
 from cardpit_engine.games.poker.pots import HIGH, LOW, NO_LOW, Share
 from cardpit_engine.hands.names import NamedHand, as_label
-from cardpit_engine.outcomes import Explanation, ScoreLine, line, who
+from cardpit_engine.outcomes import Explanation, RepeatedLines, ScoreLine, line, who
 
 LONGEST_TEXT = 140
 
@@ -20,11 +22,16 @@ def won_unshown(
     winner: int, pot: int, before: Sequence[int], after: Sequence[int], money: Money
 ) -> Explanation:
     """Explains a hand in which all but one seat folded. `before` and `after` are the stacks."""
+    return _won_unshown(winner, pot, tuple(map(sub, after, before)), money)
+
+
+@lru_cache(1024)
+def _won_unshown(winner: int, pot: int, gains: tuple[int, ...], money: Money) -> Explanation:
     lines = [line(winner, "Pot", pot)]
-    if staked := before[winner] + pot - after[winner]:
+    if staked := pot - gains[winner]:
         lines.append(line(winner, "Put in", -staked))
-    lines += _folds(before, after, [winner])
-    return f"{who(winner)} won a pot of {money(pot)} without a showdown", lines
+    lines += _folds(gains, [winner])
+    return f"{who(winner)} won a pot of {money(pot)} without a showdown", RepeatedLines(lines)
 
 
 def showdown(
@@ -36,7 +43,39 @@ def showdown(
     money: Money,
 ) -> Explanation:
     """Explains a showdown. `holdings` has every live seat, with None if it showed nothing."""
-    return _Showdown(pots, holdings, name_hand, before, after, money).explain()
+    gains, highs = [*map(sub, after, before)], _shown_hands(holdings, name_hand, low=False)
+    winners, chips, part = pots[0][0]
+    if len(pots) == len(winners) == 1 and not part and len(highs) == len(holdings):
+        text, lines = _won_outright(winners[0], chips[0], highs, gains, money)
+        if len(pots[0]) == 1 and len(text) <= LONGEST_TEXT:
+            return text, lines
+    return _Showdown(pots, holdings, name_hand, gains, money).explain(highs)
+
+
+def _shown_hands(
+    holdings: Mapping[int, Holding | None], name_hand: HandNamer, *, low: bool
+) -> dict[int, NamedHand]:
+    """The hands that were shown, each named so as to tell it from the others."""
+    shown = {seat: name_hand(held, low) for seat, held in holdings.items() if held}
+    if len({hand.name for hand in shown.values()}) == len(shown):
+        return shown
+    return {
+        seat: hand._replace(name=hand.name_beside(shown.values())) for seat, hand in shown.items()
+    }
+
+
+def _won_outright(
+    winner: int, pot: int, hands: Mapping[int, NamedHand], gains: Sequence[int], money: Money
+) -> Explanation:
+    """What `_Showdown` would say of the usual showdown, with one pot and one winner, but sooner."""
+    name, cards, _ = hands[winner]
+    lines = [line(winner, as_label(name), pot, cards), line(winner, "Put in", gains[winner] - pot)]
+    for seat in sorted(hands):
+        if seat != winner:
+            lines.append(line(seat, f"Lost with {hands[seat].name}", gains[seat]))
+    if len(hands) < len(gains):
+        lines += _folds(gains, hands)
+    return f"{who(winner)} won a pot of {money(pot)} with {name}", lines
 
 
 def by_its_cards(holding: Holding, for_low: bool) -> NamedHand:
@@ -53,28 +92,18 @@ class _Showdown(NamedTuple):
     pots: Sequence[Sequence[Share]]  # the main one first
     holdings: Mapping[int, Holding | None]
     name_hand: HandNamer
-    before: Sequence[int]
-    after: Sequence[int]
+    gains: Sequence[int]  # each seat's, over the hand
     money: Money
 
-    def explain(self) -> Explanation:
-        highs = self._hands(low=False)
+    def explain(self, highs: Mapping[int, NamedHand]) -> Explanation:
         halved = any(part == LOW for pot in self.pots for *_, part in pot)
-        lows = self._hands(low=True) if halved else {}
+        lows = _shown_hands(self.holdings, self.name_hand, low=True) if halved else {}
         winnings = [
             _Won(number, winners, chips, part, lows if part == LOW else highs)
             for number, pot in enumerate(self.pots)
             for winners, chips, part in pot
         ]
         return self._text(winnings), [*self._lines(winnings, highs)]
-
-    def _hands(self, *, low: bool) -> dict[int, NamedHand]:
-        """The hands that were shown, each named so as to tell it from the others."""
-        shown = {seat: self.name_hand(held, low) for seat, held in self.holdings.items() if held}
-        return {
-            seat: hand._replace(name=hand.name_beside(shown.values()))
-            for seat, hand in shown.items()
-        }
 
     def _lines(self, winnings: list["_Won"], highs: Mapping[int, NamedHand]) -> Iterator[ScoreLine]:
         taken: dict[int, int] = {}
@@ -89,10 +118,10 @@ class _Showdown(NamedTuple):
                 else:
                     yield line(seat, pot, chips)
         for seat in sorted(self.holdings, key=lambda seat: (seat not in taken, seat)):
-            staked = self.before[seat] + taken.get(seat, 0) - self.after[seat]
+            staked = taken.get(seat, 0) - self.gains[seat]
             lost = f"Lost with {highs[seat].name}" if seat in highs else "Did not show"
             yield line(seat, "Put in" if seat in taken else lost, -staked)
-        yield from _folds(self.before, self.after, [*self.holdings])
+        yield from _folds(self.gains, self.holdings)
 
     def _pot_name(self, number: int) -> str:
         if not number:
@@ -143,10 +172,8 @@ class _Won(NamedTuple):
     hands: Mapping[int, NamedHand]  # the high ones or the low, whichever played for this share
 
 
-def _folds(before: Sequence[int], after: Sequence[int], live: Sequence[int]) -> list[ScoreLine]:
+def _folds(gains: Sequence[int], live: Container[int]) -> list[ScoreLine]:
     """A line for each seat that folded with chips in the pot."""
     return [
-        line(seat, "Folded", after[seat] - chips)
-        for seat, chips in enumerate(before)
-        if seat not in live and after[seat] != chips
+        line(seat, "Folded", gain) for seat, gain in enumerate(gains) if gain and seat not in live
     ]

@@ -5,7 +5,7 @@ from functools import partial
 
 from cardpit_engine.cards import CARD, SUITS, Card
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.tricks.base import PLAY, partner_of
+from cardpit_engine.games.tricks.base import PLAY
 from cardpit_engine.games.tricks.bridge_auction import BIDS, Auction
 from cardpit_engine.games.tricks.bridge_scoring import (
     GAME,
@@ -117,11 +117,11 @@ class Bridge(HonoursGame):
     def make_call(self, seat: int, call: str) -> None:
         self.calls += (call,)
         auction = Auction(self.dealer, self.calls)
-        if contract := auction.contract():
+        if call != "pass" and (contract := auction.contract()):
             self.declarer, self.doubled = contract.declarer, contract.doubled
-        if not auction.over:
+        if call != "pass" or not auction.over:
             self.ask(self.left_of(seat))
-        elif contract:
+        elif contract := auction.contract():
             self.trumps = trumps_of(contract.strain)
             self.open_play(self.left_of(contract.declarer))
         else:
@@ -138,11 +138,11 @@ class Bridge(HonoursGame):
 
     def ask_for_card(self, player: int) -> None:
         assert self.declarer is not None
-        dummy = partner_of(self.declarer)
+        dummy = (self.declarer + 2) % 4
         if len(self.trick) == 1 and not any(self.tricks):
             self.expose(self.hand[dummy])
         self.from_dummy = player == dummy
-        self.ask(self.declarer if self.from_dummy else player)
+        self.asked, self.tick = (self.declarer if self.from_dummy else player,), False
 
     def honour_cards(self) -> Collection[Card]:
         return HONOURS[self.trumps] if self.trumps else ACES
