@@ -6,10 +6,10 @@ import subprocess
 from contextlib import closing
 
 import httpx
-import psutil
 
 from tests import bots
 from tests.e2e.arenas import BIN, User, interrupt
+from tests.runners import busy_runners
 from tests.waiting import eventually
 
 
@@ -55,7 +55,7 @@ def test_embedded(services):
     assert user.get(f"bots/{bot}/")["active_version"] == good
 
     # Ctrl-C in the middle of a match hands it back, and the next start plays it.
-    eventually(lambda: psutil.Process(arena.pid).children())
+    eventually(lambda: busy_runners(arena.pid))
     assert interrupt(arena) == 0
     assert len(arena.log.read_text().splitlines()) == 4, "only the greeting and the staff link"
     assert "running" not in query(services, "select status from matches_match")

@@ -4,8 +4,6 @@ import codecs
 from math import inf
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 # Those that the docs name, best first. The library offers the first two only after a byte order
 # mark. Latin-1 reads the five bytes that Windows-1252 lacks.
 ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
@@ -23,6 +21,8 @@ def decode(data: bytes) -> Decoded:
     The library says which encodings fit. Its own choice among the narrow ones goes by how much the
     result looks like prose, and so would misread valid UTF-8 that holds a packed table.
     """
+    from charset_normalizer import from_bytes  # large, and most commands read no such text
+
     wide = b"\0" in data[:2]
     matches = from_bytes(
         data.removeprefix(codecs.BOM_UTF8),

@@ -3,12 +3,16 @@
 from pathlib import Path
 from tempfile import mkdtemp
 
+import psutil
+
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import run_job
 from tests import bots
 from tests.runners import all_runners
 
 HOUSE = [JobEntrant(name, house=name) for name in ("random", "basic")]
+# It has two threads once it has been asked for a move.
+ASLEEP = bots.source("threading.Timer(600, print).start(); time.sleep(600)", "import threading")
 
 
 class Jobs:
@@ -39,6 +43,13 @@ def warm_runner(jobs):
     run_job(jobs.house())
     (runner,) = all_runners()
     return runner
+
+
+def has_a_sleeping_bot(runner):
+    try:
+        return any(one.num_threads() > 1 for one in runner.children(recursive=True))
+    except psutil.NoSuchProcess:
+        return False
 
 
 class Stop(Exception):

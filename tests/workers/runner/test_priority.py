@@ -1,16 +1,14 @@
 """Matches give way to the web process."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
-from cardpit_arena.lifecycle import steps
 from cardpit_workers.runner.process import run_job
-from cardpit_workers.worker.job_setup import prepare_job
-from tests.arena.factories import ladder_match, ready_version
+from tests.waiting import eventually
+from tests.workers.runner.jobs import ASLEEP, Stop, has_a_sleeping_bot, warm_runner
 
 
 def niceness(process):
@@ -22,21 +20,19 @@ def niceness(process):
     return process.nice(), int(words[-1]) if words else 0
 
 
-@pytest.mark.django_db(transaction=True)
-def test_a_runner_and_its_bots_have_a_lower_priority_than_their_worker(owner, house, tmp_path):
-    match = ladder_match(ready_version(owner), house["basic"])
-    job = prepare_job(steps.claim(match.pk, "worker"), tmp_path)
-    before, seen = niceness(psutil.Process()), set()
+@pytest.mark.parametrize("trusted", [False, True])
+def test_all_that_plays_a_match_has_a_lower_priority_than_its_worker(jobs, trusted):
+    before, runner = niceness(psutil.Process()), warm_runner(jobs)
+    lowered = min(os.nice(0) + 10, 19), 10  # once, however many matches there have been
 
     def look(*_):
-        for child in psutil.Process().children(recursive=True):
-            with suppress(psutil.Error, OSError):
-                if "cardpit_workers.runner" in child.cmdline():
-                    seen.add(("runner", *niceness(child)))
-                elif child.cmdline()[:1] and "python" in child.cmdline()[0]:
-                    seen.add(("bot", *niceness(child)))
+        if has_a_sleeping_bot(runner):
+            family = [runner.parent(), runner, *runner.children(recursive=True)]
+            eventually(lambda: set(map(niceness, family)) == {lowered}, timeout=30)
+            # Each new session would have to be lowered, which Linux allows ten times a second.
+            assert len({os.getsid(one.pid) for one in family}) == 3
+            raise Stop
 
-    run_job(job, look)
-    lowered = min(os.nice(0) + 10, 19)
-    assert seen >= {("runner", lowered, 10), ("bot", lowered, 10)}
+    with pytest.raises(Stop):
+        run_job(jobs.solo(ASLEEP, trust_bots=trusted), look)
     assert niceness(psutil.Process()) == before

@@ -14,7 +14,7 @@ from cardpit_workers.runner.process import RunnerFailed, RunnerKilled, RunnerLos
 from tests import bots
 from tests.runners import all_runners, busy_runners, runner_parents
 from tests.waiting import eventually, is_gone
-from tests.workers.runner.jobs import Stop, stop, warm_runner
+from tests.workers.runner.jobs import ASLEEP, Stop, has_a_sleeping_bot, stop, warm_runner
 
 WORKER = """
 import sys
@@ -27,15 +27,6 @@ Thread(target=run_job, args=[asleep]).start()
 run_job(short)
 print("played", flush=True)
 """
-# It has two threads once it has been asked for a move.
-ASLEEP = bots.source("threading.Timer(600, print).start(); time.sleep(600)", "import threading")
-
-
-def has_a_sleeping_bot(runner):
-    try:
-        return any(one.num_threads() > 1 for one in runner.children(recursive=True))
-    except psutil.NoSuchProcess:
-        return False
 
 
 def test_a_runner_is_replaced_after_a_failure_and_after_an_interruption(jobs):

@@ -199,7 +199,8 @@ def test_two_bots_share_no_namespace_mapping_or_mount_with_anyone(sandbox, tmp_p
         pids = [first.pid, second.pid, parent_of(first).pid, os.getpid()]
         for kind in NAMESPACES:
             assert len({Path(f"/proc/{pid}/ns/{kind}").readlink() for pid in pids}) == 4, kind
-        assert len(set(map(os.getsid, pids))) == 4
+        assert len(set(map(os.getpgid, pids))) == 4
+        assert os.getsid(first.pid) != os.getsid(0)
         bot = Path(f"/proc/{second.pid}")
         assert not re.search(r"VmFlags:.* sh\b", (bot / "smaps").read_text())
         assert not re.search(r" (/host|/parent|shared:|master:)", (bot / "mountinfo").read_text())

@@ -20,7 +20,7 @@ from cardpit_arena.common.clock import database_clock
 from cardpit_arena.common.database import close_db_connection, limit_idle_transactions
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_engine import catalog
-from cardpit_workers.commands import web_server
+from cardpit_workers.commands import memory, web_server
 
 log = logging.getLogger(__name__)
 
@@ -143,6 +143,8 @@ def _set_up_service() -> None:
 
 
 def _set_up_django() -> None:
+    memory.share_one_heap()
+    memory.skip_unused_imports()
     try:
         django.setup()
     except ImproperlyConfigured as why:

@@ -1,6 +1,5 @@
 """The web server."""
 
-import ctypes
 import gc
 import resource
 import socket
@@ -16,6 +15,7 @@ import uvicorn
 from django.conf import settings
 
 from cardpit.cli.common.console import FAILED, fail
+from cardpit_workers.commands import memory
 
 GC_THRESHOLD = 20_000  # about as many objects as one long list creates
 CROWD_REQUESTS = 30
@@ -40,9 +40,9 @@ class Server(uvicorn.Server):
         if counter % TICKS_A_SECOND == 0 and self._most_requests >= 2 * requests + CROWD_REQUESTS:
             self._most_requests = requests
             gc.collect()
-            _release_free_memory()
+            memory.release_free()
         elif counter % (TRIM_SECONDS * TICKS_A_SECOND) == 0 and not requests:
-            _release_free_memory()  # of the scheduler's and the worker's threads too
+            memory.release_free()  # of the scheduler's and the worker's threads too
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -114,12 +114,6 @@ def own_names(host: str) -> list[str]:
     ]
     name = socket.gethostname()
     return [_in_url(host), "localhost", name, f"{name}.local", *addresses]
-
-
-def _release_free_memory() -> None:
-    """glibc keeps what is freed in the middle of its heaps, so a process would stay at its peak."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
 
 
 def _in_url(host: str) -> str:

@@ -1,6 +1,7 @@
 """Chooses how a job's bots are started, and keeps the sandbox from one match to the next."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,8 +55,8 @@ def _new_sandbox(job: Job, plugin: "Plugin | None") -> "Sandbox":
 
     hidden, packages = map(Path, job.hidden), Path(job.packages) if job.packages else None
     if not plugin:
-        return Sandbox(hidden, packages)
+        return Sandbox(hidden, packages, on_parent_start=priority.lower_session)
     from cardpit_workers.sandbox.plugin_files import with_plugin
 
-    folder = Path(job.scratch, "plugin")
-    return Sandbox(hidden, packages, lambda layout: with_plugin(layout, plugin, folder))
+    extend = partial(with_plugin, plugin=plugin, folder=Path(job.scratch, "plugin"))
+    return Sandbox(hidden, packages, extend, priority.lower_session)

@@ -9,7 +9,7 @@ from cardpit_workers.runner.handles import ParentHandle, RunnerHandle, environme
 
 IDLE_SECONDS = 20
 MAX_AGE_SECONDS = 600  # so that a change to the host, such as a new package, reaches every bot
-MAX_KEPT_BYTES = 128 * 2**20  # about twice what a runner needs for a ladder's match
+MAX_KEPT_BYTES = 128 * 2**20  # several times what a runner needs for a ladder's match
 
 
 class RunnerPool:

@@ -1,7 +1,4 @@
-"""Has a runner play one match, and waits for its report.
-
-gRPC's threads do not survive a fork, so they live in runners and never in a Celery worker.
-"""
+"""Has a runner play one match, and waits for its report."""
 
 import os
 import signal

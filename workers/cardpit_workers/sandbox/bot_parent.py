@@ -59,6 +59,7 @@ class BotParent:
             raise
         finally:
             os.close(theirs)
+        self.pid = self._group.popen.pid
         self._printed = ""
         self._finalizer = weakref.finalize(self, _end, self._channel, self._group)
         self._finalizer.atexit = False  # it then exits by itself

@@ -51,7 +51,9 @@ class Sandbox:
         hidden: Iterable[Path],
         packages: Path | None = None,
         extend_python: Callable[[SandboxLayout], SandboxLayout] | None = None,
+        on_parent_start: Callable[[int], None] = lambda pid: None,
     ) -> None:
+        self._on_parent_start = on_parent_start
         self._hidden, self._packages, self._extend_python = list(hidden), packages, extend_python
         self._runtime_cache: dict[str, tuple[list[str], Sequence[str]]] = {}
         self._parent: BotParent | None = None
@@ -113,6 +115,7 @@ class Sandbox:
                 [*interpreter, *runtime.flags(limits)],
                 own_user_namespaces=user.uid is None,
             )
+            self._on_parent_start(self._parent.pid)
         arguments = program.arguments[len(BOT_PROCESS) :]
         return ForkedProcess(self._parent, arguments, {SOCKET: socket}, folder, user, limits)
 

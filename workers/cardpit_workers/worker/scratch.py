@@ -14,6 +14,8 @@ from tempfile import TemporaryDirectory, gettempdir
 
 PREFIX = "cardpit-job-"
 
+_in_use: set[str] = set()  # by this process, whose other slots need not try their locks
+
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
@@ -25,6 +27,8 @@ def scratch_folder() -> Iterator[Path]:
             ExitStack() as stack,
         ):
             folder = Path(name)
+            _in_use.add(folder.name)
+            stack.callback(_in_use.discard, folder.name)
             with suppress(OSError):  # where nobody can lock a folder, nobody removes one
                 stack.enter_context(_locked(folder, fcntl.LOCK_EX))
             if folder.is_dir():  # another worker may have removed it before it was locked
@@ -35,7 +39,8 @@ def scratch_folder() -> Iterator[Path]:
 def remove_abandoned() -> None:
     """Removes this user's scratch folders that no process is using."""
     with suppress(OSError):
-        for folder in Path(gettempdir()).glob(f"{PREFIX}*"):
+        names = {name for name in os.listdir(gettempdir()) if name.startswith(PREFIX)}  # noqa: PTH208
+        for folder in (Path(gettempdir(), name) for name in names - _in_use):
             with suppress(OSError), _locked(folder, fcntl.LOCK_EX | fcntl.LOCK_NB):
                 if folder.lstat().st_uid == os.getuid():
                     shutil.rmtree(folder, ignore_errors=True)

@@ -46,7 +46,9 @@ class Children:
         os.dup2(output, 1)
         os.dup2(output, 2)
         _close(null, output)
-        os.setsid()  # or a signal to its process group would reach other bots
+        # Or a signal to its process group would reach other bots. It stays in the parent's session,
+        # whose priority is low: Linux lets only root lower over ten new sessions a second.
+        os.setpgid(0, 0)
         for path, content in self._identity.items():
             file = os.open(path, os.O_WRONLY)
             os.write(file, content)
