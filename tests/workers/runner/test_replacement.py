@@ -59,6 +59,15 @@ def test_a_runner_that_died_while_idle_costs_the_next_match_nothing(jobs, ending
     assert warm_runner(jobs) != runner
 
 
+def test_a_bots_parent_that_died_while_idle_costs_the_next_match_nothing(jobs):
+    run_job(jobs.solo())
+    (runner,) = all_runners()
+    family = runner.children(recursive=True)
+    family[-1].kill()
+    eventually(lambda: all(map(is_gone, family)))
+    assert not run_job(jobs.solo()).result.entrants[0].fault
+
+
 def test_a_parent_that_dies_costs_neither_the_match_in_play_nor_the_next(jobs):
     runner = warm_runner(jobs)
     parent = runner.parent()
