@@ -104,6 +104,15 @@ def test_the_limit_on_idling_holds_in_each_transaction_and_not_in_the_session(po
     assert [transaction.atomic(run)(show), run(show)] * 2 == ["70s", "0"] * 2
 
 
+def test_the_server_probes_a_client_that_may_idle_for_long_in_a_transaction(pool, monkeypatch):
+    if run("SELECT inet_client_addr()") is None:
+        pytest.skip("a Unix socket has no keepalives")
+    monkeypatch.setitem(connection.settings_dict, "IDLE_TRANSACTION_SECONDS", 60)
+    shown = "tcp_keepalives_idle", "tcp_keepalives_interval", "tcp_user_timeout"
+    assert [transaction.atomic(run)(f"SHOW {name}") for name in shown] == ["4", "2", "10000"]
+    assert run("SHOW tcp_user_timeout") == "0"
+
+
 def test_only_a_transaction_has_a_cursor_on_the_server(pool):
     User.objects.bulk_create(User(username=name) for name in "abc")
 

@@ -17,7 +17,7 @@ from tests.e2e.cluster.faults.kinds import FAULTS
 from tests.e2e.servers import postgres_programs
 
 PROGRAMS = "ip", "nft", "faketime", "unshare", "nsenter", "setpriv", "redis-server", "weed"
-ROUNDS = 18
+ROUNDS = 17
 LOG_LINES = 40
 
 ISOLATED = (

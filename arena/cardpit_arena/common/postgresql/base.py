@@ -14,6 +14,14 @@ from psycopg.pq import TransactionStatus
 
 from cardpit_arena.common.connection_pool import ConnectionPool
 
+# A process that is allowed long pauses in a transaction should not keep its locks for as long
+# once it is cut off. These are the server's end of the keepalives.
+VANISHED_SECONDS = 10
+NOTICE_VANISHING = (
+    "SET LOCAL tcp_keepalives_idle = 4; SET LOCAL tcp_keepalives_interval = 2; "
+    f"SET LOCAL tcp_user_timeout = '{VANISHED_SECONDS}s'"
+)
+
 
 class CursorWrapper(utils.CursorWrapper):
     def close(self) -> None:
@@ -70,7 +78,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
             if not autocommit and (seconds := self.settings_dict.get("IDLE_TRANSACTION_SECONDS")):
                 with self.wrap_database_errors:
                     limit = f"SET LOCAL idle_in_transaction_session_timeout = '{seconds}s'"
-                    self.connection.execute(limit)
+                    short = seconds <= VANISHED_SECONDS
+                    self.connection.execute(limit if short else f"{limit}; {NOTICE_VANISHING}")
         except BaseException:
             self.close()
             raise

@@ -83,6 +83,19 @@ def cut_the_leader_from_everything(cluster, severe):
         cluster.wait_until_it_schedules(first)
 
 
+@fault("scheduler", "worker")
+def cut_the_leader_from_redis(cluster, severe, worker):
+    """The worker's slots are kept free, so that there is always a message to send."""
+    first = cluster.leader()
+    (second,) = set(cluster.schedulers) - {first}
+    with cluster.kept_idle(worker), _dropping(cluster, [first.host], [cluster.redis.host]):
+        if severe:
+            cluster.wait_until_it_schedules(second)
+    with _dropping(cluster, [second.host]):
+        cluster.wait_until_it_schedules(first)
+        cluster.wait_for_a_result(worker)
+
+
 @fault("worker")
 def lose_a_workers_packets(cluster, severe, worker):
     cluster.wait_until_busy(worker)
@@ -196,6 +209,8 @@ def freeze_a_worker_that_holds_the_ledger(cluster, severe, worker):
     """Stops a worker at the worst moment: until its lock is broken, no result can be saved."""
     waiting = """select 1 from pg_stat_activity
         where client_addr = %s and %s = any(pg_blocking_pids(pid))"""
+    holding = """select 1 from pg_locks join pg_stat_activity using (pid)
+        where client_addr = %s and granted and relation = 'ratings_ledger'::regclass"""
     rated = "select 1 from matches_match where status = 'running' and rated and worker = %s"
 
     def freeze():
@@ -213,7 +228,7 @@ def freeze_a_worker_that_holds_the_ledger(cluster, severe, worker):
                 time.sleep(0.1)
             with _frozen([psutil.Process(worker.process.pid)]):
                 ours.rollback()
-                return _wait_for_lost_leases(cluster, worker)
+                return cluster.rows(holding, worker.host.address) and _wait_for_lost_leases(cluster, worker)
 
     until(f"{worker.name} is frozen at the ledger", freeze)
     cluster.wait_for_a_result(worker)
