@@ -10,6 +10,7 @@ import psutil
 from django.core.management import call_command
 
 from cardpit_engine.matches.records import read_record
+from tests.e2e.cluster.faults.waits import until
 from tests.waiting import is_gone
 
 ROOT = Path(__file__).parents[4]
@@ -127,11 +128,11 @@ def check_no_orphans(cluster):
     expected |= {part.process.pid for part in (cluster.web, cluster.redis, cluster.store, *servers)}
     postmasters = {server.process.pid for server in servers}
     left = [
-        one.info
-        for one in psutil.process_iter(["ppid", "cmdline"])
-        if one.pid not in expected and one.info["ppid"] not in postmasters and not is_gone(one)
+        one
+        for one in psutil.process_iter(["ppid"])
+        if one.pid not in expected and one.info["ppid"] not in postmasters
     ]
-    _equal(left, [])
+    until(f"none of {left} is orphaned", lambda: all(map(is_gone, left)))
 
 
 def _none(cluster, *queries):

@@ -16,7 +16,7 @@ from tests.e2e.cluster.faults.cluster import kill
 from tests.e2e.cluster.faults.waits import until
 from tests.runners import busy_runners
 
-BRIEF_SECONDS = 3
+BRIEF_SECONDS, LONGER_THAN_A_LEASE = 3, 14
 KILLS_EXCUSED = 3  # after this many outages, a killed runner rightly counts against its match
 
 FAULTS = {}
@@ -100,14 +100,14 @@ def cut_the_leader_from_redis(cluster, severe, worker):
 def lose_a_workers_packets(cluster, severe, worker):
     cluster.wait_until_busy(worker)
     with _dropping(cluster, [worker.host], percent=30 if severe else 10, at_least=20):
-        pass
+        time.sleep(LONGER_THAN_A_LEASE * severe)
     cluster.wait_for_a_result(worker)
 
 
 @fault("network")
 def lose_packets_everywhere(cluster, severe):
     with _dropping(cluster, cluster.network.hosts, percent=10 if severe else 2, at_least=20):
-        pass
+        time.sleep(LONGER_THAN_A_LEASE * severe)
     cluster.wait_for_a_result()
 
 
@@ -197,8 +197,8 @@ def _play_with_wrong_clock(cluster, worker, hours):
     cluster.wait_for_a_result(worker)
     assert hours_off() == hours
     worker.set_clock(0)
-    until(f"{worker.name}'s clock is right", lambda: hours_off() == 0)
     cluster.wait_for_a_result(worker)
+    until(f"{worker.name}'s clock is right", lambda: hours_off() == 0)
 
 
 # Processes

@@ -16,9 +16,9 @@ from tests.e2e.cluster.faults.injection import Injection, plan
 from tests.e2e.cluster.faults.kinds import FAULTS
 from tests.e2e.cluster.faults.waits import until
 
-# What is left to play, besides the public ladder's matches that no fault has hit.
+# What is left to play, besides the ladders' matches that had not started by some time.
 UNFINISHED = """select 1 from matches_match where status in ('queued', 'running')
-    and (kind <> 'ladder' or attempt > (status = 'running')::int or worker <> all(%s))"""
+    and (kind <> 'ladder' or id in (select match from history where at < %s))"""
 
 
 def main(given):
@@ -41,9 +41,9 @@ def main(given):
         workload.upload(1 + len(injection.done) // (len(FAULTS) + 1))
         injection.step()
 
-    names = ["", *(worker.name for worker in cluster.workers)]
+    over = time.time()
     until("tournaments and contests end", lambda: workload.step(start_more=False), pause=1)
-    until("all that the faults hit has ended", lambda: not cluster.rows(UNFINISHED, names))
+    until("all that the faults hit has ended", lambda: not cluster.rows(UNFINISHED, over))
     cluster.drain()
 
     report.print_report(cluster, injection.done)
