@@ -228,7 +228,9 @@ def freeze_a_worker_that_holds_the_ledger(cluster, severe, worker):
                 time.sleep(0.1)
             with _frozen([psutil.Process(worker.process.pid)]):
                 ours.rollback()
-                return cluster.rows(holding, worker.host.address) and _wait_for_lost_leases(cluster, worker)
+                return cluster.rows(holding, worker.host.address) and _wait_for_lost_leases(
+                    cluster, worker
+                )
 
     until(f"{worker.name} is frozen at the ledger", freeze)
     cluster.wait_for_a_result(worker)
