@@ -34,6 +34,7 @@ test-postgres: .venv/.dev
 	@scripts/system-packages test
 	$(WITH_POSTGRES) $(PYTEST)
 
+# It needs root. Fewer faults: make test-faults CARDPIT_TEST_FAULTS=40
 test-faults: .venv/.dev
 	@scripts/system-packages test
 	$(BIN)/pytest --all -s tests/e2e/cluster/test_faults.py -k hundreds
