@@ -10,7 +10,7 @@ TEST_LOCKS := $(WITH_POSTGRES) $(PYTEST) -m transactional tests/arena tests/work
 # Without cached bytecode, each of the tests' many processes would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow test-all test-postgres test-faults bench lint stubs lock
+.PHONY: run test test-slow test-all test-postgres test-faults test-image bench lint stubs lock
 
 run: .venv/.run
 	@scripts/system-packages run
@@ -38,6 +38,10 @@ test-postgres: .venv/.dev
 test-faults: .venv/.dev
 	@scripts/system-packages test
 	$(BIN)/pytest --all -s tests/e2e/cluster/test_faults.py -k hundreds
+
+# Builds deploy/Dockerfile and plays in it. docs/operating.md has its settings.
+test-image: .venv/.dev
+	$(BIN)/pytest -v tests/deploy/built_image.py
 
 # Parts of it: make bench ARGS="engine clone"
 bench: .venv/.bench

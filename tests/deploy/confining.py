@@ -41,7 +41,8 @@ def readable_mounts(writable):
     return arguments
 
 
-def _load_filter(profile):
+def system_call_filter(profile):
+    """The filter that a profile in Docker's format describes."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(profile["defaultErrnoRet"]))
     for rule in profile["syscalls"]:
         tests = [pyseccomp.Arg(a["index"], pyseccomp.EQ, a["value"]) for a in rule.get("args", ())]
@@ -49,10 +50,10 @@ def _load_filter(profile):
             # As Docker and systemd do, pass over calls that are newer than this libseccomp.
             if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:
                 rules.add_rule(pyseccomp.ALLOW, name, *tests)
-    rules.load()
+    return rules
 
 
 if __name__ == "__main__":
     if profile := json.loads(sys.argv[1]):
-        _load_filter(profile)
+        system_call_filter(profile).load()
     os.execv(sys.argv[2], sys.argv[2:])
