@@ -1,7 +1,9 @@
 """The checks of `cardpit doctor`. Django must be set up before this is imported."""
 
+import re
 import secrets
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -29,6 +31,8 @@ from cardpit_workers.worker.selftest import (
     sandbox_problem,
     why_not_forking,
 )
+
+BROKER_SECONDS = 30
 
 
 class Finding(NamedTuple):
@@ -66,8 +70,7 @@ class Doctor:
         try:
             with broker:
                 broker.ensure_connection(max_retries=0)
-                # A replica, or a server out of memory, answers but takes no message.
-                broker.default_channel.client.set("cardpit-doctor", "", ex=1)  # type: ignore[attr-defined]
+                _test_broker(broker)
         except Exception as error:
             advice = "Start Redis, or correct REDIS_URL and its password."
             if "CERTIFICATE_VERIFY_FAILED" in str(error):
@@ -75,6 +78,8 @@ class Doctor:
                     "Use a host name that Redis's certificate lists. "
                     "For a CA of your own, add ?ssl_ca_certs=/path/to/ca.pem to REDIS_URL."
                 )
+            if re.search("CROSSSLOT|MOVED|ClusterCrossSlot|same slot|cluster mode", repr(error)):
+                advice = "Celery cannot use Redis in cluster mode. Use one that has it turned off."
             return Finding("failed", f"Redis takes no messages. {describe(error)}\n{advice}")
         return Finding("ok", f"Redis on {broker.host}")
 
@@ -192,6 +197,21 @@ class Doctor:
             lines.append("None is ready. Start `cardpit worker`, or `cardpit up`.")
         healthy = "ready" in states and "unfit" not in states and not any(unplayed.values())
         return Finding("ok" if healthy else "warning", "\n".join(lines))
+
+
+def _test_broker(broker: Connection) -> None:
+    """Sends and receives a message, as a scheduler and a worker do.
+
+    A replica, a server out of memory, one in cluster mode and a user with too few rights all
+    answer simpler commands.
+    """
+    with broker.SimpleBuffer(f"cardpit-doctor-{secrets.token_hex(8)}") as queue:
+        try:
+            queue.put("probe")
+            queue.get(timeout=BROKER_SECONDS)
+        finally:
+            with suppress(Exception):  # which would hide the first error
+                queue.queue.delete()
 
 
 def _test_store() -> None:
