@@ -279,8 +279,11 @@ def _api_snapshot(tokens, contest, open_contest, pages):
         assert response.status_code == 200, route
         return b"".join(response)
 
+    answers = {route: json.loads(body(route)) for route in routes}
+    for person in answers[f"contests/{contest.pk}/roster/"]["results"]:
+        del person["link"]  # which is signed afresh each time
     return {
-        "api": {route: json.loads(body(route)) for route in routes},
+        "api": answers,
         "personal": {
             user: {route: json.loads(body(route, user)) for route in personal} for user in tokens
         },
