@@ -131,6 +131,14 @@ class Cluster:
     def drain(self):
         _together("stop", *self.schedulers, *self.workers)
 
+    def stop_servers(self):
+        """The kernel would end them too, but then no parent would be told their CPU time."""
+        for server in (self.database.standby, self.database.primary):
+            server.stop()
+        for part in (self.web, self.redis, self.store):
+            part.process.kill()
+            part.process.wait()
+
     def api_status(self):
         return httpx.get(f"{self.address}api/v1/matches/", timeout=300).status_code
 

@@ -60,6 +60,7 @@ def main(given):
         for lost, queued, _ in report.lost_matches(cluster):
             delay = queued - lost - report.seconds_without_a_leader(injection.done, lost, queued)
             assert delay < given.requeue_seconds, f"a lost match was queued after {delay:.0f} s"
+    cluster.stop_servers()
 
 
 if __name__ == "__main__":
