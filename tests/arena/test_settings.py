@@ -12,7 +12,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 import cardpit_arena.settings
-from cardpit_arena.common import datadir
+from cardpit_arena.common import datadir, environment
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
 REPORT = """
@@ -106,3 +106,20 @@ def test_a_bad_setting_says_what_it_should_be(monkeypatch, tmp_path, name, value
     with pytest.raises(ImproperlyConfigured, match=advice) as refusal:
         settings_with(monkeypatch, tmp_path, **{name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("servers", "hosts", "ports", "wanted"),
+    [
+        ("one,[::1]:5433/cards", "one,::1", ",5433", "read-write"),
+        ("one:1,two:2/cards?target_session_attrs=primary", "one,two", "1,2", "primary"),
+        ("one:1/cards", "one", 1, None),
+    ],
+)
+def test_of_several_servers_one_that_takes_writes_is_chosen(
+    monkeypatch, tmp_path, servers, hosts, ports, wanted
+):
+    monkeypatch.setenv("DATABASE_URL", f"postgres://ada:a%2Cb@{servers}")
+    config = environment.database(tmp_path)
+    assert (config["HOST"], config["PORT"], config["PASSWORD"]) == (hosts, ports, "a,b")
+    assert config["OPTIONS"].get("target_session_attrs") == wanted
