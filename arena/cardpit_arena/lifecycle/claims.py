@@ -5,6 +5,7 @@ from secrets import token_hex
 
 from django.db.models import QuerySet
 
+from cardpit_arena.common.compiled import Param, compiled
 from cardpit_arena.matches.models import Match
 
 
@@ -34,4 +35,10 @@ class Claim:
 
     def lock(self) -> Match | None:
         """Locks and returns the claimed match, or None if the claim is stale."""
-        return self.current().select_for_update(no_key=True).first()
+        return next(iter(_locking().instances(match=self.match_id, attempt=self.attempt)), None)
+
+
+@compiled
+def _locking() -> QuerySet[Match]:
+    running = Match.objects.filter(status=Match.Status.RUNNING).select_for_update(no_key=True)
+    return running.filter(pk=Param("match"), attempt=Param("attempt"))

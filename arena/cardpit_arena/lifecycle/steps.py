@@ -17,22 +17,31 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import F
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.catalog.games import installed_rules
+from cardpit_arena.common.batched_writes import BatchedWrites
+from cardpit_arena.common.compiled import Param, compiled
 from cardpit_arena.common.errors import as_field_error
 from cardpit_arena.contests import locks
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.lifecycle.leases import LEASE, Progress, renew_all
-from cardpit_arena.matches import challenges, pausing, scrimmages, trials, version_challenges
+from cardpit_arena.matches import (
+    challenges,
+    pausing,
+    results,
+    scrimmages,
+    trials,
+    version_challenges,
+)
 from cardpit_arena.matches.models import Match
-from cardpit_arena.matches.services import create_match, end_match, save_result
+from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings import figures
 from cardpit_arena.ratings.services import rate_match
 from cardpit_arena.tournaments import services as tournaments
@@ -108,24 +117,31 @@ def mark_sent(match_id: int) -> bool:
 # 3. Claim
 
 
-@transaction.atomic
 def claim(match_id: int, worker: str) -> Claim | None:
     """Starts an attempt, with a lease. None if the match is not queued.
 
     The attempt has a new seed, unless its gauntlet has fixed one.
     """
-    match = Match.objects.filter(pk=match_id)
-    seed = match.values_list("fixed_seed", flat=True).first() or new_seed()
-    won = match.queued().update(
+    if not (found := _queued().rows(match=match_id)):
+        return None
+    ((attempts, fixed_seed),) = found
+    seed = fixed_seed or new_seed()
+    unchanged = Match.objects.queued().filter(pk=match_id, attempt=attempts)
+    won = unchanged.update(
         status=Match.Status.RUNNING,
-        attempt=F("attempt") + 1,
+        attempt=attempts + 1,
         worker=worker,
         seed=seed,
         seed_hash=seed_hash(seed),
         started_at=Now(),
         lease_until=Now() + LEASE,
     )
-    return Claim(match_id, match.get().attempt, seed) if won else None
+    return Claim(match_id, attempts + 1, seed) if won else None
+
+
+@compiled
+def _queued() -> QuerySet[Any, Any]:
+    return Match.objects.queued().filter(pk=Param("match")).values_list("attempt", "fixed_seed")
 
 
 # 4. Play. The worker's runner referees the match, while the worker renews all its leases.
@@ -152,12 +168,11 @@ def finish(
     False if it did not count, because the claim was stale or a house bot faulted. After an error
     it is safe to call again.
     """
-    if claim.current().exists():
-        # First, so that a slow store holds no lock, and no result is ever without its record.
-        with record.open("rb") as file:
-            default_storage.save(claim.record_name, File(file))
-        if _count_result(claim, result, logs, deal_scores, counts):
-            return True
+    # First, so that a slow store holds no lock, and no result is ever without its record.
+    with record.open("rb") as file:
+        default_storage.save(claim.record_name, File(file))
+    if _count_result(claim, result, logs, deal_scores, counts):
+        return True
     if not Match.objects.filter(pk=claim.match_id, record=claim.record_name).exists():
         default_storage.delete(claim.record_name)
     return False
@@ -173,7 +188,7 @@ def _count_result(
 ) -> bool:
     if (match := claim.lock()) is None:
         return False
-    entrants = list(match.entrants.select_related("version__bot"))
+    entrants = results.load_entrants(match)
     for entrant, outcome in zip(entrants, result.entrants, strict=True):
         # A house bot's fault is the arena's failure, and must cost its opponents nothing.
         if outcome.fault and entrant.version.bot.house:
@@ -181,15 +196,20 @@ def _count_result(
             log.error("%s", reason)
             retries.after_failure(claim, reason)
             return False
-    save_result(match, entrants, result, logs, deal_scores)
+    results.set_result(match, entrants, result, deal_scores)
+    results.save_logs(entrants, logs)
+    match.record = claim.record_name
+    # All of a ladder's results wait in turn for its ledger, from `rate_match` until the commit.
+    writes = BatchedWrites()
     if match.rated:
-        match.sequence = rate_match(match, entrants)
+        match.sequence = rate_match(match, entrants, writes)
         match.rated = match.sequence is not None
     if match.rated:
-        figures.add_match(match, entrants, counts)
-    match.record = claim.record_name
-    end_match(match, Match.Status.FINISHED)
-    pausing.update_paused_bots(match)
+        figures.add_match(match, entrants, counts, writes)
+    results.save_finished(match, entrants, writes)
+    writes.send()
+    if any(entrant.fault_kind for entrant in entrants):
+        pausing.update_paused_bots(match)
     if match.kind == Match.Kind.TRIAL:
         trials.apply_result(match, entrants[0])
     return True

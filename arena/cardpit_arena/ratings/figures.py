@@ -9,10 +9,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from cardpit_arena.accounts.models import Viewer
 from cardpit_arena.bots.models import Bot
+from cardpit_arena.common.batched_writes import BatchedWrites
+from cardpit_arena.common.compiled import OneOf, Param, compiled
 from cardpit_arena.contests.bot_access import readable_entries
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.contests.permissions import may_manage
@@ -35,17 +37,19 @@ class BotCounts:
     """Whether the contest's `private_records` keeps all this from the viewer."""
 
 
-def add_match(match: Match, entrants: Sequence[Entrant], counts: Sequence[Counts]) -> None:
+def add_match(
+    match: Match, entrants: Sequence[Entrant], counts: Sequence[Counts], writes: BatchedWrites
+) -> None:
     """Counts a match that has just been rated. The caller holds its ledger's lock."""
     if any(counts):
-        MatchCounts.objects.create(match=match, counts=counts)
-        _add(match, entrants, counts, 1)
+        writes.insert(MatchCounts(match=match, counts=counts))
+        _add(match, entrants, counts, 1, writes)
 
 
-def take_back(match: Match, entrants: Sequence[Entrant]) -> None:
+def take_back(match: Match, entrants: Sequence[Entrant], writes: BatchedWrites) -> None:
     """Undoes `add_match`, likewise under the lock. A match that 0.1.0 played has no counts."""
     if stored := MatchCounts.objects.filter(match=match).first():
-        _add(match, entrants, stored.counts, -1)
+        _add(match, entrants, stored.counts, -1, writes)
         stored.delete()
 
 
@@ -66,7 +70,13 @@ def counts_for(bot: Bot, ladder: Ladder, viewer: Viewer) -> BotCounts:
     return BotCounts(by_version, {} if restricted else field)
 
 
-def _add(match: Match, entrants: Sequence[Entrant], counts: Sequence[Counts], sign: int) -> None:
+def _add(
+    match: Match,
+    entrants: Sequence[Entrant],
+    counts: Sequence[Counts],
+    sign: int,
+    writes: BatchedWrites,
+) -> None:
     changes: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
     for entrant, own in zip(entrants, counts, strict=True):
         signed = {name: sign * count for name, count in own.items()}
@@ -74,9 +84,18 @@ def _add(match: Match, entrants: Sequence[Entrant], counts: Sequence[Counts], si
         if entrant.version.bot.house != NOT_IN_FIELD:
             changes[None].update(signed)
     key = Ladder.for_match(match).key
+    found = _totals().instances(ladder=key, versions=[one.version_id for one in entrants])
+    known, rows = {row.version_id: row for row in found}, []
     for version_id, change in changes.items():
-        row = TotalCounts.objects.filter(ledger=key, version=version_id).first()
-        row = row or TotalCounts(ledger_id=key, version_id=version_id, counts={})
+        row = known.get(version_id) or TotalCounts(ledger_id=key, version_id=version_id, counts={})
         change.update(row.counts)
         row.counts = dict(change)
-        row.save()
+        rows.append(row)
+    writes.save(rows, "counts")
+
+
+@compiled
+def _totals() -> QuerySet[TotalCounts]:
+    """Those of the versions, and the field's."""
+    totals = TotalCounts.objects.filter(ledger=Param("ladder"))
+    return totals.filter(OneOf("version", "versions")).union(totals.filter(version=None), all=True)

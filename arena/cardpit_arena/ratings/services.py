@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.common.batched_writes import BatchedWrites
+from cardpit_arena.common.compiled import OneOf, Param, compiled
 from cardpit_arena.matches import blocks, pausing
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.matches.services import end_match
@@ -16,35 +18,43 @@ from cardpit_arena.ratings.models import Ledger, LedgerLine, Rating
 from cardpit_engine.stats import elo
 
 PINNED_HOUSE_BOT = "random"
+LEDGER_COUNTS = ("length", "house_matches", "house_lead")
 
 
-@transaction.atomic
-def rate_match(match: Match, entrants: Sequence[Entrant]) -> int | None:
+def rate_match(match: Match, entrants: Sequence[Entrant], writes: BatchedWrites) -> int | None:
     """Applies the entrants' places to their ratings, and returns the match's sequence.
 
-    None if its ladder is final, so that it counts for nothing.
+    None if its ladder is final, so that it counts for nothing. The caller saves the entrants, and
+    sends the writes before its transaction ends.
     """
     # The lock lasts until the commit, so sequences appear in order and without gaps.
     ledger = lock_ledger(Ladder.for_match(match))
     if ledger.final_at:
         return None
-    versions = dict.fromkeys(entrant.version for entrant in entrants)
-    ratings = {version: _rating(ledger, version) for version in versions}
+    versions = {entrant.version_id: entrant.version for entrant in entrants}
+    found = _ratings().instances(ladder=ledger.ladder, versions=list(versions))
+    known = {rating.version_id: rating for rating in found}
+    ratings = {
+        pk: known.get(pk) or _first_rating(ledger, version, writes)
+        for pk, version in versions.items()
+    }
 
-    before = {version: rating.elo for version, rating in ratings.items()}
-    placings = [(entrant.version, cast(int, entrant.place)) for entrant in entrants]
-    pinned = [version for version in versions if version.bot.house == PINNED_HOUSE_BOT]
+    before = {pk: rating.elo for pk, rating in ratings.items()}
+    placings = [(entrant.version_id, cast(int, entrant.place)) for entrant in entrants]
+    pinned = [pk for pk, version in versions.items() if version.bot.house == PINNED_HOUSE_BOT]
     after = elo.rate(before, placings, pinned)
 
     for entrant in entrants:
-        entrant.elo_before, entrant.elo_after = before[entrant.version], after[entrant.version]
-        entrant.save(update_fields=["elo_before", "elo_after"])
-    for version, rating in ratings.items():
-        rating.elo = after[version]
+        pk = entrant.version_id
+        entrant.elo_before, entrant.elo_after = before[pk], after[pk]
+    for pk, rating in ratings.items():
+        rating.elo = after[pk]
         rating.matches += 1
-        rating.save()
+    writes.save(list(ratings.values()), "elo", "matches")
     _count_house_match(ledger, match, entrants, 1)
-    return _append(ledger, LedgerLine.Kind.MATCH, match=match)
+    _append(ledger, LedgerLine.Kind.MATCH, writes, match=match)
+    writes.update([ledger], *LEDGER_COUNTS)
+    return ledger.length
 
 
 @transaction.atomic
@@ -70,6 +80,8 @@ def void_unfinished(match_id: int) -> None:
 
 def lock_ledger(ladder: Ladder) -> Ledger:
     """The ladder's ledger, which is created if need be, locked until the transaction ends."""
+    if found := _locking().instances(ladder=ladder.key):
+        return cast(Ledger, found[0])
     ledgers = Ledger.objects.select_for_update()
     return ledgers.get_or_create(ladder=ladder.key, defaults={"contest_id": ladder.contest_id})[0]
 
@@ -92,8 +104,11 @@ def _unrate_match(match: Match) -> None:
         rating.update(elo=F("elo") - gain, matches=F("matches") - 1)
     entrants = list(match.entrants.select_related("version__bot"))
     _count_house_match(ledger, match, entrants, -1)
-    figures.take_back(match, entrants)
-    _append(ledger, LedgerLine.Kind.VOID, match=match)
+    writes = BatchedWrites()
+    figures.take_back(match, entrants, writes)
+    _append(ledger, LedgerLine.Kind.VOID, writes, match=match)
+    writes.update([ledger], *LEDGER_COUNTS)
+    writes.send()
 
 
 def _count_house_match(
@@ -104,27 +119,31 @@ def _count_house_match(
     if match.kind == Match.Kind.LADDER and places.keys() == {"basic", "random"}:
         ledger.house_matches += times
         ledger.house_lead += times * round(2 * elo.outcome(places["basic"], places["random"]) - 1)
-        ledger.save(update_fields=["house_matches", "house_lead"])
 
 
-def _rating(ledger: Ledger, version: BotVersion) -> Rating:
-    """The version's rating. A new one takes over from the last earlier version rated here."""
+def _first_rating(ledger: Ledger, version: BotVersion, writes: BatchedWrites) -> Rating:
+    """An unsaved rating, which takes over from the last earlier version rated here."""
     earlier = Rating.objects.filter(
-        ladder=ledger.ladder, version__bot=version.bot_id, version__number__lte=version.number
+        ladder=ledger.ladder, version__bot=version.bot_id, version__number__lt=version.number
     )
-    latest = earlier.order_by("version__number").last()
-    if latest is None:
+    if (latest := earlier.order_by("version__number").last()) is None:
         return Rating(version=version, ladder=ledger.ladder, elo=elo.INITIAL_RATING)
-    if latest.version_id == version.pk:
-        return latest
-    _append(
-        ledger, LedgerLine.Kind.VERSION, version=version, previous=latest.version, elo=latest.elo
-    )
+    inherited = {"version": version, "previous_id": latest.version_id, "elo": latest.elo}
+    _append(ledger, LedgerLine.Kind.VERSION, writes, **inherited)
     return Rating(version=version, ladder=ledger.ladder, elo=latest.elo)
 
 
-def _append(ledger: Ledger, kind: LedgerLine.Kind, **fields: Any) -> int:
+def _append(ledger: Ledger, kind: LedgerLine.Kind, writes: BatchedWrites, **fields: Any) -> None:
+    """Adds a line. The caller saves the ledger."""
     ledger.length += 1
-    ledger.save(update_fields=["length"])
-    LedgerLine.objects.create(ladder=ledger.ladder, sequence=ledger.length, kind=kind, **fields)
-    return ledger.length
+    writes.insert(LedgerLine(ladder=ledger.ladder, sequence=ledger.length, kind=kind, **fields))
+
+
+@compiled
+def _locking() -> QuerySet[Ledger]:
+    return Ledger.objects.select_for_update().filter(ladder=Param("ladder"))
+
+
+@compiled
+def _ratings() -> QuerySet[Rating]:
+    return Rating.objects.filter(OneOf("version", "versions"), ladder=Param("ladder"))

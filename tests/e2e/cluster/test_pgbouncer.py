@@ -71,7 +71,7 @@ def test_a_cluster_plays_and_is_backed_up_and_restored_through_it(services, post
 
         assert "ok " in cardpit(services, "doctor", "database")
         cardpit(services, "backup", "arena.backup")
-        restored = {"DATABASE_URL": pooler.url(copy), "CARDPIT_FILE_STORE": "other"}
+        restored = {"DATABASE_URL": pooler.url(copy), "CARDPIT_DATA_DIR": "other"}
         cardpit(services, "restore", "arena.backup", **restored)
         rebuilt = cardpit(services, "manage", "rebuild_ratings", **restored)
         assert rebuilt == "klondike: agrees with the ledger\n"

@@ -17,6 +17,7 @@ from cardpit.cli.common.console import FAILED, err, fail, out
 from cardpit.release import plugin_builds
 from cardpit_arena.common import environment
 from cardpit_arena.common.clock import database_clock
+from cardpit_arena.common.connection_pool import ConnectionPool
 from cardpit_arena.common.database import close_db_connection, limit_idle_transactions
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_engine import catalog
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2
 IDLE_TRANSACTION_SECONDS = 60  # an upload goes to the store within its transaction
+PERIODIC_TASKS_CONNECTIONS = 4
 MIN_KEY_LENGTH = 50  # as `check --deploy` has it
 
 
@@ -92,7 +94,9 @@ def run_scheduler() -> None:
         _migrate_when_possible()
         _choose_plugins()
         log.info("The scheduler is ready.")
-        Scheduler(send).run(stop)
+        ConnectionPool.default = ConnectionPool(PERIODIC_TASKS_CONNECTIONS)
+        with ConnectionPool(1).use():  # the loop's own, so that it never waits for a periodic task
+            Scheduler(send).run(stop)
     stop.set()
 
 

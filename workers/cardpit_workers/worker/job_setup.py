@@ -8,8 +8,7 @@ from cardpit.packing import unpack
 from cardpit.release import plugin_builds
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.lifecycle.claims import Claim
-from cardpit_arena.matches import budget
-from cardpit_arena.matches.models import Match
+from cardpit_arena.matches import budget, results
 from cardpit_engine import catalog
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.worker.bot_cache import bot_file
@@ -17,10 +16,10 @@ from cardpit_workers.worker.bot_cache import bot_file
 
 def prepare_job(claim: Claim, scratch: Path) -> Job:
     """Unpacks each uploaded bot into a folder under `scratch`."""
-    match = Match.objects.select_related("requested_by").get(pk=claim.match_id)
+    match = results.load_match(claim.match_id)
     entrants = [
         _entrant(entrant.version, scratch / str(entrant.position))
-        for entrant in match.entrants.select_related("version__bot")
+        for entrant in results.load_entrants(match)
     ]
     plugin = catalog.plugins().get(match.game)
     return Job(
