@@ -54,6 +54,7 @@ class Match(models.Model):
         null=True,
         blank=True,
         related_name="+",
+        db_index=False,
         help_text="A trial's owner, a challenger or an organiser. Its time is charged to them.",
     )
     awaited_by = models.ForeignKey(
@@ -62,10 +63,16 @@ class Match(models.Model):
         null=True,
         blank=True,
         related_name="+",
+        db_index=False,
         help_text="For a trial: the organiser of a tournament that waits for it to start.",
     )
     cancelled_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
     )
     private = models.BooleanField(default=False, help_text="Copied from its tournament.")
     fixed_seed = models.CharField(
@@ -80,6 +87,7 @@ class Match(models.Model):
         null=True,
         blank=True,
         related_name="+",
+        db_index=False,
         help_text="In a contest's gauntlet: the team that it grades. No other may open it.",
     )
     sealed = models.BooleanField(
@@ -154,6 +162,13 @@ class Match(models.Model):
             ),
             models.Index(fields=["status", "sent_at"], name="matches_by_sending"),
             models.Index(fields=["ended_at"], name="matches_by_end"),
+            # Partial, since a ladder's matches have none of these, and are written four times.
+            *(
+                models.Index(
+                    fields=[name], condition=Q((f"{name}__isnull", False)), name=f"matches_{name}"
+                )
+                for name in ("requested_by", "awaited_by", "cancelled_by", "team")
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

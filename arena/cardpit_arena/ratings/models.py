@@ -14,7 +14,7 @@ APPEND_ONLY = "The ledger is append-only: its lines are never changed or removed
 class Rating(models.Model):
     """One version's current rating on one ladder. It is created at its first rated match."""
 
-    version = models.ForeignKey(BotVersion, models.PROTECT, related_name="ratings")
+    version = models.ForeignKey(BotVersion, models.PROTECT, related_name="ratings", db_index=False)
     ladder = models.CharField(max_length=64, help_text="A `Ladder.key`.")
     elo = models.FloatField()
     matches = models.PositiveIntegerField(default=0)
@@ -25,7 +25,8 @@ class Rating(models.Model):
     final = models.BooleanField(default=False, help_text="Whether it is on a final leaderboard.")
 
     class Meta:
-        indexes = [models.Index(fields=["ladder", "-elo"], name="ratings_by_elo")]
+        # No index has a column that a match changes, so PostgreSQL updates a rating in place.
+        indexes = [models.Index(fields=["ladder"], name="ratings_by_ladder")]
         constraints = [models.UniqueConstraint(fields=["version", "ladder"], name="one_rating")]
 
     def __str__(self) -> str:
@@ -90,7 +91,9 @@ class LedgerLine(models.Model):
     ladder = models.CharField(max_length=64, help_text="A `Ladder.key`.")
     sequence = models.PositiveBigIntegerField()
     kind = models.CharField(max_length=16, choices=Kind)
-    match = models.ForeignKey(Match, models.PROTECT, null=True, blank=True, related_name="+")
+    match = models.ForeignKey(
+        Match, models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
     # On a `version` line: the new version, the version it inherits from, and the Elo.
     version = models.ForeignKey(BotVersion, models.PROTECT, null=True, blank=True, related_name="+")
     previous = models.ForeignKey(
