@@ -13,6 +13,7 @@ from cardpit_arena.ratings.services import void_match
 from cardpit_engine.matches.results import EntrantResult, MatchResult
 from cardpit_workers import tasks
 from cardpit_workers.runner.job import JobResult
+from cardpit_workers.worker import job_setup
 from tests.arena.factories import ladder_match, ready_version
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -63,13 +64,13 @@ def test_a_match_takes_few_statements_and_fewer_round_trips_under_the_ledgers_lo
 @on_postgresql
 def test_no_connection_is_held_while_a_file_is_fetched_or_stored(play, monkeypatch):
     held = []
-    for name in "_open", "_save":
+    for owner, name in (job_setup, "bot_file"), (FolderStore, "_save"):
 
-        def noted(*arguments, real=getattr(FolderStore, name)):  # noqa: B008
+        def noted(*arguments, real=getattr(owner, name)):  # noqa: B008
             held.append(connection.connection is not None)
             return real(*arguments)
 
-        monkeypatch.setattr(FolderStore, name, noted)
+        monkeypatch.setattr(owner, name, noted)
     run = tasks.play_match.run
     monkeypatch.setattr(tasks.play_match, "run", lambda *a, **k: connection.close() or run(*a, **k))
     play()
