@@ -10,6 +10,7 @@ from django.db import connection
 
 from benchmarks.pages.arena import Arena
 from benchmarks.pages.routes import Page, Visitors, pages
+from cardpit_arena.lifecycle import forecast
 
 STEPS = 100
 ONLY_POST = 405
@@ -41,6 +42,7 @@ def work_of(request: Callable[[], int]) -> Work:
             sent[-1][0] += 1
 
     cache.clear()
+    forecast.forget()
     connection.ensure_connection()
     sqlite = connection.connection if connection.vendor == "sqlite" else None
     if sqlite:

@@ -100,7 +100,8 @@ def check_contents(release, services):
         assert without_new_keys(arena.api(route).json(), then) == then, route
     for user, answers in expected.get("personal", {}).items():
         for route, then in answers.items():
-            assert without_new_keys(arena.api(route, user).json(), then) == then, (user, route)
+            text = arena.api(route, user).text.replace(site.base_url.netloc.decode(), "localhost")
+            assert without_new_keys(json.loads(text), then) == then, (user, route)
     if "gradebook" in expected:
         contest, then = expected["gradebook"]
         then, now = read_csv(then), read_csv(arena.api(f"contests/{contest}/csv/").text)
