@@ -57,7 +57,9 @@ def rank(letter: str) -> int:
 
 def encoded(hand: Sequence[Card]) -> bytes:
     """A faster `text(hand).encode()`."""
-    if len(hand) > 1:
+    if len(hand) == 2:
+        return _ENCODED[hand[0]] + b" " + _ENCODED[hand[1]]
+    if len(hand) > 2:
         return b" ".join(itemgetter(*hand)(_ENCODED))
     return _ENCODED[hand[0]] if hand else b""
 

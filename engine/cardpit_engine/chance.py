@@ -11,6 +11,8 @@ from functools import cache, partial
 from hashlib import sha256, shake_256
 from typing import TypeVar
 
+from cardpit_engine.cards import PACK, Card
+
 T = TypeVar("T")
 
 
@@ -38,10 +40,17 @@ def shuffled(seed: str, label: str, items: Sequence[T]) -> list[T]:
     """The items in uniformly random order: sorted by a 61-bit key drawn for each position."""
     size, (floats, key_mask, prefix_bits) = 8 * len(items), _float_layout(len(items))
     drawn = int.from_bytes(_random_bytes(seed, label, size), "little")
-    keys = iter(floats.unpack((drawn >> 3 & key_mask | prefix_bits).to_bytes(size, "little")))
+    keys = floats.unpack((drawn >> 3 & key_mask | prefix_bits).to_bytes(size, "little"))
+    if items is PACK:  # in which each card is its own position
+        return sorted(items, key=[*keys].__getitem__)
     # `sorted` asks for each item's key once and in order, so each gets its position's. The item
     # itself goes to `next` as a default, which is never used.
-    return sorted(items, key=partial(next, keys))
+    return sorted(items, key=partial(next, iter(keys)))
+
+
+def shuffled_pack(seed: str, deal: int, pack: Sequence[Card]) -> Sequence[Card]:
+    """The pack as it is shuffled for the deal with this number."""
+    return shuffled(seed, f"deal/{deal}", pack)
 
 
 @cache

@@ -20,6 +20,11 @@ LogEntry = tuple[
 ENTRY_CACHE_SIZE = 8192  # for encoded entries. A long match of hold'em has about so many.
 
 
+def seldom_repeats(move: str) -> bool:
+    """Whether a move has so many arguments that its entry is not worth caching."""
+    return move.count(" ") > 2
+
+
 @dataclass(slots=True)
 class Event:
     """Something that a seat saw. Hidden cards are `??`; what does not apply is None or empty."""

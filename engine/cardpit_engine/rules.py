@@ -79,6 +79,8 @@ class Rules(Table):
     picked: tuple[Card, ...]  # the asked seat's unfinished pick, which only it sees
     # Keeps the facts of an outcome's moment, which only records need, and returns their reader.
     keep_facts: Callable[["Rules"], Callable[[], Sequence[Any]]] | None
+    # `chance.shuffled_pack`, unless a referee has put its cache of that here.
+    shuffled_pack: Callable[[str, int, Sequence[Card]], Sequence[Card]]
 
     stock = zone("The undealt cards.")
     asked: tuple[int, ...] = fact((), "The seats asked in this step.", values=each_seat)
@@ -208,7 +210,7 @@ class Rules(Table):
             place.audience, place.down = audiences[place.name], 0
         self.deal_count += 1
         self.draws = 0
-        self.stock.extend(chance.shuffled(self.seed, f"deal/{self.deal_count}", self.pack()))
+        self.stock.extend(self.shuffled_pack(self.seed, self.deal_count, self.pack()))
         if self.stacked:
             self._stack_stock()
         self.announce("deal", None, self.deal_count)
@@ -257,7 +259,7 @@ class Rules(Table):
         """Sets up a table with empty zones. `stacked` are the top cards of the first shuffle."""
         self.seats, self.seed, self.options = seats, seed, options
         self.stacked = tuple(stacked)
-        self.picked, self.keep_facts = (), copy_facts
+        self.picked, self.keep_facts, self.shuffled_pack = (), copy_facts, chance.shuffled_pack
         self.log, self.zones, self.draws, self.capped = [], [], 0, False
         for name, value in options.items():
             setattr(self, name, value)
@@ -301,6 +303,7 @@ class Rules(Table):
         other.draws, other.stacked, other.picked = self.draws, self.stacked, self.picked
         other.capped, other._audiences, other._groups = self.capped, self._audiences, self._groups
         other.log, other.zones, other.keep_facts = [], copy_zones(self.zones), None
+        other.shuffled_pack = chance.shuffled_pack
         for name in self.options:
             setattr(other, name, getattr(self, name))
         for name in self.declared.facts:

@@ -19,7 +19,7 @@ _ONE_CARD = [(card,) for card in range(JOKER + 1)]  # made once, since a log kee
 # What a table holds besides its options, zones and facts.
 CORE_STATE = frozenset(
     {"seats", "seed", "options", "log", "zones", "draws", "stacked", "picked", "capped"}
-    | {"keep_facts", "_audiences", "_groups"}
+    | {"keep_facts", "shuffled_pack", "_audiences", "_groups"}
 )
 
 
@@ -147,7 +147,7 @@ class Table:
         return parts if covered < len(cards) else parts[:1]
 
     def _put(self, cards: Cards, source: Zone, target: Zone, seen: int) -> None:
-        target.extend(cards)
+        target += cards
         if target.sorted:
             target.sort()
         seen |= target.audience

@@ -1,10 +1,10 @@
 """`TableLog`: the finished deals in a table's log, and the ways in which figures count them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
-from operator import sub
+from operator import itemgetter, sub
 from typing import Any, cast
 
 from cardpit_engine.catalog import with_constants
@@ -28,7 +28,13 @@ class TableLog:
         self._entries: list[Entry] = [entry for entry in table.log if entry[0] != "cards"]
         while self._entries and self._entries[-1][KIND] != "outcome":
             self._entries.pop()
-        self._by_kinds: dict[tuple[str, ...], list[Entry]] = {}
+        by_kind: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in self._entries:
+            by_kind[entry[0]].append(entry)
+        self._by_kinds: dict[tuple[str, ...], list[Entry]] = {
+            (kind,): entries for kind, entries in by_kind.items()
+        }
+        self._amounts: dict[tuple[Side, str], list[int]] = {}
         self.deals = len(self.entries("outcome"))
 
     def entries(self, *kinds: str) -> list[Entry]:
@@ -39,7 +45,10 @@ class TableLog:
 
     def amounts(self, side: Side, kind: str) -> list[int]:
         """The amount of each event of this kind that names the side."""
-        return [entry[AMOUNT] for entry in self.entries(kind) if entry[SEAT] in side]
+        if (side, kind) not in self._amounts:
+            entries = self.entries(kind)
+            self._amounts[side, kind] = [entry[AMOUNT] for entry in entries if entry[SEAT] in side]
+        return self._amounts[side, kind]
 
     def events(self, side: Side, *kinds: str) -> int:
         """How many events of these kinds name the side."""
@@ -71,9 +80,9 @@ class TableLog:
         return [cast(Report, entry[REPORT]) for entry in self.entries("outcome")]
 
     @cached_property
-    def _verbs(self) -> Counter[tuple[int, str]]:
-        verbs: Counter[tuple[int, str]] = Counter()
-        moves = Counter([entry[SEAT : MOVE + 1] for entry in self.entries("move")])
+    def _verbs(self) -> Mapping[tuple[int, str], int]:
+        verbs: defaultdict[tuple[int, str], int] = defaultdict(int)
+        moves = Counter(map(itemgetter(SEAT, MOVE), self.entries("move")))
         for (seat, move), times in moves.items():
             verbs[seat, move.partition(" ")[0]] += times
         return verbs

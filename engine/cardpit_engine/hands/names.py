@@ -24,7 +24,7 @@ _WORDS = (
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
 _INDEXES = RANK_TEXT | {1: "A", TEN: "10"}
 _STRAIGHTS = (Category.STRAIGHT, Category.STRAIGHT_FLUSH)
-_BY_RANKS_ALONE = frozenset(Category) - {*_STRAIGHTS, Category.FLUSH, Category.ROYAL_FLUSH}
+_NOT_BY_GROUPS = (*_STRAIGHTS, Category.FLUSH, Category.ROYAL_FLUSH)
 
 
 class NamedHand(NamedTuple):
@@ -77,9 +77,9 @@ def high_hand(cards: Sequence[Card]) -> NamedHand:
     """The best five of five or more cards."""
     best = high.strength(cards)
     category = high.category(best)
-    if category in _BY_RANKS_ALONE:
+    if category not in _NOT_BY_GROUPS:
         downwards = sorted(cards, reverse=True)
-        ranks = [RANK[card] for card in downwards]
+        ranks = itemgetter(*downwards)(RANK)
         if best_five := _best_five(tuple(map(eq, ranks, ranks[1:]))):
             five = best_five(ranks)
             name, ranks_named = _name(category, five[0], five[five.count(five[0])])

@@ -10,7 +10,7 @@ import orjson
 
 from cardpit_engine.caching import Cache
 from cardpit_engine.cards import encoded, text
-from cardpit_engine.events import ENTRY_CACHE_SIZE, LogEntry
+from cardpit_engine.events import ENTRY_CACHE_SIZE, LogEntry, seldom_repeats
 from cardpit_engine.outcomes import RepeatedLines, Report
 from cardpit_engine.zones import EVERYBODY
 
@@ -68,7 +68,9 @@ class _Pieces(Cache[LogEntry, bytes]):
         if len(cards) > 1:
             rest = self[kind, audience, seen, seat, move, (), source, target, amount, how]
             return b'%b,"cards":"%b"}' % (rest[:-1], encoded(cards))
-        return b"" if type(how) is Report else super().__missing__(entry)
+        if type(how) is Report:
+            return b""
+        return _piece(entry) if seldom_repeats(move) else super().__missing__(entry)
 
 
 _pieces = _Pieces(_piece, ENTRY_CACHE_SIZE)

@@ -1,5 +1,6 @@
 """`FactLog`: how a recorded table's facts have changed, kept as the JSON that its record needs."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from keyword import iskeyword
@@ -16,15 +17,17 @@ Facts = dict[str, Any]
 class FactLog:
     """Follows one table from the end of its `start`. It keeps no reference to the table."""
 
-    __slots__ = ("_changed", "_json", "_known", "changes", "outcomes", "size")
+    __slots__ = ("_changed", "_json", "_known", "changes", "lengths", "outcomes", "size")
 
     def __init__(self, table: Rules) -> None:
         names = table.declared.facts
         self._changed = _comparer(type(table))
         self._known: Facts = dict.fromkeys(names, object())  # after the last step
         self._json = b""  # the same, once somebody has asked for it
-        self.changes: list[tuple[int, bytes]] = []
-        """For each step that changed any facts: the log's length then, and the record's event."""
+        self.changes: list[bytes] = []
+        """For each step that changed any facts, the record's event."""
+        self.lengths = array("L")
+        """The log's length at each of `changes`."""
         self.outcomes: list[tuple[int, bytes]] = [
             (at, _to_keep(dict(zip(names, report.facts, strict=True))))
             for at, (*_, report) in enumerate(table.log)
@@ -42,7 +45,8 @@ class FactLog:
             self._known |= changed
             self._json = b""
             event = b',{"kind":"facts","facts":%b}' % orjson.dumps(changed)
-            self.changes.append((len(table.log), event))
+            self.changes.append(event)
+            self.lengths.append(len(table.log))
             self.size += len(event)
 
     def json(self) -> bytes:

@@ -17,9 +17,6 @@ from cardpit_engine.rules import Rules
 from cardpit_engine.sampling.history import Cursor, EventHistory
 from cardpit_engine.zones import viewer
 
-TurnParts = tuple[list[str], dict[str, range], bytes]
-"""A turn's moves, which are not a copy, its ranges, and its facts as JSON."""
-
 # Roughly, as JSON.
 LOG_ENTRY_BYTES, OUTCOME_BYTES, OUTCOME_BYTES_A_SEAT = 70, 250, 100
 
@@ -39,24 +36,28 @@ class RecordedGame(Game):
         self.decisions = [0] * table.seats
         self._log_offsets = [0] * table.seats  # for each seat, the log's length at its last turn
         self._facts = FactLog(table)
+        self._unnoted = False  # whether the last step's changes of facts have yet to be noted
+        self._worded = 0  # how many outcomes `word_outcomes` has seen
         self.stopped = False
         """Whether `stop` ended it."""
         self.encoder: Any = None
-        """For a referee that uses `turn_parts`, to keep what it has encoded of this table."""
+        """For a referee that encodes turns itself, to keep what it has encoded of this table."""
         self._record_events: list[dict[str, Any]] = []
         self._converted = 0, 0, 0  # how much of the log and of the fact log's lists that covers
 
     def play(self, seat: int, move: str) -> None:
+        if self._unnoted:
+            self.note_facts()
         Game.play(self, seat, move)
         self.decisions[seat] += 1
-        if not self._pending:
-            self._facts.step(self._table)
+        self._unnoted = not self._pending
 
     def stop(self) -> None:
         """Ends the table where it stands, as capped, with its scores so far."""
+        self.note_facts()
         self._legal, self._pending, self.stopped = {}, {}, True
         self._table.abandon()
-        self._facts.step(self._table)
+        self._unnoted = True
 
     @property
     def size(self) -> int:
@@ -74,15 +75,34 @@ class RecordedGame(Game):
         cursor = Cursor(self._histories[seat], len(self._table.log), self.decisions[seat])
         return self._build_turn(seat, self._new_events(seat), clock, cursor)
 
-    def turn_parts(self, seat: int) -> TurnParts:
-        """A faster `turn`, for a referee that encodes it at once. Call one or the other.
+    # For a referee that encodes a turn's parts itself, in place of calling `turn`. It takes the
+    # zones and the events from `secret_table`, and has to redact them.
 
-        The referee takes the zones and the events from `secret_table`, and has to redact them.
-        """
+    def choices(self, seat: int) -> tuple[list[str], dict[str, range]]:
+        """The seat's moves, which are not a copy, and its ranges."""
         table, moves = self._table, self._legal.get(seat)
         if moves is None and seat in table.asked and seat not in self._pending:
             moves = self._legal[seat] = table.moves(seat)
-        return moves or [], table.ranges(seat), self._facts.json()
+        return moves or [], table.ranges(seat)
+
+    def note_facts(self) -> None:
+        """Notes what the last step changed. That is left until it is needed, or the next step."""
+        if self._unnoted:
+            self._facts.step(self._table)
+            self._unnoted = False
+
+    def facts_json(self) -> bytes:
+        if self._unnoted:
+            self.note_facts()
+        return self._facts.json()
+
+    def word_outcomes(self) -> None:
+        """Puts new outcomes into words now, which is otherwise done as each is first read."""
+        outcomes = self._facts.outcomes
+        while self._worded < len(outcomes):
+            report: Any = self._table.log[outcomes[self._worded][0]][9]
+            report.explanation  # noqa: B018 (it is kept)
+            self._worded += 1
 
     @property
     def secret_table(self) -> Rules:
@@ -113,11 +133,12 @@ class RecordedGame(Game):
 
     def _events_json(self, start: int, changes: int, outcomes: int) -> bytes:
         """Leaves out so many log entries, changes of facts and outcomes."""
-        log = self._table.log
+        self.note_facts()
+        log, facts = self._table.log, self._facts
         pieces = [b"", *entries_json(log[start:])]  # each at the log's length after it
-        for at, facts in self._facts.outcomes[outcomes:]:
-            pieces[at + 1 - start] = outcome_json(log[at], facts)
-        for length, event in self._facts.changes[changes:]:
+        for at, unlike in facts.outcomes[outcomes:]:
+            pieces[at + 1 - start] = outcome_json(log[at], unlike)
+        for length, event in zip(facts.lengths[changes:], facts.changes[changes:], strict=True):
             pieces[length - start] += event
         first = 0 if pieces[0] or len(pieces) == 1 else 1
         pieces[first] = pieces[first].removeprefix(b",")

@@ -12,6 +12,7 @@ from cardpit_engine.game import new_table
 from cardpit_engine.lengths import Length
 from cardpit_engine.matches import lineups
 from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.matches.shuffles import Shuffles
 from cardpit_engine.options import Value, read_options
 from cardpit_engine.rules import Rules
 
@@ -57,10 +58,11 @@ class Setup:
         """Yields a leg's seatings, one for each deal set."""
         return lineups.leg_tables(self.rules, self.seats, entrants, self.deals, self.seed, leg)
 
-    def new_game(self, seating: lineups.Seating) -> RecordedGame:
-        return RecordedGame(
-            new_table(self.game, self.seats, seating.seed, self.options), seating.leg
-        )
+    def new_game(self, seating: lineups.Seating, shuffles: Shuffles | None = None) -> RecordedGame:
+        table = new_table(self.game, self.seats, seating.seed, self.options)
+        if shuffles:
+            table.shuffled_pack = shuffles.shuffled_pack
+        return RecordedGame(table, seating.leg)
 
 
 def table_length(game: str, seats: int, options: Mapping[str, Value]) -> Length:

@@ -21,6 +21,8 @@ from cardpit_engine.caching import Cache
 MAX_TEXT_LENGTH = 8000
 # Windows' CPU clock advances in steps of 15.6 ms, and would charge a whole batch to one table.
 decision_timer = perf_counter if sys.platform == "win32" else process_time
+# Reading that takes a system call. A decision that is this quick has had the CPU throughout.
+QUICK_SECONDS = 1e-4
 
 # Answers are joined from their fields, which takes half the time of building them as messages.
 _ANSWERS = headers(pb.BotMessage.ANSWERS_FIELD_NUMBER)
@@ -52,23 +54,28 @@ class BatchHandler:
             place = welcome.game, welcome.seats, json.loads(welcome.options_json), start.seat
             bot, buffer = new_bot(bot_class, start.rng_seed), decoding.TurnBuffer(start.rng_seed)
             self.tables[start.table] = TableState(bot, place, buffer)
-        answers, started = [], decision_timer()
-        for turn in batch.turns:
-            self.current_table = table = turn.table
-            bot, place, buffer = self.tables[table]
-            move = bot.act(decoding.ReceivedTurn(turn, place, buffer.add(turn)))
-            ended = decision_timer()
-            chosen = _tables[table] + _moves[move if type(move) is str else _to_text(move)]
-            answer = chosen + _cpu_seconds(ended - started)
-            answers.append(_ANSWER[len(answer)] + answer)
-            started = ended
+        turns = []
+        for message in batch.turns:
+            bot, place, buffer = self.tables[table := message.table]
+            turns.append((table, bot, decoding.ReceivedTurn(message, place, buffer.add(message))))
+        decided, started, cpu = [], perf_counter(), decision_timer()
+        turns.reverse()  # so that each is freed in its turn, with all that the bot has unpacked
+        while turns:
+            table, bot, turn = turns.pop()
+            self.current_table = table
+            move = bot.act(turn)
+            ended = perf_counter()
+            seconds = ended - started
+            if seconds > QUICK_SECONDS:
+                seconds = decision_timer() - cpu
+            started, cpu = ended, cpu + seconds
+            decided.append((table, move if type(move) is str else _to_text(move), seconds))
         for end in batch.ends:
             self.current_table = end.table
             bot = self.tables.pop(end.table).bot
             if getattr(bot.end, "__func__", None) is not Bot.end:  # only if it is overridden
                 bot.end(decoding.read_end(end))
-        content = b"".join(answers)
-        return _ANSWERS[len(content)] + content
+        return _encode_answers(decided)
 
 
 def main(entry: str, name: str | None = None) -> None:
@@ -97,6 +104,16 @@ def main(entry: str, name: str | None = None) -> None:
             while True:
                 stream.receive()
     os._exit(0)  # without waiting for the bot's threads, which would delay the next leg
+
+
+def _encode_answers(decided: list[tuple[int, str, float]]) -> bytes:
+    """The `BotMessage` with each table's move, and the seconds that it took."""
+    parts: list[bytes] = []
+    for table, move, seconds in decided:
+        answer = _tables[table] + _moves[move] + _cpu_seconds(seconds)
+        parts += _ANSWER[len(answer)], answer
+    content = b"".join(parts)
+    return _ANSWERS[len(content)] + content
 
 
 def _report_failure(error: BaseException, table: int) -> pb.BotMessage:

@@ -4,6 +4,8 @@ Protobuf reads concatenated fields as one message, in any order. So a turn is jo
 nearly all of which an earlier turn has already made.
 """
 
+from collections.abc import Sequence
+
 from cardpit.protocol.event_encoding import BySeat, event_cache
 from cardpit.protocol.fields import LENGTH_DELIMITED, delimited, doubles, headers
 from cardpit.v1 import bot_pb2 as pb
@@ -15,7 +17,10 @@ from cardpit_engine.rules import Rules
 from cardpit_engine.zones import Zone
 
 MAX_CACHED_MOVES = 24  # a longer list is mostly choices of cards, which seldom come again
-KEPT_EVENTS = 64  # at a table, before those that every seat has been sent are dropped
+KEPT_EVENTS = 32  # at a table, before those that every seat has been sent are dropped
+
+Ask = tuple[int, RecordedGame, int, float]
+"""A table's number on the wire, its game, the seat that is to act, and the seat's clock."""
 
 _TURN = headers(pb.Batch.TURNS_FIELD_NUMBER)
 _HAND, _FACTS = headers(pb.Turn.HAND_FIELD_NUMBER), headers(pb.Turn.FACTS_JSON_FIELD_NUMBER)
@@ -33,19 +38,37 @@ def encode_start(table: int, seat: int, rng_seed: str) -> bytes:
     return pb.Batch(starts=[start]).SerializeToString()
 
 
-def encode_turn(table: int, game: RecordedGame, seat: int, clock: float) -> bytes:
-    """The seat's turn. Call it once a decision, in place of `game.turn`."""
-    moves, ranges, facts_json = game.turn_parts(seat)
-    parts = (game.encoder or _new_encoder(game)).view(seat)
-    parts += _tables[table], _FACTS[len(facts_json)], facts_json, _clock(clock)
-    if len(moves) <= MAX_CACHED_MOVES:
-        parts += map(_move, moves)
-    else:
-        parts.append(pb.Turn(moves=moves).SerializeToString())
-    for verb, amounts in ranges.items():
-        parts.append(_ranges[verb, amounts.start, amounts[-1], amounts.step])
-    turn = b"".join(parts)
-    return _TURN[len(turn)] + turn
+def encode_turns(asks: Sequence[Ask]) -> bytes:
+    """A turn for each of the asks. Ask once for each decision, in place of `game.turn`.
+
+    Each stage is done for all of them before the next, which keeps its code in the CPU's caches.
+    """
+    games = [ask[1] for ask in asks]
+    for game in games:
+        game.note_facts()
+    every_facts = [game.facts_json() for game in games]
+    for game in games:
+        game.word_outcomes()
+    choices = [game.choices(seat) for _, game, seat, _ in asks]
+    views = [(game.encoder or _new_encoder(game)).events(seat) for _, game, seat, _ in asks]
+    for (_, game, seat, _), parts in zip(asks, views, strict=True):
+        game.encoder.add_cards(parts, seat)
+    turns: list[bytes] = []
+    for (table, _, _, clock), (moves, ranges), facts, parts in zip(
+        asks, choices, every_facts, views, strict=True
+    ):
+        parts += _tables[table], _FACTS[len(facts)], facts, _clock(clock)
+        if len(moves) <= MAX_CACHED_MOVES:
+            for move in moves:
+                parts.append(_moves[move])
+        else:
+            parts.append(pb.Turn(moves=moves).SerializeToString())
+        for verb in ranges:
+            amounts = ranges[verb]
+            parts.append(_ranges[verb, amounts.start, amounts.stop, amounts.step])
+        turn = b"".join(parts)
+        turns += _TURN[len(turn)], turn
+    return b"".join(turns)
 
 
 def encode_end(table: int, game: RecordedGame, seat: int) -> bytes:
@@ -83,7 +106,7 @@ class _ViewEncoder:
     """Makes the fields that differ between a table's seats: the events, zones and hand."""
 
     def __init__(self, table: Rules) -> None:
-        self._table, self._events = table, event_cache(table.seats).__getitem__
+        self._table, self._cache = table, event_cache(table.seats)
         self._encoded: list[BySeat] = []  # the log, apart from its first `_dropped` entries
         self._dropped, self._offsets = 0, [0] * table.seats  # how much each seat has been sent
         self._zones = [_ZoneEncoder(zone) for zone in table.zones]
@@ -93,21 +116,21 @@ class _ViewEncoder:
 
     def events(self, seat: int) -> list[bytes]:
         """The seat's events since the last call for it. One that it did not see is empty."""
-        encoded, offsets = self._encoded, self._offsets
-        encoded += map(self._events, self._table.log[self._dropped + len(encoded) :])
+        encoded, dropped = self._encoded, self._dropped
+        for entry in self._table.log[dropped + len(encoded) :]:
+            encoded.append(self._cache[entry])
         events = []
-        for by_seat in encoded[offsets[seat] - self._dropped :]:
+        for by_seat in encoded[self._offsets[seat] - dropped :]:
             events.append(by_seat[seat])
-        offsets[seat] = self._dropped + len(encoded)
-        if len(encoded) > KEPT_EVENTS and (sent := min(offsets) - self._dropped):
+        self._offsets[seat] = dropped + len(encoded)
+        if len(encoded) > KEPT_EVENTS and (sent := min(self._offsets) - dropped):
             del encoded[:sent]
             self._dropped += sent
         return events
 
-    def view(self, seat: int) -> list[bytes]:
-        """The seat's `events`, and the cards that it sees now."""
-        parts, bit = self.events(seat), 1 << seat
-        hand = self._hands[seat]
+    def add_cards(self, parts: list[bytes], seat: int) -> None:
+        """Adds the zones and the hand, as the seat sees them now."""
+        hand, bit = self._hands[seat], 1 << seat
         for one in self._zones:
             zone = one.zone
             if not zone.audience & bit:
@@ -126,7 +149,6 @@ class _ViewEncoder:
         if self._picks:
             picked = self._table.picked_faces(bit)
             parts.append(_zone_field("picked", picked) if picked else _hidden_zones["picked"][0])
-        return parts
 
 
 def _zone_field(name: str, cards: list[str]) -> bytes:
@@ -136,8 +158,9 @@ def _zone_field(name: str, cards: list[str]) -> bytes:
 
 
 def _range_field(key: tuple[str, int, int, int]) -> bytes:
-    verb, least, most, step = key
-    return pb.Turn(ranges={verb: pb.Range(least=least, most=most, step=step)}).SerializeToString()
+    verb, start, stop, step = key
+    span = pb.Range(least=start, most=range(start, stop, step)[-1], step=step)
+    return pb.Turn(ranges={verb: span}).SerializeToString()
 
 
 def _hidden_zone(name: str) -> Cache[int, bytes]:
@@ -146,6 +169,6 @@ def _hidden_zone(name: str) -> Cache[int, bytes]:
 
 # These are shared by all tables. Each value follows from its key, and so can tell a seat no more.
 _tables = Cache[int, bytes](lambda table: pb.Turn(table=table).SerializeToString())
-_move = Cache[str, bytes](lambda move: pb.Turn(moves=[move]).SerializeToString()).__getitem__
+_moves = Cache[str, bytes](lambda move: pb.Turn(moves=[move]).SerializeToString())
 _ranges = Cache(_range_field)
 _hidden_zones = Cache(_hidden_zone, limit=256)  # by the zone's name, and then by its size

@@ -10,7 +10,7 @@ from cardpit.protocol.fields import headers, zigzag
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.caching import Cache
 from cardpit_engine.cards import JOKER, Card, encoded
-from cardpit_engine.events import ENTRY_CACHE_SIZE, Event, LogEntry, redact
+from cardpit_engine.events import ENTRY_CACHE_SIZE, Event, LogEntry, redact, seldom_repeats
 from cardpit_engine.outcomes import RepeatedLines, Report, ScoreLine
 from cardpit_engine.zones import EVERYBODY, viewer
 
@@ -56,13 +56,17 @@ class EventCache(Cache[LogEntry, BySeat]):
             outcome = _encode_outcome(text, lines, how.totals)
             event = _outcome_starts[amount] + _OUTCOME[len(outcome)] + outcome
             return [_EVENT[len(event)] + event] * self._seats
+        if move and seldom_repeats(move):
+            return self._compute(entry)
         if len(cards) < 2 or cards == (jokers := _jokers[len(cards)])[0]:
             return super().__missing__(entry)
         # Several cards seldom come again, so the entry is cached with jokers in their place. Only
         # a seat that sees the cards has any jokers to replace.
         pattern = self[kind, audience, seen, seat, move, jokers[0], source, target, amount, how]
-        blank, real = jokers[1], encoded(cards)
-        return [field.replace(blank, real) for field in pattern]
+        blank, real, by_seat = jokers[1], encoded(cards), []
+        for field in pattern:
+            by_seat.append(field.replace(blank, real))
+        return by_seat
 
 
 event_cache = lru_cache(maxsize=2)(EventCache)

@@ -12,6 +12,7 @@ from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.records import MAX_LINE_BYTES
 from cardpit_engine.matches.results import Fault
 from cardpit_engine.matches.setups import Setup, table_length
+from cardpit_engine.matches.shuffles import Shuffles
 
 MAX_OPEN_TABLES = 64
 # An open table keeps its whole log, and a game whose ladder match has few tables has long ones.
@@ -57,6 +58,7 @@ class Leg:
         on_table_end: Callable[[OpenTable], None],
         after_round: Callable[[], None],
         max_decisions: int | None = None,
+        shuffles: Shuffles | None = None,
     ) -> None:
         """`teams` has each entrant's players, one for each seat that it fills.
 
@@ -67,6 +69,8 @@ class Leg:
         self._after_round, self._max_decisions = after_round, max_decisions
         self._entrant_of = {player: entrant for entrant, team in teams.items() for player in team}
         self._max_open = _max_open_tables(setup)
+        self._shuffles = shuffles
+        self._has_house_bots = any(player.is_house_bot for player in self._entrant_of)
         self._rounds, self._oldest_only = 0, False
         self._open: dict[int, OpenTable] = {}
         self._started: set[int] = set()
@@ -102,7 +106,7 @@ class Leg:
         self._started.add(index)
         free = {entrant: iter(team) for entrant, team in self._teams.items()}
         players = [next(free[entrant]) for entrant in seating.entrants]
-        game = self._setup.new_game(seating)
+        game = self._setup.new_game(seating, self._shuffles)
         self._open[index] = OpenTable(index, seating, game, players)
         for seat, player in enumerate(players):
             player.clock.open(index)
@@ -112,8 +116,9 @@ class Leg:
         playing = islice(self._open.values(), 1 if self._oldest_only else None)
         due = [(table, seat) for table in playing for seat in table.game.to_act]
         # House bots cost no round trip. Letting them catch up first fills the others' batches.
-        house_due = [(table, seat) for table, seat in due if table.players[seat].is_house_bot]
-        for table, seat in house_due or due:
+        if self._has_house_bots:
+            due = [(table, seat) for table, seat in due if table.players[seat].is_house_bot] or due
+        for table, seat in due:
             table.players[seat].ask(table.index, table.game, seat)
         self._exchange()
         self._rounds += 1
@@ -144,16 +149,17 @@ class Leg:
             player.send(last=last)
         for player in self._entrant_of:
             try:
-                for index, move in player.collect().items():
-                    self._play_move(player, self._open[index], move)
+                self._play_moves(player, player.collect())
             except Forfeit as forfeit:
                 self._record_fault(player, forfeit)
 
-    def _play_move(self, player: Player, table: OpenTable, move: str) -> None:
-        try:
-            table.game.play(table.players.index(player), move)
-        except IllegalMove as error:
-            raise Forfeit("illegal_move", str(error), table.index) from None
+    def _play_moves(self, player: Player, moves: dict[int, str]) -> None:
+        for index, move in moves.items():
+            table = self._open[index]
+            try:
+                table.game.play(table.players.index(player), move)
+            except IllegalMove as error:
+                raise Forfeit("illegal_move", str(error), index) from None
 
     def _record_fault(self, player: Player, forfeit: Forfeit) -> None:
         index, turn = forfeit.table, None

@@ -19,6 +19,7 @@ from cardpit_engine.matches import lineups
 from cardpit_engine.matches.records import RecordWriter
 from cardpit_engine.matches.results import EntrantResult, Fault, MatchResult, places
 from cardpit_engine.matches.setups import Setup
+from cardpit_engine.matches.shuffles import Shuffles
 
 SUBSTITUTE_BOT = "basic"
 LIVE_VIEW_EVENTS = 40
@@ -85,7 +86,7 @@ class Referee:
         self._record = record and RecordWriter(record, setup, names, _display_to_record(setup))
         self._outputs = [Output() for _ in entrants]
         self._faults: dict[int, Fault] = {}
-        self._indexes = count()
+        self._indexes, self._shuffles = count(), Shuffles()
         self._totals = RunTotals(run=0)
         self._players: list[Player] = []
         self._visible_leg: Leg | None = None
@@ -158,7 +159,12 @@ class Referee:
                 self._players.append(player)
             numbered = ((next(self._indexes), seating) for seating in setup.leg(leg, entrants))
             current = Leg(
-                setup, teams, self._record_table, self._report_progress, self._max_decisions
+                setup,
+                teams,
+                self._record_table,
+                self._report_progress,
+                self._max_decisions,
+                self._shuffles,
             )
             if leg == entrants - 1 and not self._totals.run:
                 self._visible_leg = current

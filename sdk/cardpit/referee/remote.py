@@ -10,7 +10,7 @@ import orjson
 from google.protobuf.message import DecodeError
 
 from cardpit.protocol import constants
-from cardpit.protocol.encoding import encode_batch, encode_end, encode_start, encode_turn
+from cardpit.protocol.encoding import Ask, encode_batch, encode_end, encode_start, encode_turns
 from cardpit.protocol.http2 import StreamClosed
 from cardpit.referee.channel import BotChannel
 from cardpit.referee.clock import Clock
@@ -30,6 +30,7 @@ FLUSH_SECONDS = 0.1  # for a bot to write its last output and exit
 CLOCK_STEP_SECONDS = 1 / 64 if sys.platform == "win32" else 0.0
 # Memory is slow to measure, and a bot cannot fill much of it in this much CPU time.
 MEMORY_CHECK_CPU_SECONDS = 0.002
+MAX_WEIGHT = 1e6
 MAX_HELD_BYTES = 2**20  # in the results that wait for a batch with turns
 
 
@@ -82,7 +83,7 @@ class RemotePlayer:
         self._batch.append(encode_start(table + 1, seat, rng_seed))
 
     def ask(self, table: int, game: RecordedGame, seat: int) -> None:
-        self._batch.append(encode_turn(table + 1, game, seat, self.clock.grant_decision(table)))
+        self._asks.append((table + 1, game, seat, self.clock.grant_decision(table)))
         self._batch_tables.append(table)
 
     def end(self, table: int, game: RecordedGame, seat: int) -> None:
@@ -95,6 +96,7 @@ class RemotePlayer:
             self._asked = self._batch_tables
             if self._cpu_at_start is None:
                 self._cpu_at_start = self._process.cpu_seconds()
+            self._batch.append(encode_turns(self._asks))
             self._channel.send(*self._unsent_welcome, encode_batch(self._batch))
             self._unsent_welcome = []
             self._begin_batch()
@@ -112,15 +114,17 @@ class RemotePlayer:
             raise
         moves, weights = {}, {}
         for answer in answers:
-            table = answer.table - 1
-            moves[table], weights[table] = answer.move, _weight(answer.cpu_seconds)
-        if len(answers) != len(asked) or moves.keys() != set(asked):
+            table, seconds = answer.table - 1, answer.cpu_seconds
+            moves[table] = answer.move
+            weights[table] = seconds if 0.0 <= seconds <= MAX_WEIGHT else _weight(seconds)
+        in_order = [*moves] == asked
+        if len(answers) != len(asked) or not (in_order or moves.keys() == set(asked)):
             got = [answer.table for answer in answers[:40]]
             expected = [table + 1 for table in asked]
             detail = f"The batch had turns for tables {expected}, but the answers are for {got}."
             raise Forfeit("protocol", detail, asked[0] if asked else None)
         self.clock.charge(self._cpu_in_play - self.clock.used, weights)
-        return {table: moves[table] for table in asked}
+        return moves if in_order else {table: moves[table] for table in asked}
 
     def enforce_limits(self) -> None:
         self._channel.serve()  # so that a bot is not kept waiting by another one
@@ -142,6 +146,7 @@ class RemotePlayer:
 
     def _begin_batch(self) -> None:
         self._batch: list[bytes] = []
+        self._asks: list[Ask] = []
         self._batch_tables: list[int] = []
         self._held_bytes = 0
 
@@ -232,7 +237,7 @@ def _reports_full_heap(output: str) -> bool:
 
 def _weight(seconds: float) -> float:
     """Makes the CPU time that a bot reports for a decision safe to use as a weight."""
-    return min(seconds, 1e6) if isfinite(seconds) and seconds > 0 else 0.0
+    return min(seconds, MAX_WEIGHT) if isfinite(seconds) and seconds > 0 else 0.0
 
 
 def _describe_exit(status: int) -> str:

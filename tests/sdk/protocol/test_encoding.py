@@ -8,7 +8,7 @@ import pytest
 
 from cardpit.protocol import decoding
 from cardpit.protocol import shallow_pb2 as shallow
-from cardpit.protocol.encoding import encode_end, encode_turn
+from cardpit.protocol.encoding import encode_end, encode_turns
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine import catalog
 from cardpit_engine.cards import CARD
@@ -30,19 +30,22 @@ def test_a_turn_crosses_the_wire_unchanged(game):
     for _ in range(150):
         for seat in here.to_act[:1]:
             turn = here.turn(seat, 0.5)
-            (message,) = shallow.Batch.FromString(encode_turn(1, there, seat, 0.5)).turns
+            (message,) = shallow.Batch.FromString(encode_turns([(1, there, seat, 0.5)])).turns
             got = decoding.ReceivedTurn(message, (game, here.seats, here.options, seat))
             assert asdict(got) == asdict(turn)
             move = rng.choice(turn.moves)
             here.play(seat, move)
             there.play(seat, move)
+    for seat in range(here.seats):
+        (end,) = pb.Batch.FromString(encode_end(1, there, seat)).ends
+        assert decoding.read_end(end) == here.result(seat)
 
 
 @pytest.mark.parametrize("game", ["texas_holdem", "hearts", "gin_rummy", "cheat"])
 def test_the_same_deal_is_redacted_for_each_seat_whatever_is_cached(game):
     table = RecordedGame(new_table(game, seed=1))
     for seat in range(table.seats):
-        batch = encode_turn(1, table, seat, 0.5)
+        batch = encode_turns([(1, table, seat, 0.5)])
         own, others = set(table.view(seat).hand), set(table.view((seat + 1) % table.seats).hand)
         face_up = {card for cards in table.view(None).zones.values() for card in cards}
         assert others
@@ -56,7 +59,7 @@ def test_cards_passed_between_other_seats_are_never_sent():
     for seat in range(4):
         game.play(seat, game.moves(seat)[0])
     for seat in range(4):
-        batch = encode_turn(1, game, seat, 0.5)
+        batch = encode_turns([(1, game, seat, 0.5)])
         assert cards_in(batch) == seen[seat] | set(game.view(seat).hand)
 
 

@@ -11,7 +11,7 @@ import pytest
 from cardpit import Turn
 from cardpit.protocol import decoding
 from cardpit.protocol import shallow_pb2 as shallow
-from cardpit.protocol.encoding import encode_turn
+from cardpit.protocol.encoding import encode_turns
 from cardpit_engine.catalog import game_ids, rules_for
 from tests.engine.conformance.matrix import Case
 from tests.engine.sampling.tables import faces, turns
@@ -26,7 +26,9 @@ def received(case, count):
     """Yields each turn with its encoded and decoded copy."""
     buffers = {}
     for game, turn in islice(turns(case, "a"), count):
-        (message,) = shallow.Batch.FromString(encode_turn(1, game, turn.seat, turn.clock)).turns
+        (message,) = shallow.Batch.FromString(
+            encode_turns([(1, game, turn.seat, turn.clock)])
+        ).turns
         buffer = buffers.setdefault(turn.seat, decoding.TurnBuffer(game.rng_seeds[turn.seat]))
         cursor = buffer.add(message)
         place = case.game, case.seats, turn.options, turn.seat

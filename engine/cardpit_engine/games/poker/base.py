@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import filterfalse
 from typing import ClassVar
 
 from cardpit_engine.catalog import is_ours
@@ -157,11 +158,11 @@ class Poker(Betting):
     def live_seats(self) -> list[int]:
         """The seats still in the hand, from the button's left."""
         seats, live = CLOCKWISE[self.seats][(self.dealer + 1) % self.seats], self.live
-        return [seat for seat in seats if live[seat]] if False in live else [*seats]
+        return [*filter(live.__getitem__, seats)] if False in live else [*seats]
 
     def deal_hands(self, each: int) -> None:
         """Deals `each` cards to every seat that is in the hand."""
-        self.deal_round([self.hand[seat] for seat in self.live_seats()], each)
+        self.deal_round([*map(self.hand.__getitem__, self.live_seats())], each)
 
     def open_betting(self) -> None:
         """Begins a round of betting, from the button's left."""
@@ -180,11 +181,13 @@ class Poker(Betting):
             winners = live
             explain = partial(won_unshown, live[0], self.pot, starting, [*self.stacks], self.money)
         else:
+            held = {}
             for seat in live:
                 self.expose(self.hand[seat])
-            pots = [self.award(pot) for pot in build_pots(self.pot, self.paid, live)]
+            pots = [*map(self.award, build_pots(self.pot, self.paid, live))]
             winners = pot_winners(pots, live)
-            held = {seat: self.holding(seat) for seat in live}
+            for seat in live:
+                held[seat] = self.holding(seat)
             explain = partial(
                 showdown, pots, held, self.name_hand, starting, [*self.stacks], self.money
             )
@@ -194,14 +197,14 @@ class Poker(Betting):
                     self.stacks[seat] += bonus.points or 0
             explain = partial(with_lines, explain, bonuses)
             # A seat that folded may have paid its last chip.
-            live = [seat for seat in self.clockwise(self.eldest) if starting[seat]]
+            live = [*filter(starting.__getitem__, self.clockwise(self.eldest))]
         for seat, before in enumerate(starting):
             if before:
                 net = self.stacks[seat] - before
                 self.totals[seat] += net
                 self.announce("score", seat, net)
         if not self.reset_stacks:
-            self.eliminate([seat for seat in live if not self.stacks[seat]])
+            self.eliminate([*filterfalse(self.stacks.__getitem__, live)])
         self.report_lazily(explain)
         self.pot, self.paid = 0, [0] * self.seats
 

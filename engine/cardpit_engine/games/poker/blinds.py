@@ -36,11 +36,11 @@ class BlindPoker(Poker):
         return blind_sizes(self.blinds)[1]
 
     def open_betting(self) -> None:
+        self.begin_round()
         if self.phase == self.phases[0]:
-            self.begin_round()
             self.post_blinds()
         else:
-            super().open_betting()
+            self.offer_action((self.dealer + 1) % self.seats)
 
     def post_blinds(self) -> None:
         live, (small, big) = self.live_seats(), blind_sizes(self.blinds)
@@ -52,4 +52,4 @@ class BlindPoker(Poker):
         # The price is the whole big blind, even if its poster was short.
         self.current_bet = self.full_bet = big
         self.bet_count = 1
-        self.offer_action(self.left_of(second))
+        self.offer_action((second + 1) % self.seats)

@@ -21,7 +21,7 @@ def build_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot
 
     Chips that count towards nobody's total are dead money, which belongs to the main pot.
     """
-    floor, *levels = sorted({paid[seat] for seat in live})
+    floor, *levels = sorted({*map(paid.__getitem__, live)})
     if not levels:
         return [Pot(chips, list(live))]
     side_pots = []

@@ -145,7 +145,10 @@ class TrickTaking(Rules):
         return self.ranking().winner(self.trick)
 
     def winning_seat(self) -> int:
-        return self.players()[self.trick.index(self.ranking().winner(self.trick))]
+        position = self.trick.index(self.ranking().winner(self.trick))
+        if self.sitting_out is None and self.leader is not None:
+            return (self.leader + position) % self.seats
+        return self.players()[position]
 
     def cards_in_suit(self, seat: int, suit: str) -> list[Card]:
         """A seat's cards in one suit."""
@@ -168,7 +171,8 @@ class TrickTaking(Rules):
     def moves(self, seat: int) -> list[str]:
         if self.leader is None:
             return self.moves_before_play(seat)
-        player, trick, moves = partner_of(seat) if self.from_dummy else seat, self.trick, []
+        player = (seat + 2) % 4 if self.from_dummy else seat
+        trick, moves = self.trick, []
         if trick:
             suits = self.ranking().suit
             led = suits[trick[0]]
@@ -182,7 +186,7 @@ class TrickTaking(Rules):
         return moves
 
     def on_play(self, seat: int, card: Card) -> None:
-        player = partner_of(seat) if self.from_dummy else seat
+        player = (seat + 2) % 4 if self.from_dummy else seat
         self.move_one(self.hand[player], self.trick, card)
         next_seat = (player + 1) % self.seats
         if next_seat == self.sitting_out:

@@ -16,6 +16,7 @@ PASS = Verb("pass", SOME_CARDS, doc="Pass three cards.", others_see="verb")
 
 TWO_OF_CLUBS, QUEEN_OF_SPADES = CARD["2c"], CARD["Qs"]
 PENALTY = tuple(13 if card == QUEEN_OF_SPADES else int(SUIT[card] == HEARTS) for card in PACK)
+EVERY_HEART = frozenset(card for card in PACK if SUIT[card] == HEARTS)
 MOON = sum(PENALTY)
 PASS_CYCLE = (1, 3, 2, 0)  # left, right, across, hold
 
@@ -64,11 +65,11 @@ class Hearts(TrickTaking):
         self.open_play()
 
     def open_play(self) -> None:
-        self.lead(next(seat for seat in range(4) if TWO_OF_CLUBS in self.hand[seat]))
+        self.lead([TWO_OF_CLUBS in hand for hand in self.hand].index(True))
 
     def legal_leads(self, seat: int) -> Sequence[Card]:
         hand = self.hand[seat]
-        if TWO_OF_CLUBS in hand:
+        if hand[0] == TWO_OF_CLUBS:  # the lowest card, and a hand is sorted
             return [TWO_OF_CLUBS]
         return hand if self.broken else [card for card in hand if SUIT[card] != HEARTS] or hand
 
@@ -87,7 +88,7 @@ class Hearts(TrickTaking):
 
     def breaks_hearts(self, cards: Sequence[Card]) -> bool:
         queen = self.queen_breaks_hearts and QUEEN_OF_SPADES in cards
-        return queen or HEARTS in [SUIT[card] for card in cards]
+        return queen or not EVERY_HEART.isdisjoint(cards)
 
     def after_trick(self, winner: int) -> None:
         for card in self.trick:
