@@ -223,7 +223,7 @@ def test_an_error_raised_between_batches_is_reported(tmp_path, error, kind):
     alarm = f"""
         import signal
         def ring(number, frame):
-            if frame.f_code.co_name == "readinto":
+            if frame.f_code.co_name == "_read_more":
                 signal.setitimer(signal.ITIMER_REAL, 0)
                 raise {error}("left over")
         signal.signal(signal.SIGALRM, ring)
