@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cardpit_arena.lifecycle import shares, steps
+from cardpit_arena.lifecycle import dispatch, shares
 from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import LedgerLine, Rating, TotalCounts
@@ -46,7 +46,7 @@ def test_a_task_delivered_again_and_again_counts_once(owner, house):
 def test_a_slot_goes_on_to_its_successor_and_ignores_a_recalled_message(house):
     pair = house["random"], house["basic"]
     first, recalled, successor = (short(ladder_match(*pair, game="klondike")) for _ in range(3))
-    steps.mark_sent(first)
+    dispatch.mark_sent([first])
     shares.save_successors({first: [first, successor]})
     for pk in recalled, first:
         play_match.run(pk, unless_recalled=True)

@@ -2,20 +2,22 @@
 
 from collections.abc import Collection, Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from cardpit_arena.lifecycle.dispatch import playable_by_any
-from cardpit_arena.lifecycle.jobs import Job
+from cardpit_arena.common.compiled import OneOf, Param, compiled
+from cardpit_arena.lifecycle import dispatch
+from cardpit_arena.lifecycle.jobs import LADDER, Job
 from cardpit_arena.matches.models import Match
-from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Fixture, Tournament
 from cardpit_engine.catalog import built_in_pages
 
 JOB_FIELDS = "kind", "requested_by", "awaited_by", "contest"
 # Slots are kept clear of long matches for this long either side of a staff tournament's time.
 START_MARGIN = timedelta(minutes=10)
+READ_AHEAD = 66  # of one sort's matches at a time: what a tick may send, and two successors
 
 
 class StaffTournaments:
@@ -24,12 +26,7 @@ class StaffTournaments:
     def __init__(self, stalled: Collection[str] = ()) -> None:
         """No slot is kept for those of `stalled` games."""
         now, status = timezone.now(), Tournament.Status
-        theirs = Tournament.objects.filter(
-            Q(organiser__is_staff=True) | Q(contest__isnull=False),
-            status__in=[status.OPEN, status.RUNNING],
-        ).exclude(game__in=stalled)
-        fields = "organiser", "organiser__is_staff", "pk", "game", "status", "starts_at"
-        rows = list(theirs.values_list(*fields))
+        rows = [row for row in _staffs_unfinished().rows() if row[3] not in stalled]
         self.organisers = {organiser for organiser, is_staff, *_ in rows if is_staff}
         """The ids of the staff among their organisers."""
         self.expected = any(
@@ -38,6 +35,17 @@ class StaffTournaments:
             for *_, pk, game, state, start in rows
         )
         """Whether one is under way, or is about to start."""
+
+
+@compiled
+def _staffs_unfinished() -> QuerySet[Any, Any]:
+    theirs = Tournament.objects.filter(
+        Q(organiser__is_staff=True) | Q(contest__isnull=False),
+        status__in=[Tournament.Status.OPEN, Tournament.Status.RUNNING],
+    )
+    return theirs.values_list(
+        "organiser", "organiser__is_staff", "pk", "game", "status", "starts_at"
+    )
 
 
 def _is_postponed(tournament: int) -> bool:
@@ -66,17 +74,20 @@ class Backlog:
 
     def __init__(self, staff: Collection[int] = (), stalled: Collection[str] = ()) -> None:
         """It leaves out the matches of `stalled` games, so that they change nobody's turn."""
-        self._stalled = list(stalled)
+        self._values = {"stalled": stalled, "now": timezone.now()}
+        self._stalls = bool(stalled)
         self.heads: list[Job] = []
         """The oldest of each user's matches of each kind, and each of the ladders' few."""
-        groups = self._unsent().values_list(*JOB_FIELDS).annotate(Min("pk"))
+        self._next: dict[Job, list[int]] = {}
+        """By sort: the ids from its head onwards, as far as they have been read."""
+        self._playable: dict[tuple[dispatch.Offers, int], bool] = {}
+        groups = _oldest_of_each_sort(self._stalls).rows(**self._values)
         for kind, user, awaited_by, contest, oldest in groups:
-            job = to_job(oldest, kind, user, awaited_by, contest, staff)
-            if kind == Match.Kind.LADDER:
-                attempts = self._ids_from(job).values_list("pk", "attempt")
-                self.heads += [job._replace(match=pk, resumed=n > 0) for pk, n in attempts]
-            else:
-                self.heads.append(job)
+            if kind != LADDER:
+                self.heads.append(to_job(oldest, kind, user, awaited_by, contest, staff))
+        if len(self.heads) < len(groups):
+            for pk, attempt, user, contest in _of_ladders(self._stalls).rows(**self._values):
+                self.heads.append(Job(pk, LADDER, user, resumed=attempt > 0, contest=contest))
 
     @property
     def has_staffs(self) -> bool:
@@ -84,32 +95,66 @@ class Backlog:
 
     def heads_after(self, job: Job) -> list[Job]:
         """The heads, with the next of this one's sort in its place."""
-        return self._replacing(job, self._ids_from(job).exclude(pk=job.match))
+        return self._replacing(job, self._ids_after(job))
 
     def take(self, job: Job) -> None:
         self.heads = self.heads_after(job)
 
-    def skip_unplayable(self, job: Job, workers: Sequence[Worker]) -> bool:
-        """If none of these workers can play a head, moves on to one that they can, and says so."""
-        playable = playable_by_any(workers)
-        if Match.objects.filter(playable, pk=job.match).exists():
+    def skip_unplayable(self, job: Job, offers: dispatch.Offers) -> bool:
+        """If a head needs more than these offers, moves on to one that does not, and says so."""
+        if (offers, job.match) not in self._playable:
+            ladders = [head.match for head in self.heads if head.kind == LADDER]
+            ids = ladders if job.kind == LADDER else [job.match, *self._ids_after(job)]
+            playable = dispatch.playable(ids, offers)
+            self._playable |= {(offers, pk): pk in playable for pk in ids}
+        if self._playable[offers, job.match]:
             return False
-        self.heads = self._replacing(job, self._ids_from(job).filter(playable))
+        self.heads = self._replacing(job, self._read_after(job, offers))
         return True
 
-    def _replacing(self, job: Job, candidates: "QuerySet[Match, int]") -> list[Job]:
-        heads = [head for head in self.heads if head != job]
-        if job.kind != Match.Kind.LADDER and (pk := candidates.first()):
-            heads.append(job._replace(match=pk))
-        return heads
+    def _replacing(self, job: Job, following: Sequence[int]) -> list[Job]:
+        heads = [head for head in self.heads if head.match != job.match]
+        return [*heads, job._replace(match=following[0])] if following else heads
 
-    def _unsent(self) -> QuerySet[Match]:
-        unsent = Match.objects.queued().filter(sent_at__isnull=True)
-        return unsent.exclude(not_before__gt=timezone.now()).exclude(game__in=self._stalled)
+    def _ids_after(self, job: Job) -> list[int]:
+        """The next unsent matches of the job's sort. A ladder's are all among the heads."""
+        known = self._next.get(sort := job._replace(match=0), [])
+        if job.match not in known or (job.match == known[-1] and len(known) > READ_AHEAD):
+            known = self._next[sort] = [job.match, *self._read_after(job, frozenset())]
+        return known[known.index(job.match) + 1 :]
 
-    def _ids_from(self, job: Job) -> "QuerySet[Match, int]":
-        """The ids of the unsent matches of the job's sort, from its own onwards."""
-        alike = self._unsent().filter(
-            kind=job.kind, requested_by=job.user, awaited_by=job.awaited_by, contest=job.contest
-        )
-        return alike.filter(pk__gte=job.match).order_by("pk").values_list("pk", flat=True)
+    def _read_after(self, job: Job, offers: dispatch.Offers) -> list[int]:
+        if job.kind == LADDER:
+            return []
+        sort = {"requested_by": job.user, "awaited_by": job.awaited_by, "contest": job.contest}
+        given = frozenset(name for name, value in sort.items() if value is not None)
+        query = _alike(self._stalls, job.kind, given, offers)
+        return query.column(after=job.match, **sort, **self._values)
+
+
+def _unsent(stalls: bool) -> QuerySet[Match]:
+    """While no game `stalls`, it needs no field that the index `matches_by_user` lacks."""
+    due = Q(not_before=None) | Q(not_before__lte=Param("now"))
+    unsent = Match.objects.queued().filter(due, sent_at=None)
+    return unsent.exclude(OneOf("game", "stalled")) if stalls else unsent
+
+
+@compiled
+def _oldest_of_each_sort(stalls: bool) -> QuerySet[Any, Any]:
+    return _unsent(stalls).values_list(*JOB_FIELDS).annotate(Min("pk"))
+
+
+@compiled
+def _of_ladders(stalls: bool) -> QuerySet[Any, Any]:
+    return (
+        _unsent(stalls).filter(kind=LADDER).values_list("pk", "attempt", "requested_by", "contest")
+    )
+
+
+@compiled
+def _alike(
+    stalls: bool, kind: str, given: frozenset[str], offers: dispatch.Offers
+) -> QuerySet[Any, Any]:
+    sort = {name: Param(name) if name in given else None for name in JOB_FIELDS[1:]}
+    alike = _unsent(stalls).filter(dispatch.playable_with(offers), kind=kind, **sort)
+    return alike.filter(pk__gt=Param("after")).order_by("pk").values_list("pk")[:READ_AHEAD]

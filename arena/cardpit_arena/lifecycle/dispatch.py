@@ -4,22 +4,58 @@ from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from functools import reduce
 from operator import or_
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db import connection
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from cardpit_arena.bots.runtimes import runs_on
 from cardpit_arena.catalog.models import PluginGame
+from cardpit_arena.common.compiled import OneOf, Param, compiled
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.operations.models import Worker
+
+Offers = frozenset[tuple[frozenset[tuple[str, str]], frozenset[tuple[str, str]]]]
+"""The versions of the runtimes and of the plug-ins that each kind of worker has."""
+
+
+def mark_sent(match_ids: Sequence[int]) -> list[int]:
+    """Notes that these matches are going to the broker, and returns those for which it is news.
+
+    It skips a locked one: waiting for several could deadlock with a tournament that locks them.
+    """
+    now, table = timezone.now(), Match._meta.db_table
+    skip = "FOR NO KEY UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
+    ids = ", ".join(["%s"] * len(match_ids))
+    unsent = f"SELECT id FROM {table} WHERE id IN ({ids}) AND status = %s AND sent_at IS NULL"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET sent_at = %s WHERE id IN ({unsent} {skip})",
+            [connection.ops.adapt_datetimefield_value(now), *match_ids, Match.Status.QUEUED.value],
+        )
+        if cursor.rowcount == len(match_ids):
+            return list(match_ids)
+    marked = _sent_at().column(ids=match_ids, time=now)
+    return [pk for pk in match_ids if pk in marked]
+
+
+@compiled
+def _sent_at() -> QuerySet[Any, Any]:
+    return Match.objects.filter(OneOf("pk", "ids"), sent_at=Param("time")).values_list("pk")
 
 
 def mark_lost_unsent(timeout: timedelta) -> None:
     """Marks unsent the matches sent more than `timeout` ago, whose messages may have been lost."""
-    lost = Match.objects.queued().filter(sent_at__lt=timezone.now() - timeout)
+    time = timezone.now() - timeout
     # One at a time: locking several at once could deadlock with a tournament that does.
-    for pk in list(lost.values_list("pk", flat=True)):
-        lost.filter(pk=pk).update(sent_at=None)
+    for pk in _sent_before().column(time=time):
+        Match.objects.queued().filter(pk=pk, sent_at__lt=time).update(sent_at=None)
+
+
+@compiled
+def _sent_before() -> QuerySet[Any, Any]:
+    return Match.objects.queued().filter(sent_at__lt=Param("time")).values_list("pk")
 
 
 def is_sent(match_id: int) -> bool:
@@ -27,21 +63,37 @@ def is_sent(match_id: int) -> bool:
     return Match.objects.filter(pk=match_id, sent_at__isnull=False).exists()
 
 
-def count_playable(match_ids: Collection[int], workers: Sequence[Worker]) -> int:
-    return Match.objects.filter(playable_by_any(workers), pk__in=match_ids).count()
+def offers_of(workers: Sequence[Worker]) -> Offers:
+    return frozenset(
+        (frozenset(one.runtimes.items()), frozenset(one.games.items())) for one in workers
+    )
 
 
-def ladder_backlog(
-    workers: Sequence[Worker], held_back: Collection[int], contest: int | None = None
-) -> int:
-    """Counts the queued ladder matches that are due and that one of these workers can play.
+def playable(match_ids: Collection[int], offers: Offers) -> set[int]:
+    """Those of the matches that some worker with one of these offers can play."""
+    return set(_playable(offers).column(ids=match_ids))
+
+
+@compiled
+def _playable(offers: Offers) -> QuerySet[Any, Any]:
+    return Match.objects.filter(playable_with(offers), OneOf("pk", "ids")).values_list("pk")
+
+
+def ladder_backlog(offers: Offers, held_back: Collection[int], contest: int | None = None) -> int:
+    """Counts the queued ladder matches that are due and can be played with one of these offers.
 
     They are one contest's, or the public ladders'. Counting the unplayable ones too, or those held
     back for being long, could stop the ladder.
     """
-    ladder = Match.objects.queued().filter(playable_by_any(workers), kind=Match.Kind.LADDER)
-    due = ladder.filter(requested_by=None, contest=contest).exclude(not_before__gt=timezone.now())
-    return due.exclude(pk__in=held_back).count()
+    rows = _due_on_ladders(offers).rows(now=timezone.now())
+    return sum(its_contest == contest and pk not in held_back for pk, its_contest in rows)
+
+
+@compiled
+def _due_on_ladders(offers: Offers) -> QuerySet[Any, Any]:
+    ladder = Match.objects.queued().filter(kind=Match.Kind.LADDER, requested_by=None)
+    due = Q(not_before=None) | Q(not_before__lte=Param("now"))
+    return ladder.filter(due, playable_with(offers)).values_list("pk", "contest")
 
 
 def decline(match_id: int, runtimes: Mapping[str, str], games: Mapping[str, str]) -> bool:
@@ -51,15 +103,14 @@ def decline(match_id: int, runtimes: Mapping[str, str], games: Mapping[str, str]
     return unplayable.exists() and bool(unplayable.update(sent_at=None))
 
 
-def playable_by_any(workers: Sequence[Worker]) -> Q:
-    """A filter for the matches that one of these workers can play. With no workers, all pass."""
-    kinds = {(frozenset(one.runtimes.items()), frozenset(one.games.items())) for one in workers}
-    filters = (playable_by(dict(runtimes)) & _has_game(dict(games)) for runtimes, games in kinds)
+def playable_with(offers: Offers) -> Q:
+    """A filter for the matches that can be played with one of these offers. With none, all pass."""
+    filters = (playable_by(dict(runtimes)) & _has_game(dict(games)) for runtimes, games in offers)
     return reduce(or_, filters, Q())
 
 
 def runnable_by_any(workers: Sequence[Worker]) -> Q:
-    """As `playable_by_any`, whatever plug-ins the workers have."""
+    """A filter for the matches that one of these workers can play, if it has their plug-ins."""
     runtime_sets = {frozenset(worker.runtimes.items()) for worker in workers}
     return reduce(or_, (playable_by(dict(runtimes)) for runtimes in runtime_sets), Q())
 

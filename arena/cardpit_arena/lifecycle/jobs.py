@@ -1,5 +1,6 @@
 """A match as the queue's policy sees it, and the accounts that its time is charged to."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 LADDER = "ladder"
@@ -24,24 +25,30 @@ class Job(NamedTuple):
     @property
     def accounts(self) -> tuple[str, ...]:
         """Who is charged. An awaited trial may start on its tournament's turn or on its owner's."""
-        if self.contest is not None and self.kind != "challenge":
-            contest = f"{'staff' if self.staff else 'contest'}:contest {self.contest}"
-            if self.kind != "trial":
-                return (contest,)
-            owner = user_account(self.user)
-            return (contest, owner) if self.staff else (owner, contest)
-        if self.kind == LADDER:
-            return (LADDER,)
-        group = "staff" if self.staff else "user"
-        if self.awaited_by is None:
-            return (f"{group}:{self.user}",)
-        tournament, owner = f"{group}:{self.awaited_by}", user_account(self.user)
-        return (tournament,) if tournament == owner else (tournament, owner)
+        return _accounts(self.kind, self.user, self.awaited_by, self.staff, self.contest)
 
     @property
     def order(self) -> tuple[bool, int, int]:
         """Its order among one account's matches. A retry keeps its id, and so its place."""
         return self.awaited_by is None, KINDS.index(self.kind), self.match
+
+
+@lru_cache(maxsize=16_384)
+def _accounts(
+    kind: str, user: int | None, awaited_by: int | None, staff: bool, contest: int | None
+) -> tuple[str, ...]:
+    if contest is not None and kind != "challenge":
+        account = f"{'staff' if staff else 'contest'}:contest {contest}"
+        if kind != "trial":
+            return (account,)
+        return (account, user_account(user)) if staff else (user_account(user), account)
+    if kind == LADDER:
+        return (LADDER,)
+    group = "staff" if staff else "user"
+    if awaited_by is None:
+        return (f"{group}:{user}",)
+    tournament, owner = f"{group}:{awaited_by}", user_account(user)
+    return (tournament,) if tournament == owner else (tournament, owner)
 
 
 def user_account(user: int | None) -> str:

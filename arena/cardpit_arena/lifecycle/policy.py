@@ -12,12 +12,12 @@ Long matches may hold only some of the slots. One that holds more, because it be
 others came, is interrupted and played again later.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
 from cardpit_arena.lifecycle.jobs import LADDER, Job, user_account
+from cardpit_arena.lifecycle.occupancy import Occupancy
 
 HALF_LIFE_SECONDS = 600
 FORGOTTEN_SECONDS = 0.01
@@ -66,13 +66,17 @@ class Policy:
     in_doubt: IsLong = lambda _: False
     """Whether it might. That limits its user and spares staff, but never waits for the ladder."""
 
-    def choose(self, running: Sequence[Job], waiting: Sequence[Job]) -> Job | None:
+    def occupancy(self, running: Iterable[Job]) -> Occupancy:
+        """The counts that `choose` needs, for a caller who asks it again and again."""
+        return Occupancy(running, self._in_staffs_share, self.is_long, self.may_be_long)
+
+    def choose(self, running: Sequence[Job] | Occupancy, waiting: Sequence[Job]) -> Job | None:
         """The match for a free slot, or None to keep the slot free.
 
         `waiting` needs only the oldest of any matches that differ in nothing but their ids.
         """
-        held = Counter(account for job in running for account in job.accounts)
-        used = self.shares.usage
+        taken = running if isinstance(running, Occupancy) else self.occupancy(running)
+        held, used = taken.by_account, self.shares.usage
         turns = sorted(
             (used.get(account, 0) + LIGHT_SECONDS * held[account], job.order, account, job)
             for job in waiting
@@ -84,15 +88,15 @@ class Policy:
         ladder = [job for _, _, account, job in turns if account == LADDER]
 
         def first_allowed(jobs: Iterable[Job]) -> Job | None:
-            return next((job for job in jobs if self._allows(job, running, bool(staff))), None)
+            return next((job for job in jobs if self._allows(job, taken, bool(staff))), None)
 
-        contest = first_allowed(self._contests_turns(running, waiting)) if not staff else None
-        if contest and sum(map(self._in_staffs_share, running)) < self.slots // 2:
+        contest = first_allowed(self._contests_turns(taken, waiting)) if not staff else None
+        if contest and taken.in_staffs_share < self.slots // 2:
             return contest
         light = first_allowed(
             job for load, job in users if load < LIGHT_SECONDS and job.kind == "trial"
         )
-        staff_slots = sum(job.staff for job in running)
+        staff_slots = taken.staff
         staff_served = 2 * staff_slots >= self.slots and self.shares.staff_credit < TURN_SECONDS
         if light and (staff_served or self.shares.light_credit >= 0):
             return light
@@ -122,20 +126,20 @@ class Policy:
         )
         return first_allowed(in_turn) or staff or contest or first_allowed(ladder)
 
-    def _contests_turns(self, running: Sequence[Job], waiting: Sequence[Job]) -> list[Job]:
+    def _contests_turns(self, taken: Occupancy, waiting: Sequence[Job]) -> list[Job]:
         """The trials and ladder matches that may start in staff's share, the most due first.
 
         Contests go in order of their use, and so do the owners of one contest's trials. A user's
         trials get one slot of it at a time, and none once that user is heavy.
         """
         jobs = [job for job in waiting if self._in_staffs_share(job) and not job.staff]
-        held = Counter(account for job in running for account in job.accounts) if jobs else {}
+        held = taken.by_account
 
         def load(account: str) -> float:
-            return self.shares.usage.get(account, 0) + LIGHT_SECONDS * held.get(account, 0)
+            return self.shares.usage.get(account, 0) + LIGHT_SECONDS * held[account]
 
         return sorted(
-            (job for job in jobs if job.kind == LADDER or job.accounts[0] not in held),
+            (job for job in jobs if job.kind == LADDER or not held[job.accounts[0]]),
             key=lambda job: (
                 load(job.accounts[-1]),
                 job.kind == LADDER,
@@ -151,26 +155,25 @@ class Policy:
             return self.shares.usage.get(user_account(job.user), 0) < HEAVY_SECONDS
         return job.kind == LADDER
 
-    def _allows(self, job: Job, running: Sequence[Job], staff_waits: bool) -> bool:
+    def _allows(self, job: Job, taken: Occupancy, staff_waits: bool) -> bool:
         """False if the match is long, and long ones already hold all the slots that they may."""
         if job.staff:
             return True
-        others = [one for one in running if not one.staff]
-        own = [one for one in others if one.accounts[0] == job.accounts[0]]
-        # The ladder's long matches may be those of this user's slow bots, or the other way round.
-        related = [one for one in others if one in own or LADDER in (one.kind, job.kind)]
-        limits: list[tuple[list[Job], int, IsLong]] = [
-            (related, max(self.slots - 1, 1), self.is_long)
-        ]
-        if job.kind != LADDER:
-            limits.append((own, ceil(self.slots / 2), self.may_be_long))
-        if staff_waits or self.staff_expected or len(others) < len(running):
-            staff_ahead = self.shares.staff_credit <= -STAFF_LEAD_SECONDS
-            spare = self._beyond_staffs_share if staff_waits else self.slots // 2
-            limits.append((others, max(spare, staff_ahead), self.may_be_long))
-        return not any(
-            len(jobs) >= limit and counts(job) and sum(map(counts, jobs)) >= limit
-            for jobs, limit, counts in limits
+        # Each count is checked before a length is asked for, since that may take a query.
+        limit = max(self.slots - 1, 1)
+        crowded = taken.any.related_to(job) >= limit
+        if crowded and self.is_long(job) and taken.long.related_to(job) >= limit:
+            return False
+        limit = ceil(self.slots / 2)
+        crowded = job.kind != LADDER and taken.any.own(job) >= limit
+        if crowded and self.may_be_long(job) and taken.maybe_long.own(job) >= limit:
+            return False
+        if not (staff_waits or self.staff_expected or taken.staff):
+            return True
+        staff_ahead = self.shares.staff_credit <= -STAFF_LEAD_SECONDS
+        limit = max(self._beyond_staffs_share if staff_waits else self.slots // 2, staff_ahead)
+        return (
+            taken.any.total < limit or not self.may_be_long(job) or taken.maybe_long.total < limit
         )
 
     def may_be_long(self, job: Job) -> bool:

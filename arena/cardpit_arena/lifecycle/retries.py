@@ -15,6 +15,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from cardpit_arena.catalog.games import game_name
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.common.database import storable
 from cardpit_arena.common.logs import log_context
 from cardpit_arena.lifecycle import dispatch
@@ -61,13 +62,12 @@ def after_failure(claim: Claim, reason: str) -> None:
 
 def requeue_expired() -> int:
     """Ends each attempt whose lease has run out. Returns how many there were."""
-    expired = Match.objects.filter(status=Match.Status.RUNNING, lease_until__lt=Now())
     count = 0
-    for match_id in list(expired.values_list("pk", flat=True)):
+    for match_id in _expired_ids().column():
         with transaction.atomic(), log_context(match=match_id):
             # Asked again under the lock: its worker may have renewed or finished it since.
-            locked = expired.filter(pk=match_id).select_for_update(no_key=True, skip_locked=True)
-            if match := locked.first():
+            expired = _expired().filter(pk=match_id)
+            if match := expired.select_for_update(no_key=True, skip_locked=True).first():
                 reason = f"The worker {match.worker} stopped renewing its lease."
                 if match.outages < LOST_LEASES_EXCUSED:
                     log.warning("%s The match will be played again.", reason)
@@ -77,6 +77,15 @@ def requeue_expired() -> int:
                     _count_failure(match, reason)
                 count += 1
     return count
+
+
+def _expired() -> QuerySet[Match]:
+    return Match.objects.filter(status=Match.Status.RUNNING, lease_until__lt=Now())
+
+
+@compiled
+def _expired_ids() -> QuerySet[Any, Any]:
+    return _expired().values_list("pk")
 
 
 def void_unplayable() -> None:

@@ -1,10 +1,12 @@
 """Stores what the scheduler has counted and chosen, for its workers, the pages and its standby."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from typing import Any
 
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.lifecycle.policy import Shares
 from cardpit_arena.operations.models import QueueState
 
@@ -22,13 +24,17 @@ def load() -> Shares:
 
 
 def save(shares: Shares) -> None:
-    _update(shares=asdict(shares), saved_at=Now())
+    _update(shares=vars(shares), saved_at=Now())
 
 
 def successors_of(match_id: int) -> list[int]:
     """The matches that may take this one's slot when it ends, best first."""
-    successors = _state.values_list("successors", flat=True).first() or {}
-    return list(successors.get(str(match_id), ()))
+    return [pk for plan in _successors().column() for pk in plan.get(str(match_id), ())]
+
+
+@compiled
+def _successors() -> QuerySet[Any, Any]:
+    return _state.values_list("successors")
 
 
 def save_successors(successors: Mapping[int, Sequence[int]]) -> None:

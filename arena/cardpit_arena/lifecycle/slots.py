@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.lifecycle.backlog import JOB_FIELDS, to_job
 from cardpit_arena.lifecycle.jobs import Job
 from cardpit_arena.lifecycle.policy import LONG_SECONDS
@@ -15,18 +17,14 @@ from cardpit_arena.operations.models import Worker
 
 class Slots:
     def __init__(self, staff: Collection[int] = ()) -> None:
-        self.workers = list(Worker.objects.available())
+        self.workers: list[Worker] = _available().instances()
         self.running: list[Job] = []
         self.sent: list[Job] = []
         """In the broker, on their way to a free slot."""
         self.elapsed: dict[int, float] = {}
         """The seconds for which each running match has been played."""
         self._worker_of: dict[Job, str] = {}
-        # One query, so that a match that is claimed meanwhile is in one list or the other.
-        holding = Match.objects.filter(
-            Q(status=Match.Status.RUNNING) | Q(status=Match.Status.QUEUED, sent_at__isnull=False)
-        )
-        rows = holding.values_list("pk", *JOB_FIELDS, "status", "worker", "started_at", Now())
+        rows = _holding().rows()
         for pk, kind, user, awaited_by, contest, status, worker, started_at, now in sorted(rows):
             job = to_job(pk, kind, user, awaited_by, contest, staff)
             if status == Match.Status.QUEUED:
@@ -78,6 +76,8 @@ class Slots:
         """The matches that have run for long, and at their pace will for long yet, oldest first."""
         running = self.on_listed_workers
         long = {job.match: job for job in running if self.elapsed[job.match] > LONG_SECONDS}
+        if not long:
+            return []
         rows = Match.objects.filter(pk__in=long).order_by("started_at", "pk")
         return [
             long[pk]
@@ -87,4 +87,19 @@ class Slots:
 
     def overran(self, job: Job) -> bool:
         """Whether this match, or another of its user's of the same kind, has proved to be long."""
-        return job in self._overran or job._replace(match=0) in self._overran
+        overran = self._overran
+        return bool(overran) and (job in overran or job._replace(match=0) in overran)
+
+
+@compiled
+def _available() -> QuerySet[Worker]:
+    return Worker.objects.available()
+
+
+@compiled
+def _holding() -> QuerySet[Any, Any]:
+    """One query, so that a match that is claimed meanwhile is in one list or the other."""
+    holding = Match.objects.filter(
+        Q(status=Match.Status.RUNNING) | Q(status=Match.Status.QUEUED, sent_at__isnull=False)
+    )
+    return holding.values_list("pk", *JOB_FIELDS, "status", "worker", "started_at", Now())

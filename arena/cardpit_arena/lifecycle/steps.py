@@ -19,7 +19,6 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
-from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.models import BotVersion
@@ -104,14 +103,8 @@ def queue_ladder_match(
     return create_match(game, versions, kind=Match.Kind.LADDER, rated=True, contest=contest)
 
 
-# 2. Send. The scheduler picks by `policy`, and gives the broker the match's id. A busy slot's
-# next match is not sent: its worker finds it in `shares.successors_of`.
-
-
-def mark_sent(match_id: int) -> bool:
-    """Notes that the match is going to the broker. False if another scheduler has sent it."""
-    unsent = Match.objects.queued().filter(pk=match_id, sent_at__isnull=True)
-    return bool(unsent.update(sent_at=timezone.now()))
+# 2. Send. The scheduler picks by `policy`, calls `dispatch.mark_sent`, and gives the broker the
+# match's id. A busy slot's next match is not sent: its worker finds it in `shares.successors_of`.
 
 
 # 3. Claim

@@ -27,9 +27,29 @@ def create_match(
     contest: Contest | None = None,
     **fields: Any,
 ) -> Match:
-    """Queues a match, on its contest's set-up or its game's, unless `fields` say otherwise.
+    """Queues a `new_match`. Raises BadSetup."""
+    owners = [version.bot.owner_id if rated else None for version in versions]
+    match = new_match(game, owners, kind=kind, rated=rated, contest=contest, **fields)
+    match.save()
+    Entrant.objects.bulk_create(
+        Entrant(match=match, position=position, version=version)
+        for position, version in enumerate(versions)
+    )
+    return match
 
-    Raises BadSetup.
+
+def new_match(
+    game: str,
+    owners: Sequence[int | None],
+    *,
+    kind: str,
+    rated: bool,
+    contest: Contest | None = None,
+    **fields: Any,
+) -> Match:
+    """An unsaved match, on its contest's set-up or its game's, unless `fields` say otherwise.
+
+    `owners` has each entrant's, or None for a house bot. Raises BadSetup.
     """
     rules = game_info(game)
     ladder = rules.ladder
@@ -40,14 +60,9 @@ def create_match(
             raise BadSetup("In a contest, only the ladder's matches are rated.")
         fields = {**contest.setup, "setup_number": contest.setup_number, **fields}
     match = Match(game=game, kind=kind, rated=rated, contest=contest, **{**defaults, **fields})
-    check_entrants(rules, match.seats, len(versions))
+    check_entrants(rules, match.seats, len(owners))
     if rated:
-        _check_different_owners(versions)
-    match.save()
-    Entrant.objects.bulk_create(
-        Entrant(match=match, position=position, version=version)
-        for position, version in enumerate(versions)
-    )
+        _check_different_owners([owner for owner in owners if owner is not None])
     return match
 
 
@@ -84,7 +99,6 @@ def _save_outcome(entrant: Entrant, outcome: EntrantResult, output: str) -> None
         Log.objects.create(entrant=entrant, text=storable(output))
 
 
-def _check_different_owners(versions: Sequence[BotVersion]) -> None:
-    owners = [version.bot.owner_id for version in versions if not version.bot.house]
+def _check_different_owners(owners: Sequence[int]) -> None:
     if len(set(owners)) < len(owners):
         raise BadSetup("A rated match cannot seat two bots of one user: they could collude.")

@@ -1,9 +1,13 @@
 """The plug-ins' games whose matches cannot be played just now. They wait, and hold up no other."""
 
 from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import QuerySet
 
 from cardpit_arena.catalog.games import removal_notice
 from cardpit_arena.catalog.models import PluginGame
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.operations.models import Worker
 
 
@@ -12,10 +16,9 @@ def stalled_games() -> dict[str, str]:
 
     While no worker at all takes matches, that is the reason to give, and not this.
     """
-    rows = PluginGame.objects.order_by("pk")
-    if not (games := list(rows.values_list("pk", "description__name", "installed", "build"))):
+    if not (games := _plugin_games().rows()):
         return {}
-    offers = list(Worker.objects.available().values_list("games", flat=True))
+    offers = _offered_games().column()
     stalled = {}
     for game, name, installed, build in games:
         if not installed:
@@ -27,6 +30,17 @@ def stalled_games() -> dict[str, str]:
                 "operator should install the game's plug-in on a worker, and restart that."
             )
     return stalled
+
+
+@compiled
+def _plugin_games() -> QuerySet[Any, Any]:
+    rows = PluginGame.objects.order_by("pk")
+    return rows.values_list("pk", "description__name", "installed", "build")
+
+
+@compiled
+def _offered_games() -> QuerySet[Any, Any]:
+    return Worker.objects.available().values_list("games")
 
 
 def unplayed_games(workers: Iterable[Worker]) -> dict[Worker, list[str]]:

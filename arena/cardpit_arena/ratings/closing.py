@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from django.db import models, transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, Expression, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from cardpit_arena.contests.models import Contest, Team
@@ -52,7 +52,7 @@ def not_final() -> QuerySet[Contest]:
     return with_state(Contest.objects.all()).filter(Q(marked_final=False))
 
 
-def reopened(now: datetime) -> QuerySet[Contest]:
+def reopened(now: datetime | Expression) -> QuerySet[Contest]:
     """The contests that are open again, although their ladders are still marked as final."""
     later = Q(closes_at=None) | Q(closes_at__gt=now) | Q(last_extension__gt=now)
     return with_state(Contest.objects.all()).filter(later, Q(marked_final=True))

@@ -6,7 +6,7 @@ history is what the leaderboard showed, and a later void does not rewrite it.
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -17,6 +17,19 @@ from cardpit_arena.ratings.models import FitPoint, LedgerLine, Rating
 
 # A version's points are at least this share of its matches apart: some 550 for a million matches.
 MIN_STEP = 0.02
+
+
+class Shown(NamedTuple):
+    """A rating, as a new fit has it."""
+
+    rating: int
+    version: int
+    matches: int
+    last_matches: int | None
+    """At its latest point."""
+    fitted: float
+    low: float
+    high: float
 
 
 def history_of(bot: Bot, ladder: Ladder) -> QuerySet[FitPoint]:
@@ -31,19 +44,15 @@ def at_last_point(field: str) -> Any:
     return Subquery(points.values(field)[:1])
 
 
-def add_points(ladder: Ladder, ratings: Iterable[Rating], through: int) -> None:
-    """Notes a fit of the ledger's first `through` lines. The caller holds the ledger's lock.
-
-    The ratings have their new values, and `last_matches` from `at_last_point`.
-    """
+def add_points(ladder: Ladder, ratings: Iterable[Shown], through: int) -> None:
+    """Notes a fit of the ledger's first `through` lines. The caller holds the ledger's lock."""
     unfitted = _matches_after(ladder, through)
     points = []
-    for rating in ratings:
-        matches, last = rating.matches - unfitted[rating.version_id], vars(rating)["last_matches"]
-        due = last is None or abs(matches - last) >= max(1, MIN_STEP * last)
-        if due and rating.fitted is not None:
-            values = {name: getattr(rating, name) for name in ("fitted", "low", "high")}
-            points.append(FitPoint(rating=rating, sequence=through, matches=matches, **values))
+    for rating, version, played, last, fitted, low, high in ratings:
+        matches = played - unfitted[version]
+        if last is None or abs(matches - last) >= max(1, MIN_STEP * last):
+            values = {"fitted": fitted, "low": low, "high": high}
+            points.append(FitPoint(rating_id=rating, sequence=through, matches=matches, **values))
     FitPoint.objects.bulk_create(points)
 
 

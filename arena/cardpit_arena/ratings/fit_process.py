@@ -4,6 +4,7 @@ numpy and scipy take about 40 MB, which a process that has imported them never g
 """
 
 import atexit
+import os
 import pickle
 import subprocess
 import sys
@@ -11,12 +12,13 @@ import traceback
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import astuple
 from itertools import chain, islice
 from threading import RLock, Timer
+from time import monotonic, thread_time
 from typing import IO, Any, NamedTuple
 
-IDLE_SECONDS = 20
+IDLE_SECONDS = 35  # longer than a ladder's longest wait for a fit, so that its tallies are kept
+KEEP_SECONDS = 600  # one ladder's tallies, while others keep the process alive
 BATCH_SIZE = 2000
 
 Result = tuple[Sequence[tuple[int, int]], int]
@@ -24,17 +26,33 @@ Result = tuple[Sequence[tuple[int, int]], int]
 
 
 class FitRequest(NamedTuple):
-    tallies: bytes = b""
-    """As they were saved, before the results that come with the request."""
+    tallies: bytes | None = b""
+    """As they were saved, before the results that come with the request. None for those kept."""
     versions: Collection[int] = ()
     anchor: int | None = None
     save: bool = False
+    kept_as: tuple[str, str] | None = None
+    """A ladder, which has one set of tallies kept at most, and the caller's name for that set."""
 
 
 class FitReply(NamedTuple):
-    fits: dict[int, tuple[float, ...]]
+    fits: dict[int, tuple[float, float, float]]
     """Each version's rating, and the ends of its interval."""
     tallies: bytes | None
+    seconds: float = 0
+    """The CPU time that it took."""
+    lost: bool = False
+    """Whether nothing was done, since the tallies that were asked for are no longer kept."""
+
+
+class _Kept(NamedTuple):
+    name: str
+    tallies: Any
+    start: Any
+    until: float
+
+
+_kept: dict[str, _Kept] = {}
 
 
 Fitter = Callable[[FitRequest, Iterable[Result]], FitReply]
@@ -42,15 +60,27 @@ Fitter = Callable[[FitRequest, Iterable[Result]], FitReply]
 
 def fit_here(request: FitRequest, results: Iterable[Result]) -> FitReply:
     """Adds the results to the tallies, and fits them."""
-    from cardpit_engine.stats.fits import fit
+    from cardpit_engine.stats.fits import WarmStart, fit
     from cardpit_engine.stats.tallies import Tallies
 
-    tallies = Tallies(request.tallies)
+    began, (ladder, name) = thread_time(), request.kept_as or ("", "")
+    kept = _kept.pop(ladder, None)
+    for key, other in list(_kept.items()):
+        if other.until < monotonic():
+            _kept.pop(key, None)
+    if request.tallies is not None:
+        tallies, start = Tallies(request.tallies), WarmStart()
+    elif kept and kept.name == name:
+        tallies, start = kept.tallies, kept.start
+    else:
+        return FitReply({}, None, lost=True)
     for result in results:
         tallies.add(*result)
-    fits = fit(tallies, request.versions, request.anchor) if request.versions else {}
-    figures = {version: astuple(one) for version, one in fits.items()}
-    return FitReply(figures, tallies.save() if request.save else None)
+    fits = fit(tallies, request.versions, request.anchor, start) if request.versions else {}
+    if request.kept_as:
+        _kept[ladder] = _Kept(name, tallies, start, monotonic() + KEEP_SECONDS)
+    figures = {version: (one.rating, one.low, one.high) for version, one in fits.items()}
+    return FitReply(figures, tallies.save() if request.save else None, thread_time() - began)
 
 
 class FitProcess:
@@ -87,6 +117,8 @@ class FitProcess:
                 [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
+                # OpenBLAS would keep a thread spinning on every core, which the matches need.
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,  # so that it does not get the terminal's Ctrl-C
             )
         assert self._process.stdin is not None
@@ -120,7 +152,7 @@ def serve() -> None:
                 reply = fit_here(request, chain.from_iterable(batches))
             except Exception:
                 reply = traceback.format_exc()
-                deque(batches, maxlen=0)  # the caller reads nothing until it has written them all
+            deque(batches, maxlen=0)  # the caller reads nothing until it has written them all
             _write(sys.stdout.buffer, reply)
 
 

@@ -1,65 +1,66 @@
-"""Keeping `fitted`, `low` and `high` up to date, away from requests and from results.
+"""Fits one ladder, and stores its `fitted`, `low` and `high`. `refitter` says when.
 
-Recording a result only appends to the ledger. A refit takes the saved tallies, adds the lines since
-then, and fits them with no lock held. The scheduler has that done in `fit_process`.
+Recording a result only appends to the ledger. A refit takes the tallies so far, adds the lines
+since then, and fits them with no lock held. The scheduler has that done in `fit_process`.
 """
 
-import logging
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from datetime import timedelta
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
-from time import monotonic
-from typing import TYPE_CHECKING
+from secrets import token_hex
+from typing import TYPE_CHECKING, Any
 
-from django.db import transaction
-from django.db.models import Q
-from django.utils import timezone
+from django.db import connection, transaction
+from django.db.models import Q, QuerySet
 
 from cardpit_arena.bots.models import BotVersion
+from cardpit_arena.common.compiled import OneOf, Param, compiled
 from cardpit_arena.ratings import fit_history, ledger
-from cardpit_arena.ratings.fit_process import FitRequest, Fitter, Result, fit_here
+from cardpit_arena.ratings.fit_process import FitReply, FitRequest, Fitter, fit_here
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, Rating
-from cardpit_arena.ratings.queries import live_ledgers, ranked, ranked_on_live_ladders
+from cardpit_arena.ratings.queries import ranked
 from cardpit_arena.ratings.services import PINNED_HOUSE_BOT
 
 if TYPE_CHECKING:
     from cardpit_engine.stats.fits import FittedRating
     from cardpit_engine.stats.tallies import Tallies
 
-log = logging.getLogger(__name__)
-
-LEASE = timedelta(seconds=30)  # after which another scheduler may take over a refit
-COOLDOWN_FACTOR = 4  # a ladder is not refitted for this many times as long as its refit took
-SAVE_EVERY = 1000  # lines. The tallies may be megabytes, and reading a few lines again is cheaper
+# The tallies may be many megabytes, so they are saved only after so many lines, and such a part of
+# the ledger. A scheduler that starts reads those lines again.
+SAVE_EVERY, SAVE_SHARE = 1000, 0.02
 
 
-def refit_stale(fitter: Fitter = fit_here) -> list[str]:
-    """Refits each ladder whose ledger or ranked versions have changed, and returns their keys.
+class RunningFit:
+    """A ladder's tallies in a fitter's memory. They start as saved, and follow the ledger."""
 
-    It leaves final ladders alone, and those of contests' earlier set-ups. Several schedulers may
-    call this at once: a conditional update gives each ladder to one of them.
-    """
-    versions: defaultdict[str, list[int]] = defaultdict(list)
-    for key, version in ranked_on_live_ladders().values_list("ladder", "version"):
-        versions[key].append(version)
-    known = (
-        live_ledgers()
-        .filter(length__gt=0)
-        .values_list("ladder", "length", "fit__sequence", "fit__field")
-    )
-    stale = [
-        Ladder.from_key(key)
-        for key, length, *fit in known
-        if fit != [length, ranked_digest(versions[key])]
-    ]
-    return [one.key for one in stale if _claim(one) and _refit_with_cooldown(one, fitter)]
+    def __init__(self, ladder: Ladder, fitter: Fitter = fit_here) -> None:
+        self._ladder, self._fitter, self._name = ladder, fitter, token_hex(8)
+        self._through: int | None = None
+        self._saved_through = 0
+
+    def refit(self) -> float:
+        """Brings the fitted ratings up to date, and returns the fitter's CPU time."""
+        ladder, tallies = self._ladder, None
+        after, self._through = self._through, None  # so that after an error it starts again
+        if after is None:
+            saved, _ = Fit.objects.get_or_create(ledger_id=ladder.key)
+            tallies, after, self._saved_through = bytes(saved.tallies), saved.tallied, saved.tallied
+        through = ledger.length(ladder)
+        save = through - self._saved_through >= max(SAVE_EVERY, SAVE_SHARE * through)
+        versions = _ranked_versions(ladder).column()
+        request = FitRequest(tallies, versions, _anchor(), save, (ladder.key, self._name))
+        lines = ledger.lines(ladder, after, through)
+        reply = self._fitter(request, ((line.placings, line.times) for line in lines))
+        if reply.lost:
+            return self.refit()
+        _publish(ladder, versions, reply, through)
+        self._through, self._saved_through = through, through if save else self._saved_through
+        return reply.seconds
 
 
 def is_fitted(ladder: Ladder, length: int) -> bool:
     """Whether the stored fit is that of a ledger of this length, and of today's leaderboard."""
-    field = ranked_digest(ranked(ladder).values_list("version", flat=True))
+    field = ranked_digest(_ranked_versions(ladder).column())
     return (
         not length or Fit.objects.filter(ledger=ladder.key, sequence=length, field=field).exists()
     )
@@ -67,13 +68,8 @@ def is_fitted(ladder: Ladder, length: int) -> bool:
 
 def refit(ladder: Ladder, fitter: Fitter = fit_here) -> None:
     """Brings one ladder's fitted ratings up to date now."""
-    if not (through := ledger.length(ladder)):
-        return
-    saved, _ = Fit.objects.get_or_create(ledger_id=ladder.key)
-    through = max(through, saved.tallied)  # another scheduler may have saved them just now
-    results = ((one.placings, one.times) for one in ledger.lines(ladder, saved.tallied, through))
-    save = through - saved.tallied >= SAVE_EVERY
-    _fit_and_store(ladder, bytes(saved.tallies), results, through, save, fitter)
+    if ledger.length(ladder):
+        RunningFit(ladder, fitter).refit()
 
 
 def fit_versions(tallies: "Tallies", versions: Collection[int]) -> dict[int, "FittedRating"]:
@@ -91,34 +87,26 @@ def publish(ladder: Ladder, tallies: "Tallies", through: int, *, save: bool) -> 
 
     A later fit is never overwritten. With `save`, the tallies are stored too.
     """
-    _fit_and_store(ladder, tallies.save(), (), through, save, fit_here)
+    versions = _ranked_versions(ladder).column()
+    reply = fit_here(FitRequest(tallies.save(), versions, _anchor(), save), ())
+    _publish(ladder, versions, reply, through)
 
 
 def _anchor() -> int | None:
-    anchors = BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT)
-    return anchors.values_list("pk", flat=True).first()
+    return min(_anchors().column(), default=None)
 
 
-def _fit_and_store(
-    ladder: Ladder,
-    tallies: bytes,
-    results: Iterable[Result],
-    through: int,
-    save: bool,
-    fitter: Fitter,
-) -> None:
-    versions = list(ranked(ladder).values_list("version", flat=True))
-    fits, serialized = fitter(FitRequest(tallies, versions, _anchor(), save), results)
+def _publish(ladder: Ladder, versions: Collection[int], reply: FitReply, through: int) -> None:
     with transaction.atomic():
         # A result locks its ratings in another order, so wait for the ladder's one writer.
         Ledger.objects.select_for_update().get(ladder=ladder.key)
         state = Fit.objects.filter(ledger=ladder.key)
-        if serialized is not None:
-            state.update(tallies=serialized, tallied=through)
+        if reply.tallies is not None:
+            state.update(tallies=reply.tallies, tallied=through)
         if state.filter(sequence__lte=through).update(
             sequence=through, field=ranked_digest(versions)
         ):
-            _store(ladder, fits, through)
+            _store(ladder, reply.fits, through)
 
 
 def ranked_digest(versions: Collection[int]) -> str:
@@ -126,39 +114,50 @@ def ranked_digest(versions: Collection[int]) -> str:
     return sha256(str(sorted(versions)).encode()).hexdigest()
 
 
-def _store(ladder: Ladder, fits: Mapping[int, tuple[float, ...]], through: int) -> None:
+def _store(ladder: Ladder, fits: Mapping[int, tuple[float, float, float]], through: int) -> None:
+    """Writes the ratings that have moved. Those that have no fit now lose their figures."""
+    moved, shown = [], []
+    for pk, version, matches, last_matches, *stored in _stored().rows(ladder=ladder.key, fits=fits):
+        one = fits.get(version)
+        figures = list(one or (None, None, None))
+        if figures != stored:
+            moved.append((pk, *figures))
+        if one:
+            shown.append(fit_history.Shown(pk, version, matches, last_matches, *one))
+    _update_figures(moved)
+    fit_history.add_points(ladder, shown, through)
+
+
+def _update_figures(rows: Sequence[tuple[Any, ...]]) -> None:
+    """In SQL, since `bulk_update` takes seconds over thousands of rows."""
+    table = Rating._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor != "postgresql":
+            statement = f"UPDATE {table} SET fitted = %s, low = %s, high = %s WHERE id = %s"
+            cursor.executemany(statement, [(*figures, pk) for pk, *figures in rows])
+        elif rows:
+            cursor.execute(
+                f"UPDATE {table} SET fitted = new.fitted, low = new.low, high = new.high "
+                "FROM unnest(%s::bigint[], %s::float8[], %s::float8[], %s::float8[]) "
+                f"AS new (id, fitted, low, high) WHERE {table}.id = new.id",
+                list(map(list, zip(*rows, strict=True))),
+            )
+
+
+@compiled
+def _stored() -> QuerySet[Any, Any]:
     rows = Rating.objects.filter(
-        Q(fitted__isnull=False) | Q(pk__in=ranked(ladder)), ladder=ladder.key
+        Q(fitted__isnull=False) | Q(OneOf("version", "fits")), ladder=Param("ladder")
     )
-    ratings = list(rows.annotate(last_matches=fit_history.at_last_point("matches")))
-    for rating in ratings:
-        rating.fitted, rating.low, rating.high = fits.get(rating.version_id, (None, None, None))
-    # An upsert, because `bulk_update` takes seconds over thousands of rows.
-    Rating.objects.bulk_create(
-        ratings,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=["fitted", "low", "high"],
-    )
-    fit_history.add_points(ladder, ratings, through)
+    last_matches = fit_history.at_last_point("matches")
+    return rows.values_list("pk", "version", "matches", last_matches, "fitted", "low", "high")
 
 
-def _claim(ladder: Ladder) -> bool:
-    """Takes the lease on a ladder's refit. False if it is held, or during its cooldown."""
-    state, _ = Fit.objects.defer("tallies").get_or_create(ledger_id=ladder.key)
-    now = timezone.now()
-    due = Fit.objects.filter(ledger=ladder.key, not_before__lte=now)
-    return state.not_before <= now and bool(due.update(not_before=now + LEASE))
+@compiled
+def _ranked_versions(ladder: Ladder) -> QuerySet[Any, Any]:
+    return ranked(ladder).values_list("version")
 
 
-def _refit_with_cooldown(ladder: Ladder, fitter: Fitter) -> bool:
-    try:
-        fitter(FitRequest(), ())  # its first call is slow, and must not be timed
-        began = monotonic()
-        refit(ladder, fitter)
-    except Exception:
-        log.exception("Could not refit %s. If this lasts, run `manage.py rebuild_ratings`.", ladder)
-        return False
-    cooldown = min(timedelta(seconds=COOLDOWN_FACTOR * (monotonic() - began)), LEASE)
-    Fit.objects.filter(ledger=ladder.key).update(not_before=timezone.now() + cooldown)
-    return True
+@compiled
+def _anchors() -> QuerySet[Any, Any]:
+    return BotVersion.objects.filter(bot__house=PINNED_HOUSE_BOT).values_list("pk")

@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from django.db.models import QuerySet
+
+from cardpit_arena.common.compiled import Param, compiled
 from cardpit_arena.matches.models import Entrant
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Ledger, LedgerLine
@@ -51,19 +54,37 @@ class LedgerRow(NamedTuple):
 
 
 def length(ladder: Ladder) -> int:
-    return Ledger.objects.filter(ladder=ladder.key).values_list("length", flat=True).first() or 0
+    return max(_length().column(ladder=ladder.key), default=0)
 
 
 def lines(ladder: Ladder, after: int, through: int) -> Iterator[LedgerRow]:
     """Yields the ladder's lines from `after + 1` to `through`, in order."""
     for start in range(after, through, BATCH_SIZE):
-        span = start + 1, min(start + BATCH_SIZE, through)
-        batch = LedgerLine.objects.filter(ladder=ladder.key, sequence__range=span).order_by(
-            "sequence"
-        )
-        entrants = Entrant.objects.filter(match__in=batch.values("match")).order_by()
+        span = {"ladder": ladder.key, "after": start, "through": min(start + BATCH_SIZE, through)}
         by_match: defaultdict[int, list[EntrantRow]] = defaultdict(list)
-        for match, *entrant in entrants.values_list("match", "pk", *EntrantRow._fields[1:]):
+        for match, *entrant in _entrants().rows(**span):
             by_match[match].append(EntrantRow._make(entrant))
-        for row in batch.values_list(*LedgerRow._fields[:-1]):
+        for row in _lines().rows(**span):
             yield LedgerRow._make([*row, by_match[row[2]]])
+
+
+@compiled
+def _length() -> QuerySet[Any, Any]:
+    return Ledger.objects.filter(ladder=Param("ladder")).values_list("length")
+
+
+def _batch() -> QuerySet[LedgerLine]:
+    return LedgerLine.objects.filter(
+        ladder=Param("ladder"), sequence__gt=Param("after"), sequence__lte=Param("through")
+    )
+
+
+@compiled
+def _lines() -> QuerySet[Any, Any]:
+    return _batch().order_by("sequence").values_list(*LedgerRow._fields[:-1])
+
+
+@compiled
+def _entrants() -> QuerySet[Any, Any]:
+    entrants = Entrant.objects.filter(match__in=_batch().values("match")).order_by()
+    return entrants.values_list("match", "pk", *EntrantRow._fields[1:])

@@ -7,6 +7,7 @@ from dataclasses import astuple
 from math import isclose
 
 from django.db import transaction
+from django.utils import timezone
 
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.matches.models import Entrant
@@ -67,6 +68,8 @@ def rebuild(key: str, *, check_only: bool = False) -> list[str]:
     if exists and not check_only:
         Fit.objects.get_or_create(ledger_id=ladder.key)
         fitting.publish(ladder, replay.tallies, replay.through, save=True)
+        # This tells a scheduler to drop the tallies that it has in memory.
+        Fit.objects.filter(ledger=ladder.key).update(not_before=timezone.now())
     return differences
 
 

@@ -2,14 +2,17 @@
 
 `advance` derives the bracket again, queues the missing matches and voids those that no longer fit.
 So a result, a withdrawal and a void are all handled alike, and doing it twice is harmless.
+`follow_results` spares it where no slot could gain by it.
 Callers first take the tournament's lock, with `lock`.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, cast
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -33,6 +36,8 @@ ENDED = (Match.Status.FINISHED, Match.Status.VOID)
 MAX_MATCHES_PER_PAIRING = 3  # when the arena itself keeps failing to play it
 PLUGIN_RETRY_DELAY = timedelta(hours=1)  # before each further one, in a plug-in's game
 FILLER_BOT = "basic"
+# A bracket is not derived while so many of its matches wait, and two for each that is running.
+AMPLE_QUEUE = 16
 
 
 def lock(tournament_id: int) -> Tournament:
@@ -68,6 +73,27 @@ def save_revision(tournament: Tournament) -> None:
     """Saves the tournament with its next revision, so that its watchers reload it."""
     tournament.revision += 1
     tournament.save()
+
+
+def follow_results(tournament: Tournament) -> None:
+    """Counts new results, and advances unless the result of a pending match can do that later."""
+    ended = collect_results(tournament)
+    if all(one.state == Fixture.State.COUNTED for one in ended) and _can_wait(tournament, ended):
+        tournament.revision += 1
+        tournament.save(update_fields=["revision"])
+    else:
+        advance(tournament)
+
+
+def _can_wait(tournament: Tournament, ended: Sequence[Fixture]) -> bool:
+    pending = tournament.fixtures.filter(state=Fixture.State.PENDING)
+    by_status = Counter(dict(pending.values_list("match__status").annotate(Count("pk"))))
+    whole_rounds = tournament.get_format().sections_paired_by_round
+    if all(one.pairing.partition("-")[0] in whole_rounds for one in ended):
+        return by_status.total() > 0
+    queued, running = by_status[Match.Status.QUEUED], by_status[Match.Status.RUNNING]
+    # A pause is counted from when a match is queued, so that must not be put off.
+    return not tournament.pause_seconds and running > 0 and queued >= AMPLE_QUEUE + 2 * running
 
 
 def advance(tournament: Tournament) -> None:
@@ -138,10 +164,10 @@ def ended_fixtures(tournament: Tournament) -> QuerySet[Fixture]:
     return tournament.fixtures.filter(state=Fixture.State.PENDING, match__status__in=ENDED)
 
 
-def collect_results(tournament: Tournament) -> None:
-    """Copies the outcome of each match that has ended to its pending fixture."""
-    ended = ended_fixtures(tournament)
-    for fixture in ended.select_related("match").prefetch_related("match__entrants"):
+def collect_results(tournament: Tournament) -> list[Fixture]:
+    """Copies the outcome of each match that has ended to its pending fixture. Returns those."""
+    ended = ended_fixtures(tournament).select_related("match").prefetch_related("match__entrants")
+    for fixture in ended:
         if fixture.match.status == Match.Status.FINISHED:
             scores = [entrant.score for entrant in fixture.match.entrants.all()]
             fixture.state, fixture.scores = Fixture.State.COUNTED, scores[: len(fixture.entrants)]
@@ -150,6 +176,7 @@ def collect_results(tournament: Tournament) -> None:
         else:
             _count_failure(tournament, fixture)
         fixture.save()
+    return list(ended)
 
 
 def _margin(match: Match) -> dict[str, Any] | None:

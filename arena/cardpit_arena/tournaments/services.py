@@ -6,16 +6,19 @@ ValidationError and changes nothing.
 
 import logging
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from cardpit_arena.accounts import services as accounts
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common import join_codes
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.common.errors import OverQuota, field_error
 from cardpit_arena.common.received import received_at
 from cardpit_arena.contests import locks
@@ -125,17 +128,28 @@ def start_due() -> None:
 
 def follow_contests() -> None:
     """Brings each open tournament's set-up and entries up to date with its contest's."""
-    in_contests = Tournament.objects.filter(status=Status.OPEN, contest__isnull=False)
-    for tournament in in_contests.select_related("contest"):
+    if not (ids := _open_in_contests().column()):
+        return
+    for tournament in Tournament.objects.filter(pk__in=ids).select_related("contest"):
         if entering.is_behind(tournament):
             run_locked(tournament.pk, Status.OPEN, _follow_contest)
 
 
+@compiled
+def _open_in_contests() -> QuerySet[Any, Any]:
+    return Tournament.objects.filter(status=Status.OPEN, contest__isnull=False).values_list("pk")
+
+
 def count_new_results() -> None:
     """Advances each tournament in which a match has ended."""
+    for tournament_id in set(_with_new_results().column()):
+        run_locked(tournament_id, Status.RUNNING, progress.follow_results)
+
+
+@compiled
+def _with_new_results() -> QuerySet[Any, Any]:
     ended = Fixture.objects.filter(state=Fixture.State.PENDING, match__status__in=progress.ENDED)
-    for tournament_id in set(ended.values_list("tournament", flat=True)):
-        run_locked(tournament_id, Status.RUNNING, progress.advance)
+    return ended.values_list("tournament")
 
 
 def require_status(tournament: Tournament, *allowed: str) -> None:

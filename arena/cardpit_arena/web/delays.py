@@ -7,7 +7,7 @@ from django.db.models import Min, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from cardpit_arena.lifecycle.dispatch import playable_by_any
+from cardpit_arena.lifecycle.dispatch import offers_of, playable_with
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.operations.stalled_games import stalled_games
@@ -47,7 +47,7 @@ def _delay(matches: QuerySet[Match], unplayed: QuerySet[Match]) -> Delay | None:
     if since is None or timezone.now() - since < DELAY_THRESHOLD or _progressing(matches):
         return None
     busy, workers = _progressing(Match.objects.all()), list(Worker.objects.available())
-    playable = unplayed.filter(playable_by_any(workers), status=Match.Status.QUEUED)
+    playable = unplayed.filter(playable_with(offers_of(workers)), status=Match.Status.QUEUED)
     # Waiting one's turn is no delay: the forecast says how long that takes.
     if busy and workers and playable.exists():
         return None

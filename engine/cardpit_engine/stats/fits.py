@@ -28,6 +28,7 @@ MIN_SPREAD = 150 / PER_LOG_ODDS  # a narrower prior would hide one player far ab
 ANCHOR_SPREAD = 600 / PER_LOG_ODDS  # the anchor is not like the others, and may be far below them
 _MAX_SKEW_VARIANCE = 4  # the variance beyond which a second-order correction would overshoot
 MAX_DENSE_PLAYERS = 2500  # in the covariance matrix, unless more than that are to be rated
+MIN_WARM_PAIRS = 10_000  # a smaller fit is quick anyway, and from zero equals get equal figures
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,33 @@ class FittedRating:
     high: float
 
 
+class WarmStart:
+    """Keeps the modes that one fit found, for the next fit of much the same tallies to start from.
+
+    The spread is still found from its usual start, so the ratings are those of a fit from zero.
+    """
+
+    def __init__(self) -> None:
+        self._by_round: dict[int, tuple[Indexes, Vector]] = {}
+
+    def guess(self, round_: int, players: Indexes, otherwise: Vector) -> Vector:
+        if round_ not in self._by_round:
+            return otherwise
+        known, mode = self._by_round[round_]
+        _, ours, theirs = np.intersect1d(players, known, assume_unique=True, return_indices=True)
+        guess = otherwise.copy()
+        guess[ours] = mode[theirs]
+        return guess
+
+    def keep(self, round_: int, players: Indexes, mode: Vector) -> None:
+        self._by_round[round_] = players, mode
+
+
 def fit(
-    tallies: Tallies, to_rate: Collection[int], anchor: int | None = None
+    tallies: Tallies,
+    to_rate: Collection[int],
+    anchor: int | None = None,
+    start: WarmStart | None = None,
 ) -> dict[int, FittedRating]:
     """Rates each player in `to_rate` that has met an opponent. Other players' matches count too.
 
@@ -51,12 +77,13 @@ def fit(
     if not len(rated):
         return {}
     anchored = pairs.players == anchor
-    strengths, pair_info, precision = _estimate(pairs, anchored)
+    start = start if start and pairs.count >= MIN_WARM_PAIRS else WarmStart()
+    strengths, pair_info, precision = _estimate(pairs, anchored, start)
 
     # The mean leaves out the anchor: if it never wins, its uncertainty would widen every interval.
     peers = ~anchored[rated] if np.sum(~anchored[rated]) > 1 else np.ones(len(rated), dtype=bool)
-    covariance = _covariance(pair_info, precision, rated)
-    half_widths = Z_95 * PER_LOG_ODDS * _standard_errors(covariance, peers)
+    root = _covariance_root(pair_info, precision, rated)
+    half_widths = Z_95 * PER_LOG_ODDS * _standard_errors(root, peers)
     ratings = INITIAL_RATING + PER_LOG_ODDS * (strengths[rated] - strengths[anchored].sum())
     # Rounded, so that the last bits of the arithmetic never rank one of two equals first.
     figures = np.round([ratings, ratings - half_widths, ratings + half_widths], 2).T.tolist()
@@ -75,6 +102,7 @@ class _PairResults:
         self._games = sparse.triu(points + points.T, format="csr")
         self._firsts = np.repeat(np.arange(len(self.players)), np.diff(self._games.indptr))
         self._seconds = self._games.indices.astype(np.intp)
+        self.count = len(self._seconds)
 
     def expected_wins(self, strengths: Vector) -> tuple[Vector, Any]:
         """Returns each player's expected wins, and each pair's Fisher information.
@@ -106,15 +134,18 @@ class _PairResults:
         return np.asarray(as_first + as_second, dtype=np.float64)
 
 
-def _estimate(pairs: _PairResults, anchored: NDArray[np.bool_]) -> tuple[Vector, Any, Vector]:
+def _estimate(
+    pairs: _PairResults, anchored: NDArray[np.bool_], start: WarmStart
+) -> tuple[Vector, Any, Vector]:
     """Returns the posterior mean strengths, each pair's information, and the prior's precision.
 
     The strengths and the prior's spread depend on each other, so they are found in turn.
     """
     mode, spread = np.zeros(len(anchored)), PRIOR_SPREAD
-    for _ in range(20):
+    for round_ in range(20):
         precision = np.where(anchored, ANCHOR_SPREAD, spread) ** -2.0
-        mode, pair_info = _find_mode(pairs, mode, precision)
+        mode, pair_info = _find_mode(pairs, start.guess(round_, pairs.players, mode), precision)
+        start.keep(round_, pairs.players, mode)
         information = _information_by_player(pair_info)
         # The posterior is skewed, and its mode understates every gap. Its mean does not.
         diagonal = information + precision  # of the Hessian
@@ -164,8 +195,8 @@ def _solve(diagonal: Vector, pair_info: Any, gradient: Vector) -> Vector:
     return step
 
 
-def _covariance(triangle: Any, precision: Vector, rated: Indexes) -> Vector:
-    """The covariance of the rated players' strengths: the inverse of the Hessian at the mode.
+def _covariance_root(triangle: Any, precision: Vector, rated: Indexes) -> Vector:
+    """R, where R.T @ R is the rated players' covariance: the inverse of the Hessian at the mode.
 
     A long history has too many players for a dense matrix. The oldest then count only by their
     games against the rest, and not against each other, which can only widen an interval.
@@ -180,17 +211,17 @@ def _covariance(triangle: Any, precision: Vector, rated: Indexes) -> Vector:
         coupling = rows[:, oldest]
         weighted = coupling.multiply(1 / (coupling.sum(axis=0) + precision[oldest]))
         hessian -= (weighted @ coupling.T).toarray()
-    factor = linalg.cholesky(hessian, lower=True, overwrite_a=True)
-    half = np.tril(linalg.lapack.dpotri(factor, lower=True)[0][: len(rated), : len(rated)])
-    covariance: Vector = half + np.tril(half, -1).T
-    return covariance
+    factor = linalg.cholesky(hessian.T, lower=True, overwrite_a=True, check_finite=False)
+    root: Vector = linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0][:, : len(rated)]
+    return root
 
 
-def _standard_errors(covariance: Vector, peers: NDArray[np.bool_]) -> Vector:
+def _standard_errors(root: Vector, peers: NDArray[np.bool_]) -> Vector:
     """The standard error of each strength less the peers' mean. A lone player has its own."""
     weights = peers / peers.sum() if len(peers) > 1 else np.zeros(1)
-    with_mean = covariance @ weights
-    errors: Vector = np.sqrt(np.diag(covariance) - 2 * with_mean + weights @ with_mean)
+    with_mean = root.T @ (root @ weights)
+    variances = np.einsum("ij,ij->j", root, root)
+    errors: Vector = np.sqrt(variances - 2 * with_mean + weights @ with_mean)
     return errors
 
 

@@ -69,6 +69,8 @@ class TournamentFormat(ABC):
     """Whether house bots take the spare seats when a match has fewer entrants than seats."""
     tiebreaks: ClassVar[tuple[str, ...]] = ()
     """The fields of `LeagueScore` that order entrants on equal points, first to last."""
+    sections_paired_by_round: ClassVar[tuple[str, ...]] = ()
+    """The sections in which a result makes no pairing ready while another has yet to be played."""
     layout: ClassVar[Layout] = Layout.BRACKET
     round_heading: ClassVar[str] = "Round"
     """Stands before the round's number, in the layouts that show tables."""

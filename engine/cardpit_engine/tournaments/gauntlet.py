@@ -21,6 +21,7 @@ class Gauntlet(TournamentFormat):
     summary = "For grading: everyone plays the same deals against the same opponents."
     min_entries = 0
     max_entries = 2000
+    sections_paired_by_round = ("gauntlet",)
     layout = Layout.MARGINS
     round_heading = "Opponent"
 

@@ -19,6 +19,7 @@ class Swiss(League):
     name = "Swiss"
     summary = "A few rounds, each between bots on equal points."
     tiebreaks = ("buchholz", "sonneborn_berger")
+    sections_paired_by_round = ("league",)
     layout = Layout.ONE_ROUND
     round_heading = "Swiss round"
 

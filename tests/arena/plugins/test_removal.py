@@ -17,7 +17,7 @@ from cardpit_arena.deletion.services import delete_account
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.playing import services as playing
-from cardpit_arena.ratings.fitting import refit_stale
+from cardpit_arena.ratings.refitter import refit_stale
 from cardpit_workers.scheduler.loop import Scheduler
 from cardpit_workers.scheduler.settling import follow_contests
 from tests.arena.api.client import api

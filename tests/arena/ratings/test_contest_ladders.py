@@ -27,10 +27,10 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.organising import contests, entries
 from cardpit_arena.ratings.closing import ladder_state
-from cardpit_arena.ratings.fitting import refit_stale
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Rating
 from cardpit_arena.ratings.queries import current_ratings, leaderboard
+from cardpit_arena.ratings.refitter import refit_stale
 from cardpit_arena.web.bot_history import history_in
 from cardpit_arena.web.leaderboards import bot_counts_by_game
 from cardpit_workers.scheduler import opponents

@@ -11,12 +11,13 @@ from django.utils import timezone
 from cardpit_arena.bots.services import update_bot
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Entrant
-from cardpit_arena.ratings import fitting, ledger
-from cardpit_arena.ratings.fitting import refit, refit_stale
+from cardpit_arena.ratings import fitting, ledger, refitter
+from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
 from cardpit_arena.ratings.queries import count_ranked, leaderboard, standing_of
 from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_arena.ratings.refitter import refit_stale
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.stats.tallies import Tallies
 from tests.arena.factories import finish, ladder_match, play, ready_version
@@ -26,7 +27,7 @@ from tests.arena.lifecycle.test_races import at_once
 
 @pytest.fixture(autouse=True)
 def _no_cooldown(monkeypatch):
-    monkeypatch.setattr(fitting, "COOLDOWN_FACTOR", 0)
+    monkeypatch.setattr(refitter, "COOLDOWN_FACTOR", 0)
 
 
 def beat(winner, loser, times=1):
@@ -119,12 +120,12 @@ def test_one_scheduler_refits_at_a_time_and_another_takes_over_if_it_dies(house,
     beat(house["basic"], house["random"])
     concurrent = []
 
-    def die(*_):
+    def die(fit):
         concurrent.append(refit_stale())
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(fitting, "refit", die)
+        patch.setattr(fitting.RunningFit, "refit", die)
         assert (refit_stale(), concurrent) == ([], [[]])
     assert refit_stale() == []
     Fit.objects.update(not_before=timezone.now() - timedelta(seconds=1))

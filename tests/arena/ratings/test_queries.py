@@ -5,8 +5,7 @@ import pytest
 from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.services import update_bot
 from cardpit_arena.lifecycle.uploads import change_bot
-from cardpit_arena.ratings import fitting
-from cardpit_arena.ratings.fitting import refit_stale
+from cardpit_arena.ratings import refitter
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.queries import (
     count_ranked,
@@ -16,6 +15,7 @@ from cardpit_arena.ratings.queries import (
     standing_of,
 )
 from cardpit_arena.ratings.rebuilding import rebuild
+from cardpit_arena.ratings.refitter import refit_stale
 from cardpit_arena.ratings.services import void_match
 from cardpit_arena.web.leaderboards import bot_counts_by_game
 from tests.arena.factories import (
@@ -35,7 +35,7 @@ GAMES = ["hearts", "golf"]
 @pytest.fixture
 def leader(owner, other, house, monkeypatch):
     """A version that leads both games, ahead of another user's and `basic`."""
-    monkeypatch.setattr(fitting, "COOLDOWN_FACTOR", 0)
+    monkeypatch.setattr(refitter, "COOLDOWN_FACTOR", 0)
     first, second = ready_version(owner, "leader", GAMES), ready_version(other, "second", GAMES)
     for game in GAMES:
         play(ladder_match(first, second, game=game), [1, 0])

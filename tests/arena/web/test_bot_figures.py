@@ -8,6 +8,8 @@ from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings import fit_history, fitting
+from cardpit_arena.ratings.fit_process import fit_here
+from cardpit_arena.ratings.models import Rating
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import FitPoint
 from cardpit_arena.ratings.services import void_match
@@ -109,13 +111,10 @@ def test_the_chart_draws_the_fits_that_the_leaderboard_showed(mine, house, monke
     assert [matches for _, matches, *_ in history()] == [2, 3, 5]
 
 
-def test_a_point_leaves_out_a_match_that_ended_during_its_fit(mine, house, monkeypatch):
-    fit = fitting.fit_versions
+def test_a_point_leaves_out_a_match_that_ended_during_its_fit(mine, house):
     rated(mine, house["basic"])
-    monkeypatch.setattr(
-        fitting, "fit_versions", lambda *args: rated(mine, house["basic"]) and fit(*args)
-    )
-    fitting.refit(LADDER)
+    fitting.refit(LADDER, lambda *args: rated(mine, house["basic"]) and fit_here(*args))
+    assert Rating.objects.filter(matches=2).count() == 2
     assert list(FitPoint.objects.values_list("sequence", "matches")) == [(1, 1), (1, 1)]
 
 

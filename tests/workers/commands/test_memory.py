@@ -15,7 +15,7 @@ from cardpit_engine.stats.margins import Unit, margin_in
 from cardpit_workers.scheduler.periodic import PERIODIC_TASKS
 
 (fitting,) = [task for task in PERIODIC_TASKS if task.name == "Fitting ratings"]
-(fitter,) = fitting.work.args
+fitter = fitting.work.__self__.fitter
 assert fitter(FitRequest(), ()).fits == {}
 assert margin_in(Unit("points", 1), [1, 2, 4], [0, 0, 0]).low < 0
 print(*{"grpc", "numpy", "psycopg", "requests", "scipy"} & sys.modules.keys())

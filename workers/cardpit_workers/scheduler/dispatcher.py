@@ -6,7 +6,7 @@ worker starts it as soon as its match ends.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from time import monotonic
 
@@ -14,17 +14,18 @@ from cardpit_arena.catalog.models import PluginGame
 from cardpit_arena.common.logs import log_context
 from cardpit_arena.lifecycle import dispatch, retries, shares
 from cardpit_arena.lifecycle.backlog import Backlog, StaffTournaments
-from cardpit_arena.lifecycle.jobs import Job
+from cardpit_arena.lifecycle.jobs import LADDER, Job
 from cardpit_arena.lifecycle.lengths import Lengths
 from cardpit_arena.lifecycle.policy import Policy
 from cardpit_arena.lifecycle.slots import Slots
 from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.stalled_games import stalled_games
-from cardpit_workers.scheduler.ladder_supply import LadderSupply
+from cardpit_workers.scheduler.ladder_supply import Demand, LadderSupply
+from cardpit_workers.scheduler.successors import plan_successors
 
 log = logging.getLogger(__name__)
 
-MAX_SENDS_PER_TICK = 32  # so that a tick ends well within the leader lease
+MAX_SENDS_PER_TICK = 64  # so that a tick ends well within the leader lease
 # A message that a free worker has not taken is lost. With no worker listed, it may only be waiting.
 RESEND_TO_FREE, RESEND_TO_UNLISTED = timedelta(seconds=3), timedelta(seconds=60)
 SAVE_SECONDS = 2
@@ -37,7 +38,7 @@ class Dispatcher:
 
     def __init__(
         self,
-        send: Callable[[int], None],
+        send: Callable[[Sequence[int]], None],
         ladder: LadderSupply,
         clock: Callable[[], float] = monotonic,
     ) -> None:
@@ -49,6 +50,8 @@ class Dispatcher:
         self._interrupted: set[int] = set()
         """The matches that proved long, until they are played again to the end."""
         self._playing: list[Job] = []
+        self._seen: set[int] = set()
+        """The matches that ran, or were sent or first in line, at the last tick."""
         self._successors: dict[int, list[int]] | None = None
         self._planned_for: object = None
 
@@ -62,8 +65,8 @@ class Dispatcher:
             backlog.take(job)
         ended = [job for job in self._playing if job.match not in slots.matches]
         self._playing = slots.running
-        if ended:  # which says something new about how long the waiting ones take
-            self._lengths = Lengths()
+        self._follow_endings(slots, backlog)
+        if ended and self._interrupted:
             unfinished = Match.objects.unfinished().filter(pk__in=self._interrupted)
             self._interrupted = set(unfinished.values_list("pk", flat=True))
         policy = Policy(
@@ -75,14 +78,30 @@ class Dispatcher:
         )
         self._charge(policy, slots, backlog)
         self._recall(slots)
-        backlog.heads += self._ladder.top_up(
-            policy, self._lengths, slots, backlog.heads, self._clock()
+        demand = Demand(policy, self._lengths, slots, backlog.heads, stalled)
+        backlog.heads += self._ladder.top_up(demand, self._clock())
+        self._lengths.expect(
+            slots.matches, {job.match for job in backlog.heads if job.kind == LADDER}
         )
         # A tournament may not have seen its last result yet, so its slot is kept for one tick.
         if backlog.has_staffs or not any(job.staff for job in ended):
             self._fill(policy, slots, backlog)
         self._plan_successors(policy, slots, backlog)
         self._make_room(policy, slots, backlog)
+        self._seen = {job.match for job in (*slots.taken, *backlog.heads)}
+
+    @property
+    def busy(self) -> bool:
+        """Whether any match ran or was due at the last tick."""
+        return bool(self._seen)
+
+    def _follow_endings(self, slots: Slots, backlog: Backlog) -> None:
+        """A match's end says how long the waiting ones take, and may give a ladder work to do."""
+        waiting = {job.match for job in backlog.heads}
+        if gone := self._seen - slots.matches - waiting:
+            self._lengths.forget(gone, slots.matches, waiting)
+            self._ladder.wake()
+        self._lengths.expect(slots.matches)
 
     def _is_long(self, job: Job) -> bool:
         if job.match in self._interrupted:
@@ -106,13 +125,18 @@ class Dispatcher:
             dispatch.mark_lost_unsent(timeout if slots.free >= 0 else timedelta(0))
 
     def _fill(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
-        wanted = min(slots.free, MAX_SENDS_PER_TICK)
-        while wanted > 0 and (job := policy.choose(slots.taken, backlog.heads)):
-            if not backlog.skip_unplayable(job, slots.free_workers):
-                self._send(job.match)
-                slots.sent.append(job)
+        if (wanted := min(slots.free, MAX_SENDS_PER_TICK)) <= 0 or not backlog.heads:
+            return
+        chosen: list[Job] = []
+        taken, offers = policy.occupancy(slots.taken), dispatch.offers_of(slots.free_workers)
+        while len(chosen) < wanted and (job := policy.choose(taken, backlog.heads)):
+            if not backlog.skip_unplayable(job, offers):
+                chosen.append(job)
+                taken.add(job)
                 backlog.take(job)
-                wanted -= 1
+        if chosen:
+            slots.sent += chosen
+            self._send([job.match for job in chosen])
 
     def _make_room(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
         """Interrupts at most one match, and only for one that its worker could start instead."""
@@ -123,8 +147,8 @@ class Dispatcher:
         if job := policy.to_interrupt(long, backlog.heads):
             others = [one for one in slots.running if one != job]
             first = policy.choose(others, [*backlog.heads, job])
-            worker = slots.worker_of(job)
-            if first and first != job and dispatch.count_playable([first.match], [worker]):
+            offers = dispatch.offers_of([slots.worker_of(job)])
+            if first and first != job and dispatch.playable([first.match], offers):
                 retries.interrupt(job.match)
                 self._interrupted.add(job.match)
                 with log_context(match=job.match):
@@ -135,27 +159,6 @@ class Dispatcher:
         if situation == self._planned_for:
             return
         self._planned_for = situation
-        successors: dict[int, list[int]] = {}
-        by_sort: dict[object, list[int]] = {}
-        for job in slots.on_listed_workers if backlog.heads else ():
-            sort = job._replace(match=0), job.staff or (policy.is_long(job), policy.in_doubt(job))
-            if sort not in by_sort:
-                others = [one for one in slots.taken if one != job]
-                by_sort[sort] = _successors(policy, job, others, backlog)
-            successors[job.match] = by_sort[sort]
-        if successors != self._successors:
+        if (successors := plan_successors(policy, slots, backlog)) != self._successors:
             shares.save_successors(successors)
             self._successors = successors
-
-
-def _successors(policy: Policy, ending: Job, others: list[Job], backlog: Backlog) -> list[int]:
-    """The best match for the slot, and a second in case another slot has just taken that one."""
-    first = policy.choose(others, backlog.heads)
-    # A tournament's next matches are queued only once the scheduler has seen this one end.
-    if first is None or (ending.staff and not first.staff and not backlog.has_staffs):
-        return []
-    second = policy.choose([*others, first], backlog.heads_after(first))
-    # Which match made way for the first is unknown, so staff's slot stays theirs.
-    if second is None or (ending.staff and not second.staff):
-        return [first.match]
-    return [first.match, second.match]

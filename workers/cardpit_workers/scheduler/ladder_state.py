@@ -1,200 +1,193 @@
-"""Reads what the matchmaker needs of each ladder. Nothing that it reads grows with history."""
+"""The ladders as the matchmaker sees them, kept in memory and in step with the database.
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+Results are followed at once, by `ladder_results`. No ledger says who has entered, so that is read
+again after any trial or change of runtimes, and otherwise on a timer.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Any, NamedTuple
+from time import monotonic
 
-from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Value
 from django.utils import timezone
 
-from cardpit_arena.bots import queries as bots
 from cardpit_arena.bots.house import ladder_house_versions
-from cardpit_arena.bots.models import Bot
-from cardpit_arena.bots.runtimes import runnable_now, runnable_some_time
 from cardpit_arena.catalog.games import game_info
-from cardpit_arena.contests import queries as contest_queries
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.matches.budget import ladder_entrants
-from cardpit_arena.matches.models import Match
-from cardpit_arena.operations.stalled_games import stalled_games
 from cardpit_arena.ratings.ladders import Ladder
-from cardpit_arena.ratings.models import Ledger, Rating
 from cardpit_engine.catalog import game_ids, rules_for
-from cardpit_workers.scheduler.opponents import (
-    LUCK_MATCHES,
-    Contender,
-    GameLadder,
-    HouseMatches,
-)
+from cardpit_workers.scheduler.ladder_entries import Runtimes, Seat, read_seats, trials_mark
+from cardpit_workers.scheduler.ladder_results import Changes, Key, Results
+from cardpit_workers.scheduler.opponents import LUCK_MATCHES, Contender, GameLadder
 
-# Recent voids count as matches, or a game that the arena cannot run would be retried without pause.
-MAX_RECENT_VOIDS, RECENT_VOID_AGE = 1000, timedelta(hours=1)
 # A contest's house bot may be entered after the teams' first matches, so it asks for these.
 LINK_MATCHES = LUCK_MATCHES
 ENTERED_HOUSE_BOT = 0  # the owner of one such as `search`, which takes turns as a user's bot does
-
-Key = tuple[int | None, str]  # a version on a ladder, or None for the house bots' own matches
-
-
-class Seat(NamedTuple):
-    """A version that has entered a ladder."""
-
-    version: int
-    owner: int | None
-    runnable: bool
+# The pause between readings of the entries grows with their number, and so bounds their cost.
+SECONDS_AN_ENTRY, MIN_REREAD_SECONDS, MAX_REREAD_SECONDS = 0.003, 1, 60
+FEW_ENTRIES, AFTER_A_TRIAL = 300, 0.1  # beyond so many, a trial shortens the pause to this part
 
 
 @dataclass(frozen=True)
 class SittingOut:
-    """Who gets no new match for now: some owners' bots, and some versions on some ladders."""
+    """Who gets no new match for now: some owners' bots, some versions, and some games."""
 
     owners: Collection[int] = ()
     versions: Collection[Key] = ()
+    games: Collection[str] = ()
 
     def __call__(self, seat: Seat, ladder: str) -> bool:
         resting = seat.owner in self.owners or (seat.version, ladder) in self.versions
         return resting or not seat.runnable
 
 
-def public_ladders(sitting_out: SittingOut) -> list[GameLadder]:
-    """Each game that can be played, and has a bot to seat or a ledger."""
-    stalled = stalled_games()
-    runnable = Exists(runnable_now().filter(pk=OuterRef("bot__active_version")))
-    rows = bots.ladder_entries().filter(runnable).order_by("pk")
-    seats = defaultdict(list)
-    for game, version, owner in rows.values_list("game", "bot__active_version", "bot__owner"):
-        if not sitting_out(seat := Seat(version, owner, True), game):
-            seats[game].append(seat)
-    results = _Results(game_ids(), Bot.objects.values("active_version"), _recent_voids())
-    return [
-        results.ladder(
-            Ladder.for_game(game), rules_for(game).ladder.seats, seats[game], results.house
-        )
-        for game in game_ids()
-        if (game in seats or game in results.ledgers) and game not in stalled
-    ]
+class LiveLadders:
+    """The public ladders, or those of some contests. Its queries are as many for one as for all."""
 
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        self._house = {
+            one.pk: Seat(one.pk, one.bot_id, None, True) for one in ladder_house_versions()
+        }
+        self._results = Results(self._house)
+        self._contests: Sequence[Contest] | None = None
+        self._runtimes = Runtimes(frozenset(), None)
+        self._seats: dict[str, list[Seat]] = {}
+        self._versions: dict[str, set[int]] = {}
+        self._read_for: object = None
+        self._trials: object = None
+        self._read_at = 0.0
+        self._built_for: object = None
+        self._contenders: dict[Key, Contender] = {}
+        self._seated: set[Key] = set()
+        self.ladders: dict[str, GameLadder] = {}
+        """By key. Each game that can be played and has a bot or a ledger, or each contest."""
 
-def contest_ladders(
-    contests: Sequence[Contest], sitting_out: SittingOut | None
-) -> dict[int, GameLadder]:
-    """The contests' ladders by id, in as many queries for many as for one.
+    def refresh(
+        self, contests: Sequence[Contest] | None, sitting_out: SittingOut | None
+    ) -> Mapping[str, set[int | None]] | None:
+        """Catches up. Returns the owners affected on each ladder, or None if `ladders` are new.
 
-    Without `sitting_out` it also has the entries whose workers are down just now. One that no
-    listed worker can run is always left out, or the ladder would wait for it for ever.
-    """
-    has_worker = Exists(runnable_some_time().filter(pk=OuterRef("version")))
-    entries = contest_queries.ladder_entries().filter(has_worker, contest__in=contests)
-    runnable = (
-        Exists(runnable_now().filter(pk=OuterRef("version")))
-        if sitting_out
-        else Value(True, BooleanField())
-    )
-    seats = defaultdict(list)
-    for contest_id, *seat in entries.order_by("pk").values_list(
-        "contest", "version", "bot__owner", runnable
-    ):
-        seats[contest_id].append(Seat._make(seat))
-    ladders = {contest: Ladder.for_contest(contest) for contest in contests}
-    keys = [ladder.key for ladder in ladders.values()]
-    results = _Results(keys, entries.values("version"), _voids_in(contests))
-    made, stalled = {}, stalled_games() if sitting_out else {}
-    for contest, ladder in ladders.items():
-        house = {seat.version for seat in seats[contest.pk]}.intersection(results.house)
+        Without `sitting_out`, contests also have the entries whose workers are down just now.
+        """
+        self._contests, now = contests, timezone.now()
+        closed = [one.pk for one in contests or () if one.closes_at and one.closes_at <= now]
+        whole = self._read_seats_if_due()
+        changes = self._results.refresh(self._versions, closed, whole=whole)
+        changes.keys |= self._seated
+        self._seated = set()
+        if (basis := (sitting_out, set(self._results.ledgers))) == self._built_for:
+            return self._apply(changes)
+        self._contenders = {}
+        if contests is None:
+            self.ladders = self._public_ladders(sitting_out or SittingOut())
+        else:
+            keyed = {Ladder.for_contest(one).key: one for one in contests}
+            self.ladders = {
+                key: self._contests_ladder(key, one, sitting_out) for key, one in keyed.items()
+            }
+        self._built_for = basis
+        return None
+
+    def note_seated(self, key: str, chosen: Iterable[Contender]) -> None:
+        """The next refresh corrects these contenders, whether or not their match is queued."""
+        self._seated.update((one.version, key) for one in chosen)
+
+    def current_seats(self, versions: Collection[int]) -> dict[Key, Seat]:
+        """Those of these versions that may still be seated, by the database as it is now."""
+        found = read_seats(self._contests, self._runtimes, versions)
+        seats: dict[Key, Seat] = {(one.version, key): one for key in found for one in found[key]}
+        if self._contests is None:
+            house = [one for one in self._house.values() if one.version in versions]
+            seats |= {(one.version, key): one for one in house for key in self.ladders}
+        return seats
+
+    def distrust_entries(self) -> None:
+        """Has the next refresh read them again."""
+        self._read_for = None
+
+    def _read_seats_if_due(self) -> bool:
+        self._runtimes, trials, now = Runtimes.read(), trials_mark(), self._clock()
+        keys = game_ids()
+        if self._contests is not None:
+            keys = [Ladder.for_contest(one).key for one in self._contests]
+        entries = sum(map(len, self._seats.values()))
+        pause = min(max(entries * SECONDS_AN_ENTRY, MIN_REREAD_SECONDS), MAX_REREAD_SECONDS)
+        if trials != self._trials:
+            pause *= AFTER_A_TRIAL if entries > FEW_ENTRIES else 0
+        if (basis := (keys, self._runtimes)) == self._read_for and now < self._read_at + pause:
+            return False
+        seats = read_seats(self._contests, self._runtimes)
+        if seats != self._seats or keys != list(self._versions):
+            self._seats, self._built_for = seats, None
+            self._versions = {
+                key: {*self._house, *(seat.version for seat in seats.get(key, ()))} for key in keys
+            }
+        self._read_for, self._trials, self._read_at = basis, trials, now
+        return True
+
+    def _apply(self, changes: Changes) -> Mapping[str, set[int | None]]:
+        owners = defaultdict[str, set[int | None]](set)
+        for key in changes.refitted & self.ladders.keys():
+            ladder = self.ladders[key]
+            owners[key] = {self._results.update(one, key).owner for one in ladder.everyone}
+            ladder.forget_mean()
+        for version, key in changes.keys:
+            if key in self.ladders:
+                owners[key].add(None)
+            if one := self._contenders.get((version, key)):
+                owners[key].add(self._results.update(one, key).owner)
+        for key in owners:
+            self.ladders[key].house = self._results.house_matches(key)
+        return owners
+
+    def _public_ladders(self, sitting_out: SittingOut) -> dict[str, GameLadder]:
+        ladders = {}
+        for game in self._versions:
+            free = [seat for seat in self._seats.get(game, ()) if not sitting_out(seat, game)]
+            if (free or game in self._results.ledgers) and game not in sitting_out.games:
+                seats = rules_for(game).ladder.seats
+                ladders[game] = self._ladder(game, game, seats, free, self._house)
+        return ladders
+
+    def _contests_ladder(
+        self, key: str, contest: Contest, sitting_out: SittingOut | None
+    ) -> GameLadder:
+        stalled = sitting_out and contest.game in sitting_out.games
+        seats = [] if stalled else self._seats.get(key, [])
+        house = {seat.version for seat in seats}.intersection(self._house)
         entered = [
             seat._replace(owner=seat.owner or ENTERED_HOUSE_BOT)
-            for seat in seats[contest.pk]
+            for seat in seats
             if seat.version not in house
         ]
-        free = [seat for seat in entered if not (sitting_out and sitting_out(seat, ladder.key))]
-        if contest.game in stalled:
-            entered, free = [], []
-        one = results.ladder(ladder, contest.seats, free, house if entered else ())
-        one.link_matches = LINK_MATCHES
+        free = [seat for seat in entered if not (sitting_out and sitting_out(seat, key))]
+        ladder = self._ladder(key, contest.game, contest.seats, free, house if entered else ())
+        ladder.link_matches = LINK_MATCHES
         # With no house bot to fill a table, a small field plays in pairs, which any table allows.
-        if not house and len({seat.owner for seat in entered}) < one.entrants:
-            one.entrants = 2
-        made[contest.pk] = one
-    return made
+        if not house and len({seat.owner for seat in entered}) < ladder.entrants:
+            ladder.entrants = 2
+        return ladder
 
-
-class _Results:
-    """What some ladders' versions have played and are playing, and their ratings."""
-
-    def __init__(
-        self, keys: Collection[str], versions: QuerySet[Any, Any], voids: QuerySet[Match]
-    ) -> None:
-        self.house = [version.pk for version in ladder_house_versions()]
-        # In this order, a match that finishes meanwhile is counted twice rather than not at all.
-        self._pending = _ladder_matches(Match.objects.unfinished(), set(self.house))
-        self._voided = _ladder_matches(voids, set(self.house))
-        self.ledgers = {one.ladder: one for one in Ledger.objects.filter(ladder__in=keys)}
-        ratings = Rating.objects.filter(ladder__in=keys, version__in=versions)
-        self._ratings: Mapping[Key, tuple[int, float | None, float | None]] = {
-            row[:2]: row[2:]
-            for row in ratings.values_list("version", "ladder", "matches", "fitted", "high")
-        }
-
-    def ladder(
-        self, ladder: Ladder, seats: int, entered: Iterable[Seat], house: Collection[int]
+    def _ladder(
+        self, key: str, game: str, seats: int, entered: Iterable[Seat], house: Collection[int]
     ) -> GameLadder:
-        """The ladder with these users' versions, and those of `self.house` that are in `house`."""
-        key, ledger = ladder.key, self.ledgers.get(ladder.key) or Ledger()
+        """The ladder with these users' versions, and the house bots that are in `house`."""
+
+        def contender(seat: Seat) -> Contender:
+            one = self._contenders[seat.version, key] = Contender(seat.version, seat.owner)
+            return self._results.update(one, key)
+
         random, basic = (
-            self._contender(version, None, key) if version in house else None
-            for version in self.house
+            contender(seat) if seat.version in house else None for seat in self._house.values()
         )
-        pending = self._pending[None, key]
-        house_matches = ledger.house_matches + pending + self._voided[None, key]
         return GameLadder(
-            ladder.game,
-            entrants=ladder_entrants(ladder.game, seats),
-            luck=game_info(ladder.game).luck,
+            game,
+            entrants=ladder_entrants(game, seats),
+            luck=game_info(game).luck,
             random=random,
             basic=basic,
-            users=[self._contender(seat.version, seat.owner, key) for seat in entered],
-            house=HouseMatches(house_matches, ledger.house_lead, pending),
+            users=[contender(seat) for seat in entered],
+            house=self._results.house_matches(key),
         )
-
-    def _contender(self, version: int, owner: int | None, ladder: str) -> Contender:
-        played, fitted, high = self._ratings.get(key := (version, ladder), (0, None, None))
-        half_width = None if fitted is None or high is None else high - fitted
-        unfinished = self._pending.get(key, 0)
-        matches = played + unfinished + self._voided.get(key, 0)
-        return Contender(version, owner, matches, fitted, half_width, unfinished)
-
-
-def _recent_voids() -> QuerySet[Match]:
-    latest = Match.objects.filter(status=Match.Status.VOID).order_by("-pk")[:MAX_RECENT_VOIDS]
-    return Match.objects.filter(pk__in=latest, ended_at__gt=timezone.now() - RECENT_VOID_AGE)
-
-
-def _voids_in(contests: Sequence[Contest]) -> QuerySet[Match]:
-    """An open contest's recent voids, and all since a closed one's close, so that settling ends."""
-    now = timezone.now()
-    closed = [one.pk for one in contests if one.closes_at and one.closes_at <= now]
-    recent = _recent_voids().exclude(contest__in=closed)
-    since_close = Match.objects.filter(
-        contest__in=closed, status=Match.Status.VOID, ended_at__gt=F("contest__closes_at")
-    )
-    ids = recent.values("pk").union(since_close.values("pk"), all=True)
-    return Match.objects.filter(pk__in=ids) if closed else recent
-
-
-def _ladder_matches(matches: QuerySet[Match], house: set[int]) -> Counter[Key]:
-    """How many of these each version is in, counting only ladders' that have no result."""
-    # Written as an exclusion: SQLite would otherwise start from the index of every ladder match.
-    others = [kind for kind in Match.Kind if kind != Match.Kind.LADDER]
-    rows = matches.exclude(Q(kind__in=others) | Q(sequence__gt=0)).order_by()
-    seated: defaultdict[tuple[int, str], set[int]] = defaultdict(set)
-    for match, game, contest, setup, version in rows.values_list(
-        "pk", "game", "contest", "setup_number", "entrants__version"
-    ):
-        seated[match, Ladder(game, contest, setup).key].add(version)
-    counts: Counter[Key] = Counter()
-    for (_, ladder), versions in seated.items():
-        counts.update((version, ladder) for version in versions)
-        counts[None, ladder] += versions == house
-    return counts

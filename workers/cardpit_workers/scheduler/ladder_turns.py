@@ -1,8 +1,10 @@
 """Whose ladder match comes next, over all games or in one contest. It reads no database."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import heappop, heappush
 from random import Random
+from typing import NamedTuple
 
 from cardpit_workers.scheduler.opponents import HOUSE_LEAD, Contender, GameLadder
 
@@ -20,44 +22,93 @@ class LadderTurns:
     """
 
     def __init__(self, rng: Random) -> None:
-        self._rng, self._round = rng, 0
+        self.rng, self._round = rng, 0
         self._next_round: dict[Owner, int] = {}
 
     def line_ups(self, ladders: Sequence[GameLadder]) -> Iterator[tuple[str, list[int]]]:
         """Yields each next match's game and versions, until nothing is left to settle."""
-        busy: Counter[Owner] = Counter({None: sum(ladder.house.under_way for ladder in ladders)})
-        entries: defaultdict[Owner, list[Waiting]] = defaultdict(list)
+        for ladder, chosen in iter(Picker(self, ladders).pick, None):
+            yield ladder.game, [one.version for one in chosen]
+
+    def next_round(self, owner: Owner) -> int:
+        return self._next_round.get(owner, 0)
+
+    def due(self, owner: Owner, new: bool) -> int:
+        """The round of its next turn, which is early if that is for a `new` version."""
+        return max(self.next_round(owner), self._round) - HEAD_START * new
+
+    def take(self, owner: Owner, new: bool) -> None:
+        start = self.due(owner, new=False)
+        self._round, self._next_round[owner] = max(self._round, self.due(owner, new)), start + 1
+
+
+class _Place(NamedTuple):
+    """An owner's place in line. Of those alike in `new`, the least is due first, in any round."""
+
+    busy: int
+    next_round: int
+    number: int
+    new: bool
+
+
+class Picker:
+    """Picks these ladders' matches, at a cost that does not grow with the number of owners."""
+
+    def __init__(self, turns: LadderTurns, ladders: Sequence[GameLadder]) -> None:
+        self._turns, self._ladders = turns, ladders
+        self._entries: defaultdict[Owner, list[Waiting]] = defaultdict(list)
         for ladder in ladders:
             for one in ladder.users:
-                busy[one.owner] += one.under_way
-                entries[one.owner].append((ladder, one))
+                self._entries[one.owner].append((ladder, one))
         # A hundred owners' game is connected before fifty games that one owner has entered.
         by_owners = sorted(ladders, key=lambda ladder: -len({one.owner for one in ladder.users}))
-        entries[None] = [(ladder, ladder.hub) for ladder in by_owners if ladder.hub]
+        self._entries[None] = [(ladder, ladder.hub) for ladder in by_owners if ladder.hub]
+        self._owners = list(self._entries)
+        self._numbers = {owner: number for number, owner in enumerate(self._owners)}
+        self._wishes: dict[int, tuple[_Place, Waiting]] = {}
+        self._heaps: dict[bool, list[_Place]] = {False: [], True: []}
+        """By `new`. They also hold outdated places, which are dropped as they come up."""
+        self.update(self._owners)
 
-        wishes = {owner: _most_wanted(waiting) for owner, waiting in entries.items()}
-        while waiting := {owner: wish for owner, wish in wishes.items() if wish}:
-            owner = self._take_turn(waiting, busy)
-            ladder, first = waiting[owner]
-            if owner is None:
-                chosen = ladder.house_line_up(self._rng)
-            else:
-                chosen = ladder.line_up(first, self._rng)
-            yield ladder.game, [one.version for one in chosen]
-            for seated in {owner, *(one.owner for one in chosen if one.owner is not None)}:
-                busy[seated] += 1
-                wishes[seated] = _most_wanted(entries[seated])
+    def pick(self) -> tuple[GameLadder, list[Contender]] | None:
+        """The next match's ladder and line-up, which now counts as under way. None at rest."""
+        if not (firsts := [place for new in self._heaps if (place := self._first(new))]):
+            return None
+        place = min(firsts, key=self._order)
+        owner, (_, (ladder, first)) = self._owners[place.number], self._wishes[place.number]
+        self._turns.take(owner, place.new)
+        rng = self._turns.rng
+        chosen = ladder.house_line_up(rng) if owner is None else ladder.line_up(first, rng)
+        self.update({None, *(one.owner for one in chosen)})
+        return ladder, chosen
 
-    def _take_turn(self, waiting: Mapping[Owner, Waiting], busy: Counter[Owner]) -> Owner:
-        def start(owner: Owner) -> int:
-            return max(self._next_round.get(owner, 0), self._round)
+    def update(self, owners: Iterable[Owner]) -> None:
+        """Call it with those whose contenders have changed, or whose ladder's ratings have."""
+        for owner in owners:
+            entries, number = self._entries[owner], self._numbers[owner]
+            before = self._wishes.pop(number, (None,))[0]
+            if wish := _most_wanted(entries):
+                if owner is None:
+                    busy = sum(ladder.house.under_way for ladder in self._ladders)
+                else:
+                    busy = sum(one.under_way for _, one in entries)
+                place = _Place(busy, self._turns.next_round(owner), number, _is_new(*wish))
+                self._wishes[number] = place, wish
+                if place != before:
+                    heappush(self._heaps[place.new], place)
+        for new, heap in self._heaps.items():
+            if len(heap) > 3 * len(self._owners):
+                heap[:] = sorted(place for place, _ in self._wishes.values() if place.new == new)
 
-        def due(owner: Owner) -> int:
-            return start(owner) - HEAD_START * _is_new(*waiting[owner])
+    def _first(self, new: bool) -> _Place | None:
+        heap = self._heaps[new]
+        while heap and heap[0] != self._wishes.get(heap[0].number, (None,))[0]:
+            heappop(heap)
+        return heap[0] if heap else None
 
-        owner = min(waiting, key=lambda one: (busy[one], due(one), self._next_round.get(one, 0)))
-        self._round, self._next_round[owner] = max(self._round, due(owner)), start(owner) + 1
-        return owner
+    def _order(self, place: _Place) -> tuple[int, ...]:
+        due = self._turns.due(self._owners[place.number], place.new)
+        return place.busy, due, place.next_round, place.number
 
 
 def _most_wanted(entries: Sequence[Waiting]) -> Waiting | None:

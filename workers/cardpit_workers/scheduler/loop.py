@@ -6,12 +6,17 @@ from datetime import timedelta
 from functools import partial
 from threading import Event
 from time import monotonic
+from typing import Any
+
+from django.db.models import QuerySet
 
 from cardpit_arena.catalog.services import record_installed
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.common.logs import log_context
 from cardpit_arena.common.outages import DATABASE_DOWN
 from cardpit_arena.lifecycle import dispatch, retries, steps
+from cardpit_arena.matches.models import Match
 from cardpit_workers.repeating import repeat, repeat_in_thread
 from cardpit_workers.scheduler.dispatcher import Dispatcher
 from cardpit_workers.scheduler.ladder_supply import LadderSupply
@@ -22,6 +27,9 @@ from cardpit_workers.scheduler.periodic import PERIODIC_TASKS, PeriodicTask
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
+# While no match is unfinished, a tick only asks whether one is, but for a whole one this often.
+IDLE_TICK_SECONDS = 1
+ALERT_SECONDS = 2  # of whole ticks after the last match, in which its fit may call for another
 MAX_FAILED_SENDS = 3  # in a row, before another scheduler is given a turn
 GRACE_SECONDS = 3  # once the database is back, for workers to renew leases that ran out meanwhile
 
@@ -36,7 +44,9 @@ class Scheduler:
         clock: Callable[[], float] = monotonic,
     ) -> None:
         self._send, self._clock = send, clock
-        self._ladder = LadderSupply(matchmaker or Matchmaker())
+        self._matchmaker = matchmaker or Matchmaker()
+        self._ladder = LadderSupply(self._matchmaker)
+        self._alert_until = self._idle_tick_at = 0.0
         self._dispatcher: Dispatcher | None = None
         self._grace_until = 0.0
         self._leadership, self._failed_sends = Leadership(), 0
@@ -70,24 +80,37 @@ class Scheduler:
                     record_installed()
                     dispatch.mark_lost_unsent(timedelta(0))  # messages may have been lost since
                     self._dispatcher = None  # and another scheduler may have counted more use
-                self.tick()
+                    self._matchmaker.forget()
+                if self._has_work():
+                    self.tick()
         except DATABASE_DOWN:
             self._grace_until = monotonic() + GRACE_SECONDS
             raise
         self._last_tick_ok = True
 
+    def _has_work(self) -> bool:
+        now = self._clock()
+        if not self._dispatcher or self._dispatcher.busy or _any_unfinished().rows():
+            self._alert_until = now + ALERT_SECONDS
+        elif self._alert_until <= now < self._idle_tick_at:
+            return False
+        self._idle_tick_at = now + IDLE_TICK_SECONDS
+        return True
+
     def _run_if_leader(self, task: PeriodicTask, stop: Event) -> None:
         while not self._leadership.is_leader:
+            close_db_connection()
             if stop.wait(RENEW_SECONDS):
                 return
         try:
             with self._leadership.fence():
                 task.work()
         finally:
-            close_db_connection()
+            if not task.keeps_connection:
+                close_db_connection()
 
-    def _dispatch(self, match_id: int) -> None:
-        if steps.mark_sent(match_id):
+    def _dispatch(self, match_ids: Sequence[int]) -> None:
+        for match_id in dispatch.mark_sent(match_ids):
             with log_context(match=match_id):
                 self._send_or_step_down(match_id)
                 log.info("The match was sent to the workers.")
@@ -102,3 +125,9 @@ class Scheduler:
                 self._leadership.release()
             raise
         self._failed_sends = 0
+
+
+@compiled
+def _any_unfinished() -> QuerySet[Any, Any]:
+    # In the order of an index on the status, or PostgreSQL may look through the table for one.
+    return Match.objects.unfinished().order_by("status").values_list("status")[:1]

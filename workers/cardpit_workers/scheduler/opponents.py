@@ -4,7 +4,7 @@ It reads no database. Two bots' order is in doubt while their intervals overlap,
 leaderboard shows as too close to call.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -24,6 +24,8 @@ LUCK_MATCHES = 5  # in a game of pure luck, where no number of them would settle
 HOUSE_LEAD = 5
 
 MIN_SHARE_OF_BEST_GAIN = 0.25  # a rival that would teach less than this is not drawn
+# On a ladder of more than so many bots, opponents are drawn from a sample.
+MAX_WEIGHED, SAMPLE_SIZE = 200, 64
 INITIAL_HALF_WIDTH = 600  # before a version's first fit
 _INFORMATION_PER_MATCH = 0.2  # the information in a fairly even match, in log-odds
 
@@ -140,7 +142,7 @@ class GameLadder:
 
     def _fill(self, chosen: list[Contender], rng: Random) -> list[Contender]:
         first = chosen[0]
-        gains = {rival: self._gain(first, rival) for rival in self._rivals(first)}
+        gains = {rival: self._gain(first, rival) for rival in self._candidates(first, rng)}
         while len(chosen) < self.entrants:
             # One opponent is a bot whose order with `first` is in doubt. Any may fill the table.
             in_doubt = [rival for rival in gains if len(chosen) == 1 and first.overlaps(rival)]
@@ -149,6 +151,26 @@ class GameLadder:
             if rival.owner is not None:  # a house bot may fill several seats
                 gains = {one: gain for one, gain in gains.items() if one.owner != rival.owner}
         return _start(chosen, rng)
+
+    def _candidates(self, first: Contender, rng: Random) -> Iterable[Contender]:
+        """Its rivals, or a sample that can fill the table with those whose order is in doubt."""
+        if len(self.users) <= MAX_WEIGHED:
+            return self._rivals(first)
+        sample = [one for one in rng.sample(self.users, SAMPLE_SIZE) if one.owner != first.owner]
+        if len({one.owner for one in sample}) < self.entrants:
+            return self._rivals(first)
+        if sum(map(first.overlaps, sample)) < self.entrants - 1:
+            close = list(filter(first.overlaps, self._rivals(first)))
+            sample += rng.sample(close, min(len(close), SAMPLE_SIZE))
+        return [*self.house_bots, *sample]
+
+    def forget_mean(self) -> None:
+        """Call it when ratings have changed."""
+        vars(self).pop("_mean_rating", None)
+
+    @property
+    def everyone(self) -> list[Contender]:
+        return [*self.house_bots, *self.users]
 
     @property
     def house_bots(self) -> list[Contender]:

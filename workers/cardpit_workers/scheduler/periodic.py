@@ -1,7 +1,6 @@
 """The scheduler's periodic tasks. Each has its own thread, so that none delays a match."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 from cardpit_arena.accounts import signup_quota
@@ -12,7 +11,7 @@ from cardpit_arena.matches import blocks
 from cardpit_arena.notifications import services as notifications
 from cardpit_arena.operations import workers
 from cardpit_arena.ratings.fit_process import fit_elsewhere
-from cardpit_arena.ratings.fitting import refit_stale
+from cardpit_arena.ratings.refitter import Refitter
 from cardpit_arena.rosters.services import delete_old_previews
 from cardpit_workers.scheduler.settling import follow_contests
 
@@ -27,9 +26,14 @@ class PeriodicTask(NamedTuple):
     work: Callable[[], object]
     seconds: float
 
+    @property
+    def keeps_connection(self) -> bool:
+        """Whether it runs so often that connecting each time would be most of its cost."""
+        return self.seconds <= 1
+
 
 PERIODIC_TASKS = (
-    PeriodicTask("Fitting ratings", partial(refit_stale, fit_elsewhere), 0.5),
+    PeriodicTask("Fitting ratings", Refitter(fit_elsewhere).refit_stale, 0.2),
     PeriodicTask("Settling contests' ladders", follow_contests, 1),
     PeriodicTask("Entering teams in tournaments", steps.enter_teams, 1),
     PeriodicTask("Following removed and returned plug-ins", follow_plugins, 10),

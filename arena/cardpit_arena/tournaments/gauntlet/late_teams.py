@@ -1,9 +1,12 @@
 """Lets each team with an extension into its contest's gauntlet, when that extension has ended."""
 
 from datetime import datetime
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.contests.models import ContestEntry, Team
 from cardpit_arena.contests.queries import versions_at
 from cardpit_arena.matches import trials
@@ -16,15 +19,21 @@ from cardpit_arena.tournaments.teams.extensions import awaited_teams
 
 def admit_due() -> None:
     """The scheduler's step. It locks only a gauntlet in which something may have changed."""
-    running = Tournament.objects.filter(status=Tournament.Status.RUNNING, revealed_at=None)
-    sealed = running.exclude(deal_seed="").filter(contest__isnull=False)
-    for tournament in sealed.select_related("contest"):
+    if not (ids := _sealed_in_contests().column()):
+        return
+    for tournament in Tournament.objects.filter(pk__in=ids).select_related("contest"):
         if awaited := awaited_teams(tournament):
             if min(awaited.values()) <= timezone.now():
                 services.run_locked(tournament.pk, Tournament.Status.RUNNING, admit)
         elif not tournament.fixtures.filter(state=Fixture.State.PENDING).exists():
             # The last extension that it waited for has been taken back.
             services.run_locked(tournament.pk, Tournament.Status.RUNNING, progress.advance)
+
+
+@compiled
+def _sealed_in_contests() -> QuerySet[Any, Any]:
+    running = Tournament.objects.filter(status=Tournament.Status.RUNNING, revealed_at=None)
+    return running.exclude(deal_seed="").filter(contest__isnull=False).values_list("pk")
 
 
 def admit(tournament: Tournament) -> None:

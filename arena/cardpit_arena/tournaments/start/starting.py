@@ -7,6 +7,7 @@ Callers that change it first take its lock, and to start it `progress.lock_with_
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -16,6 +17,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.choices import Chosen
 from cardpit_arena.bots.models import Trial
 from cardpit_arena.catalog.games import game_name, is_removed, removal_notice
+from cardpit_arena.common.compiled import Param, compiled
 from cardpit_arena.common.errors import field_error
 from cardpit_arena.contests.models import Team
 from cardpit_arena.matches import trials
@@ -41,12 +43,20 @@ MAX_TRIAL_WAIT, MAX_TRIAL_WAIT_PER_ENTRY = timedelta(minutes=10), timedelta(seco
 
 def due() -> list[int]:
     """The tournaments for which `check` has something to do. It locks and writes nothing."""
+    if not (on_trial := dict(_closed().rows(now=timezone.now()))):
+        return []
+    closed = Tournament.objects.filter(pk__in=on_trial)
+    return [one.pk for one in closed if not _must_wait(one, on_trial[one.pk])]
+
+
+@compiled
+def _closed() -> QuerySet[Any, Any]:
+    """Each open tournament whose entries have closed, and whether it waits for a trial."""
     open_ = Tournament.objects.filter(status=Tournament.Status.OPEN)
-    closed = open_.filter(closed_at__isnull=False) | open_.filter(starts_at__lte=timezone.now())
-    on_trial = Exists(Entry.objects.filter(ON_TRIAL, tournament=OuterRef("pk")))
-    return [
-        one.pk for one in closed.annotate(on_trial=on_trial) if not _must_wait(one, one.on_trial)
-    ]
+    closed = open_.filter(Q(closed_at__isnull=False) | Q(starts_at__lte=Param("now")))
+    return closed.values_list(
+        "pk", Exists(Entry.objects.filter(ON_TRIAL, tournament=OuterRef("pk")))
+    )
 
 
 def awaited_trials(tournament: Tournament) -> list[Trial]:

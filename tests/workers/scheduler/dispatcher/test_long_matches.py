@@ -35,7 +35,7 @@ def test_slow_trials_give_up_a_slot_as_soon_as_one_has_run_long(owner):
     arena.tick(1)
     assert arena.end(1) is None
     arena.tick()
-    assert arena.playing == hogs[:1]
+    assert [match for match in arena.playing if match.kind == "trial"] == hogs[:1]
 
 
 @pytest.mark.parametrize(("minutes", "slots_held"), [(2, 1), (60, 2)])
