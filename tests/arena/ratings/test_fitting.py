@@ -205,3 +205,44 @@ def test_results_refits_and_rebuilds_may_all_come_at_once(transactional_db, owne
     refit_stale()
     assert Fit.objects.get().sequence == 6
     assert rebuild("hearts", check_only=True) == []
+
+
+def test_a_refitter_reads_each_line_once_until_another_has_touched_the_fit(house, monkeypatch):
+    read, lines, kept = [], ledger.lines, refitter.Refitter()
+    monkeypatch.setattr(ledger, "lines", lambda *span: read.append(span[1:]) or lines(*span))
+    for fit in kept.refit_stale, kept.refit_stale, refit_stale, kept.refit_stale:
+        beat(house["basic"], house["random"])
+        assert fit() == ["hearts"]
+    assert read == [(0, 1), (1, 2), (0, 3), (0, 4)]
+    assert rebuild("hearts", check_only=True) == []
+
+
+def test_a_rebuild_also_mends_the_tallies_in_a_refitters_memory(house):
+    beat(house["basic"], house["random"], 2)
+    Fit.objects.create(ledger_id="hearts", tallies=Tallies().save(), tallied=1)
+    (kept := refitter.Refitter()).refit_stale()
+    assert rebuild("hearts")
+    beat(house["random"], house["basic"])
+    assert (kept.refit_stale(), rebuild("hearts", check_only=True)) == (["hearts"], [])
+
+
+def test_a_refit_writes_only_the_ratings_that_have_moved(house, monkeypatch):
+    beat(house["basic"], house["random"])
+    refit(Ladder.for_game("hearts"))
+    monkeypatch.setattr(fitting, "_update_figures", (written := []).extend)
+    refit(Ladder.for_game("hearts"))
+    assert written == []
+    beat(house["basic"], house["random"])
+    refit(Ladder.for_game("hearts"))
+    assert len(written) == 2
+
+
+def test_ladders_that_want_a_fit_share_one_allowance_of_time(house, monkeypatch):
+    monkeypatch.setattr(refitter, "COOLDOWN_FACTOR", 10)
+    monkeypatch.setattr(refitter, "thread_time", iter(range(9)).__next__)  # a second each
+    for game in "hearts", "golf":
+        play(ladder_match(house["basic"], house["random"], game=game), [1, 0])
+    began = timezone.now()
+    assert len(refit_stale()) == 2
+    wait = timedelta(seconds=20)
+    assert Fit.objects.filter(not_before__range=(began + wait, timezone.now() + wait)).count() == 2
