@@ -70,7 +70,11 @@ class Refitter:
             return False
         kept, ladder = self._kept.pop(key, None), Ladder.from_key(key)
         try:
-            fit = kept.fit if kept and kept.not_before == not_before else RunningFit(ladder, self.fitter)
+            fit = (
+                kept.fit
+                if kept and kept.not_before == not_before
+                else RunningFit(ladder, self.fitter)
+            )
             began = thread_time()
             seconds = fit.refit() + thread_time() - began
         except Exception:

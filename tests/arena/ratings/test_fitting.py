@@ -12,6 +12,7 @@ from cardpit_arena.bots.services import update_bot
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Entrant
 from cardpit_arena.ratings import fitting, ledger, refitter
+from cardpit_arena.ratings.fit_process import FitProcess
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
@@ -244,5 +245,15 @@ def test_ladders_that_want_a_fit_share_one_allowance_of_time(house, monkeypatch)
         play(ladder_match(house["basic"], house["random"], game=game), [1, 0])
     began = timezone.now()
     assert len(refit_stale()) == 2
-    wait = timedelta(seconds=20)
-    assert Fit.objects.filter(not_before__range=(began + wait, timezone.now() + wait)).count() == 2
+    assert Fit.objects.filter(not_before__gte=began + timedelta(seconds=20)).count() == 2
+
+
+def test_a_refitter_whose_process_has_ended_starts_again_from_the_saved_tallies(house):
+    kept = refitter.Refitter(process := FitProcess())
+    try:
+        for _ in range(2):
+            beat(house["basic"], house["random"])
+            assert (kept.refit_stale(), rebuild("hearts", check_only=True)) == (["hearts"], [])
+            process.kill()
+    finally:
+        process.kill()

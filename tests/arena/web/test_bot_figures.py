@@ -9,9 +9,8 @@ from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings import fit_history, fitting
 from cardpit_arena.ratings.fit_process import fit_here
-from cardpit_arena.ratings.models import Rating
 from cardpit_arena.ratings.ladders import Ladder
-from cardpit_arena.ratings.models import FitPoint
+from cardpit_arena.ratings.models import FitPoint, Rating
 from cardpit_arena.ratings.services import void_match
 from tests.arena.api.client import V1, api, refused, results
 from tests.arena.contests.entering import first_version, make_course, next_version, tried

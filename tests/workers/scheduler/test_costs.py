@@ -1,4 +1,4 @@
-"""A tick's queries do not grow with the ladders or the slots, and an idle one makes a single one."""
+"""A tick's queries do not grow with the ladders or the slots, and an idle tick makes one."""
 
 import pytest
 from django.db import connection
@@ -25,7 +25,7 @@ def queries_of(work):
 
 @pytest.mark.parametrize("ladders", [1, 56])
 def test_an_idle_tick_only_asks_whether_any_match_is_unfinished(owner, ladders, monkeypatch):
-    monkeypatch.setattr(leadership.Leadership, "renew", lambda self: True)
+    monkeypatch.setattr(leadership, "monotonic", lambda: 1)  # so that the lease is renewed once
     for game in game_ids()[:ladders]:
         Ledger.objects.create(ladder=game, house_matches=MAX_MATCHES)
     arena = Arena(2)
