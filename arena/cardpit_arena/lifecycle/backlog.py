@@ -95,7 +95,7 @@ class Backlog:
 
     def heads_after(self, job: Job) -> list[Job]:
         """The heads, with the next of this one's sort in its place."""
-        return self._replacing(job, self._ids_after(job))
+        return self._replacing(job, self.ids_after(job))
 
     def take(self, job: Job) -> None:
         self.heads = self.heads_after(job)
@@ -104,7 +104,7 @@ class Backlog:
         """If a head needs more than these offers, moves on to one that does not, and says so."""
         if (offers, job.match) not in self._playable:
             ladders = [head.match for head in self.heads if head.kind == LADDER]
-            ids = ladders if job.kind == LADDER else [job.match, *self._ids_after(job)]
+            ids = ladders if job.kind == LADDER else [job.match, *self.ids_after(job)]
             playable = dispatch.playable(ids, offers)
             self._playable |= {(offers, pk): pk in playable for pk in ids}
         if self._playable[offers, job.match]:
@@ -116,7 +116,7 @@ class Backlog:
         heads = [head for head in self.heads if head.match != job.match]
         return [*heads, job._replace(match=following[0])] if following else heads
 
-    def _ids_after(self, job: Job) -> list[int]:
+    def ids_after(self, job: Job) -> list[int]:
         """The next unsent matches of the job's sort. A ladder's are all among the heads."""
         known = self._next.get(sort := job._replace(match=0), [])
         if job.match not in known or (job.match == known[-1] and len(known) > READ_AHEAD):

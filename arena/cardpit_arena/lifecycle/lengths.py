@@ -66,9 +66,9 @@ class Lengths:
             doubts[key] = _in_doubt(sort, setup)
         return doubts[key]
 
-    def expect(self, *groups: Collection[int]) -> None:
-        """Has a question about one match of a group load the whole group."""
-        self._groups = list(groups)
+    def expect(self, group: Collection[int], *, only: bool = False) -> None:
+        """Has a question about one of these matches load them all. `only` drops earlier groups."""
+        self._groups = [group] if only else [*self._groups, group]
 
     def load(self, match_ids: Iterable[int]) -> None:
         """Estimates these matches, in three queries however many they are."""

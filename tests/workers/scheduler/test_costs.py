@@ -32,17 +32,17 @@ def test_an_idle_tick_only_asks_whether_any_match_is_unfinished(owner, ladders, 
     tick = arena.scheduler._tick_if_leader
     tick()
     arena.now += ALERT_SECONDS
-    assert queries_of(tick) == ["SELECT"] * 16
+    assert queries_of(tick) == ["SELECT"] * 14
     assert queries_of(tick) == ["SELECT"]
     arena.now += IDLE_TICK_SECONDS
-    assert len(queries_of(tick)) == 16
+    assert len(queries_of(tick)) == 14
     trial = new_trial(owner)
     tick()
     assert arena.broker == [trial.pk]
 
 
 @pytest.mark.parametrize(("slots", "games"), [(4, ["golf"]), (40, ["golf", "razz", "hearts"])])
-def test_a_busy_tick_takes_as_many_queries_for_many_slots_and_ladders(db, slots, games):
+def test_a_busy_tick_takes_few_queries_however_many_slots_and_ladders(db, slots, games):
     for number in range(2):
         ready_version(User.objects.create(username=f"user{number}"), games=games)
     arena = Arena(slots)
@@ -53,7 +53,8 @@ def test_a_busy_tick_takes_as_many_queries_for_many_slots_and_ladders(db, slots,
             arena.end()
     made = queries_of(arena.scheduler.tick)
     assert len(arena.broker) == slots // 2
-    assert (made.count("SELECT"), made.count("INSERT"), made.count("UPDATE")) == (0, 0, 0)
+    assert (made.count("INSERT"), made.count("UPDATE")) == (2, 2)
+    assert made.count("SELECT") <= 26  # some are spared if no length is asked for
 
 
 def test_one_users_matches_are_read_and_sent_together(owner):

@@ -80,9 +80,7 @@ class Dispatcher:
         self._recall(slots)
         demand = Demand(policy, self._lengths, slots, backlog.heads, stalled)
         backlog.heads += self._ladder.top_up(demand, self._clock())
-        self._lengths.expect(
-            slots.matches, {job.match for job in backlog.heads if job.kind == LADDER}
-        )
+        self._lengths.expect({job.match for job in backlog.heads if job.kind == LADDER})
         # A tournament may not have seen its last result yet, so its slot is kept for one tick.
         if backlog.has_staffs or not any(job.staff for job in ended):
             self._fill(policy, slots, backlog)
@@ -101,7 +99,7 @@ class Dispatcher:
         if gone := self._seen - slots.matches - waiting:
             self._lengths.forget(gone, slots.matches, waiting)
             self._ladder.wake()
-        self._lengths.expect(slots.matches)
+        self._lengths.expect(slots.matches, only=True)
 
     def _is_long(self, job: Job) -> bool:
         if job.match in self._interrupted:
@@ -131,6 +129,7 @@ class Dispatcher:
         taken, offers = policy.occupancy(slots.taken), dispatch.offers_of(slots.free_workers)
         while len(chosen) < wanted and (job := policy.choose(taken, backlog.heads)):
             if not backlog.skip_unplayable(job, offers):
+                self._lengths.expect([job.match, *backlog.ids_after(job)][: wanted - len(chosen)])
                 chosen.append(job)
                 taken.add(job)
                 backlog.take(job)
