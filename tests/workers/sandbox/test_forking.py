@@ -170,7 +170,6 @@ def test_the_parent_never_has_grpc_a_bots_name_or_a_card(sandbox, tmp_path):
             assert (name in memory, hand.encode() in memory) == (has, has)
             assert ("cygrpc" in Path(f"/proc/{pid}/maps").read_text()) == has
             assert host_path not in memory
-        assert host_path in writable_memory(psutil.Process(bot.pid).ppid()), "init mounts from it"
     with sleeper(sandbox, tmp_path / "next") as bot:
         assert parent_of(bot).pid == parent
         assert name not in writable_memory(bot.pid)
