@@ -13,7 +13,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from benchmarks.speed import history
-from benchmarks.speed.history import FEW, MANY
+from benchmarks.speed.history import BOTS, FEW, MANY
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, stop_on_exit
 from benchmarks.speed.slices import Ratio, alternate
@@ -23,11 +23,16 @@ from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_workers.scheduler.matchmaker import Matchmaker
 
+BOT = BOTS // 2  # one of middling strength
 PAGES = {
     "Leaderboard": f"/games/{GAME}/",
     "Leaderboard, API": f"/api/v1/games/{GAME}/ratings/",
     "Match list": "/matches/",
     "Match list, API": f"/api/v1/matches/?game={GAME}",
+    "A bot's page": f"/bots/{BOT}/",
+    "A bot's match list": f"/matches/?bot={BOT}",
+    "A bot's match list, API": f"/api/v1/matches/?bot={BOT}",
+    "Metrics": "/metrics",
     "Bracket": "/tournaments/1/",
     "Bracket, after a change": "/tournaments/1/?view={unique}",
     "Bracket, API": "/api/v1/tournaments/1/bracket/",
