@@ -88,12 +88,12 @@ class Arena:
         )
         factories.new_version(self.talker.bot)  # on trial too
 
-        def unrated(kind: str) -> Match:
+        def challenge() -> Any:
             pair = self.talker, self.basic
-            return play(create_match(GAME, pair, kind=kind, rated=False), [1, 0])
+            return play(create_match(GAME, pair, kind="challenge", rated=False), [1, 0])
 
         self._ladder = play(ladder_match(self.talker, self.basic), [1, 0], ["hello", ""])
-        self._challenge, self._trial = unrated("challenge"), unrated("challenge")
+        self._challenge, self._trial = challenge(), challenge()
         self._in_contest, self._teams = entered, teams
         self.running = steps.claim(ladder_match(self.busy[1], self.basic).pk, "worker")
         self._last = Match.objects.aggregate(last=Max("pk"))["last"]

@@ -101,7 +101,7 @@ def _summarise(number: int) -> bool:
         return False
     with transaction.atomic():
         # The lock is against a second scheduler, whose older summary might be saved last.
-        empty = {"sequences": {}, "counts": {}}
+        empty: dict[str, object] = {"sequences": {}, "counts": {}}
         Block.objects.select_for_update().get_or_create(number=number, defaults=empty)
         # Read before the matches, so that a change which this summary misses stays noted.
         changes = list(BlockChange.objects.filter(number=number).values_list("pk", flat=True))

@@ -50,7 +50,8 @@ class EloHistory:
             span = next(Span(max(start, one.first), one.last) for one in spans if one.last >= start)
             ids = source.ids(span, size, oldest_first=True)
             steps = self._steps().filter(match__in=ids).values_list("match__sequence", "pk")
-            best = sorted(best + [step for step in steps if step[0] > after])[:count]
+            later = [(sequence, pk) for sequence, pk in steps if sequence and sequence > after]
+            best = sorted(best + later)[:count]
             if len(ids) < size and span.last == MAX_ID:
                 return [pk for _, pk in best]
             start, size = 1 + (span.last if len(ids) < size else ids[-1]), max(size, blocks.SIZE)

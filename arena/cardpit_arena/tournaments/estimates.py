@@ -3,11 +3,12 @@
 import os
 from dataclasses import dataclass
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 
 from cardpit_arena.matches import blocks, indexes
 from cardpit_arena.matches.budget import LEG_START_SECONDS, match_seconds
 from cardpit_arena.matches.models import Match
+from cardpit_arena.matches.planning import unindexed
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.tournaments.models import Tournament
 from cardpit_engine.tournaments import match_count
@@ -58,7 +59,9 @@ def _ladder_pace(game: str) -> float:
         lambda one: one.is_public and one.game == game and one.kind == Match.Kind.LADDER
     )
     latest = Match.objects.filter(pk__in=scopes.ids(blocks.ALL[0], 10 * SAMPLE_SIZE))
-    recent = latest.filter(status=Match.Status.FINISHED, tables__gt=2)
+    recent = latest.filter(
+        unindexed(Q(kind=Match.Kind.LADDER, status=Match.Status.FINISHED, tables__gt=2))
+    )
     taken = expected = 0.0
     for match in recent.order_by("-id")[:SAMPLE_SIZE]:
         if match.started_at and match.ended_at and match.tables:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -22,14 +24,14 @@ UPDATE matches_log SET (bot_id, scope, match_id) = (
 """
 
 
-def check_now(apps, schema_editor):
+def check_now(apps: Any, schema_editor: Any) -> None:
     """PostgreSQL alters no table that has a deferred check to come."""
     if schema_editor.connection.vendor == "postgresql":
         schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
-def copied_key(model, name, to):
-    field = models.ForeignKey(
+def copied_key(model: str, name: str, to: str) -> migrations.AddField:
+    field: Any = models.ForeignKey(
         db_constraint=False,
         db_index=False,
         default=0,
@@ -40,8 +42,10 @@ def copied_key(model, name, to):
     return migrations.AddField(model, name, field, preserve_default=False)
 
 
-def scope(model):
-    field = models.CharField(default="", editable=False, help_text="A `Scope.key`.", max_length=128)
+def scope(model: str) -> migrations.AddField:
+    field: Any = models.CharField(
+        default="", editable=False, help_text="A `Scope.key`.", max_length=128
+    )
     return migrations.AddField(model, "scope", field, preserve_default=False)
 
 

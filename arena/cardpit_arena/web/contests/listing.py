@@ -57,7 +57,7 @@ def matches(visit: Visit, team: Team | None = None) -> MatchList[Match]:
     scopes = scopes.where(lambda one: one.contest_id == visit.contest.pk and not one.is_trial)
     line_up = Prefetch("entrants", Entrant.objects.annotate(**SUMMARY_ANNOTATIONS), "line_up")
     visible = visible_matches(visit.request.user).prefetch_related(None)
-    return MatchList(visible.prefetch_related(line_up), [scopes])
+    return MatchList(visible.prefetch_related(line_up), [scopes])  # type: ignore[no-redef]
 
 
 def entries(contest: Contest) -> list[ContestEntry]:
