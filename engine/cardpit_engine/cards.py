@@ -44,7 +44,11 @@ def card(face: str) -> Card:
 
 def cards(faces: str) -> list[Card]:
     """Parses cards that are separated by spaces."""
-    return [_SPELLINGS[face] if face in _SPELLINGS else card(face) for face in faces.split()]
+    try:
+        return [*map(_SPELLINGS.__getitem__, faces.split())]
+    except KeyError:
+        pass
+    return [*map(card, faces.split())]
 
 
 def rank(letter: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import InitVar, dataclass, fields
 from functools import cached_property, partial
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from cardpit_engine import catalog
@@ -154,7 +155,7 @@ class Game:
     def to_act(self) -> list[int]:
         """The seats that have yet to move: several in a tick, and none once the game is over."""
         if self._pending:
-            return [seat for seat in self._table.asked if seat not in self._pending]
+            return [*filterfalse(self._pending.__contains__, self._table.asked)]
         return [*self._table.asked]
 
     @property

@@ -90,6 +90,7 @@ class Verb:
         self.audience = NOBODY if others_see == "nothing" else EVERYBODY
         self.seen = EVERYBODY if others_see == "move" else NOBODY
         self._readers = [argument.read for argument in arguments]
+        self._takes_only_many = len(arguments) == 1 and arguments[0].many
         self._by_values: dict[tuple[Any, ...], str] = {}
         self._by_value: dict[Any, str] = {}
 
@@ -104,13 +105,15 @@ class Verb:
     def any_of(self, hand: Sequence[cards.Card], count: int) -> list[str]:
         """Returns a move for each choice of `count` cards from a sorted hand without duplicates."""
         template = _choices_template(self.name, len(hand), count)
-        letters = "".join([cards.TEXT[card] for card in hand]).encode()
+        letters = cards.encoded(hand).replace(b" ", b"")
         if not template:
             return []
         return template.translate(_ASCII + letters.ljust(128)).decode().split("\n")
 
     def read(self, words: list[str]) -> tuple[Any, ...]:
         """Parses the words after the verb into its arguments. Raises ValueError."""
+        if self._takes_only_many:
+            return (self._readers[0](" ".join(words)),)
         if self.arguments and self.arguments[-1].many and len(words) >= len(self.arguments) - 1:
             last = len(self.arguments) - 1
             words = [*words[:last], " ".join(words[last:])]
@@ -157,6 +160,8 @@ class Move(NamedTuple):
 
 class Notation(dict[str, Move]):
     """Parses and caches one game's moves: `notation["PLAY 10d"]`. Raises ValueError."""
+
+    __slots__ = ("_rules", "steps", "verbs")
 
     def __init__(self, verbs: Iterable[Verb], rules: type) -> None:
         self.verbs, self._rules = {verb.name: verb for verb in verbs}, rules

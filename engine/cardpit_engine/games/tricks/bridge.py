@@ -11,11 +11,10 @@ from cardpit_engine.games.tricks.bridge_scoring import (
     GAME,
     Contract,
     below_the_line,
-    duplicate_entries,
+    contract_entries,
     explain_deal,
     honours_bonus,
     result_text,
-    rubber_entries,
 )
 from cardpit_engine.games.tricks.honours import HonoursGame
 from cardpit_engine.games.tricks.strains import bid_argument, level_of, strain_of, trumps_of
@@ -99,7 +98,7 @@ class Bridge(HonoursGame):
     # The auction
 
     def moves_before_play(self, seat: int) -> list[str]:
-        return [MOVE_FOR_CALL[call] for call in Auction(self.dealer, self.calls).legal_calls()]
+        return [*map(MOVE_FOR_CALL.__getitem__, Auction(self.dealer, self.calls).legal_calls())]
 
     def on_pass(self, seat: int) -> None:
         self.make_call(seat, "pass")
@@ -155,8 +154,8 @@ class Bridge(HonoursGame):
         declarer, bid = self.declarer, self.contract
         contract = Contract(level_of(bid), strain_of(bid), declarer, self.doubled)
         tricks, vulnerable = self.tricks_won(declarer), self.vulnerable[declarer]
-        entries_for = duplicate_entries if self.scoring == "duplicate" else rubber_entries
-        entries = entries_for(contract, tricks, vulnerable)
+        duplicate = self.scoring == "duplicate"
+        entries = contract_entries(contract, tricks, vulnerable, duplicate=duplicate)
         text = result_text(contract, tricks)
         scored = [self.award(contract.scorer(tricks), *entries)]
         if self.scoring == "rubber":

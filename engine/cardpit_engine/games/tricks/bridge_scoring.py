@@ -5,6 +5,7 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardpit_engine.games.tricks.strains import NO_TRUMP
@@ -83,12 +84,21 @@ def duplicate_entries(contract: Contract, tricks: int, vulnerable: bool) -> list
     return entries
 
 
+@lru_cache(2048)
+def contract_entries(
+    contract: Contract, tricks: int, vulnerable: bool, *, duplicate: bool
+) -> tuple[Entry, ...]:
+    """The entries for a contract's result, under either scoring."""
+    return tuple((duplicate_entries if duplicate else rubber_entries)(contract, tricks, vulnerable))
+
+
 def duplicate_score(contract: Contract, tricks: int, vulnerable: bool) -> int:
     """A board's score for declarer's side, which is negative if the contract fails."""
     points = total(*duplicate_entries(contract, tricks, vulnerable))
     return points if tricks >= contract.tricks_needed else -points
 
 
+@lru_cache(2048)
 def result_text(contract: Contract, tricks: int) -> str:
     """The result as players say it."""
     over = tricks - contract.tricks_needed
