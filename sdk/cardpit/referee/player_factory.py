@@ -37,7 +37,7 @@ class PlayerFactory:
             from cardpit.referee.in_process import InProcessPlayer
 
             return InProcessPlayer(bot, self.limits)
-        from cardpit.referee.remote import RemotePlayer  # the others need no gRPC
+        from cardpit.referee.remote import RemotePlayer  # the others need no protobuf
 
         return RemotePlayer(bot, self.setup, socket, self.launch, self.limits, on_wait)
 

@@ -22,7 +22,7 @@ import psutil
 from cardpit_workers.runner import priority, serving
 from cardpit_workers.runner.job import encode
 
-GC_THRESHOLD = 50_000
+GC_THRESHOLD = 200_000  # more objects than the open tables of most matches hold
 PR_SET_CHILD_SUBREAPER = 36
 # What the referee imports only once a match has a program in it.
 PRELOADED = ("cardpit.referee.remote", "cardpit_workers.sandbox.bubblewrap")

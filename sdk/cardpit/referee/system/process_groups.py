@@ -47,7 +47,7 @@ else:
         """A session."""
 
         def __init__(self, command: Sequence[str], **options: Any) -> None:
-            # A plain Popen: running Python between fork and exec is unsafe beside gRPC's threads.
+            # A plain Popen: running Python between fork and exec is unsafe beside other threads.
             self.popen = subprocess.Popen(command, **IGNORING_CTRL_C, **options)
 
         def pids(self) -> list[int]:
