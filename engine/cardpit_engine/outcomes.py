@@ -72,7 +72,7 @@ class RepeatedLines(tuple[ScoreLine, ...]):
 class Report:
     """What a table's log keeps of a deal's end. It is put into words when it is first read."""
 
-    __slots__ = ("_explain", "_explanation", "_facts", "totals")
+    __slots__ = ("_explanation", "_facts", "totals")
 
     def __init__(
         self,
@@ -80,8 +80,9 @@ class Report:
         totals: Sequence[int],
         facts: Callable[[], Sequence[Any]] | None = None,
     ) -> None:
-        self._explain, self.totals, self._facts = explain, tuple(totals), facts
-        self._explanation: tuple[str, tuple[ScoreLine, ...]] | None = None
+        self.totals, self._facts = tuple(totals), facts
+        # The function, until its result takes its place.
+        self._explanation: Callable[[], Explanation] | tuple[str, tuple[ScoreLine, ...]] = explain
 
     @classmethod
     def of(cls, outcome: Outcome) -> Self:
@@ -91,10 +92,11 @@ class Report:
     @property
     def explanation(self) -> tuple[str, tuple[ScoreLine, ...]]:
         """The outcome's text and lines."""
-        if self._explanation is None:
-            text, lines = self._explain()
-            self._explanation = text, lines if type(lines) is RepeatedLines else tuple(lines)
-        return self._explanation
+        if not isinstance(explanation := self._explanation, tuple):
+            text, lines = explanation()
+            explanation = text, lines if type(lines) is RepeatedLines else tuple(lines)
+            self._explanation = explanation
+        return explanation
 
     @property
     def outcome(self) -> Outcome:
