@@ -74,6 +74,7 @@ class Worker(Service):
             FAKETIME_TIMESTAMP_FILE=str(self.host.folder / "clock"),
             FAKETIME_CACHE_DURATION="1",
             FAKETIME_DONT_FAKE_MONOTONIC="1",
+            FAKETIME_FORCE_MONOTONIC_FIX="0",  # with it, a thread that waits for the GIL spins
             PYTHONPATH=os.pathsep.join(map(str, filter(None, paths))),
         )
 
