@@ -1,7 +1,7 @@
 """Which queued matches have been sent to the broker, and which workers can play them."""
 
 from collections.abc import Collection, Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import reduce
 from operator import or_
 from typing import Any
@@ -21,41 +21,45 @@ Offers = frozenset[tuple[frozenset[tuple[str, str]], frozenset[tuple[str, str]]]
 
 
 def mark_sent(match_ids: Sequence[int]) -> list[int]:
-    """Notes that these matches are going to the broker, and returns those for which it is news.
-
-    It skips a locked one: waiting for several could deadlock with a tournament that locks them.
-    """
-    now, table = timezone.now(), Match._meta.db_table
-    skip = "FOR NO KEY UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
-    ids = ", ".join(["%s"] * len(match_ids))
-    unsent = f"SELECT id FROM {table} WHERE id IN ({ids}) AND status = %s AND sent_at IS NULL"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {table} SET sent_at = %s WHERE id IN ({unsent} {skip})",
-            [connection.ops.adapt_datetimefield_value(now), *match_ids, Match.Status.QUEUED.value],
-        )
-        if cursor.rowcount == len(match_ids):
-            return list(match_ids)
-    marked = _sent_at().column(ids=match_ids, time=now)
+    """Notes that these matches are going to the broker, and returns those for which it is news."""
+    now = timezone.now()
+    if _set_sent_at(match_ids, now) == len(match_ids):
+        return list(match_ids)
+    marked = {pk for pk, time in _sent().rows() if time == now}
     return [pk for pk in match_ids if pk in marked]
 
 
+def mark_lost_unsent(timeout: timedelta, surplus: int = 0) -> None:
+    """Marks unsent the matches sent more than `timeout` ago, whose messages may have been lost.
+
+    So too the last `surplus` to be sent, whose messages would wait in the broker.
+    """
+    sent, time = _sent().rows(), timezone.now() - timeout
+    if ids := [pk for n, (pk, sent_at) in enumerate(sent) if n < surplus or sent_at < time]:
+        _set_sent_at(ids, None)
+
+
+def _set_sent_at(match_ids: Sequence[int], time: datetime | None) -> int:
+    """Marks queued matches as sent, or as unsent, and returns how many were not so already.
+
+    It skips a locked one: waiting for several could deadlock with a tournament that locks them.
+    """
+    table, ids = Match._meta.db_table, ", ".join(["%s"] * len(match_ids))
+    state = "sent_at IS NULL" if time else "sent_at IS NOT NULL"
+    skip = "FOR NO KEY UPDATE SKIP LOCKED" if connection.features.has_select_for_update else ""
+    chosen = f"SELECT id FROM {table} WHERE id IN ({ids}) AND status = %s AND {state} {skip}"
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET sent_at = %s WHERE id IN ({chosen})",
+            [connection.ops.adapt_datetimefield_value(time), *match_ids, Match.Status.QUEUED.value],
+        )
+        return int(cursor.rowcount)
+
+
 @compiled
-def _sent_at() -> QuerySet[Any, Any]:
-    return Match.objects.filter(OneOf("pk", "ids"), sent_at=Param("time")).values_list("pk")
-
-
-def mark_lost_unsent(timeout: timedelta) -> None:
-    """Marks unsent the matches sent more than `timeout` ago, whose messages may have been lost."""
-    time = timezone.now() - timeout
-    # One at a time: locking several at once could deadlock with a tournament that does.
-    for pk in _sent_before().column(time=time):
-        Match.objects.queued().filter(pk=pk, sent_at__lt=time).update(sent_at=None)
-
-
-@compiled
-def _sent_before() -> QuerySet[Any, Any]:
-    return Match.objects.queued().filter(sent_at__lt=Param("time")).values_list("pk")
+def _sent() -> QuerySet[Any, Any]:
+    sent = Match.objects.queued().filter(sent_at__isnull=False)
+    return sent.order_by("-sent_at", "-pk").values_list("pk", "sent_at")
 
 
 def is_sent(match_id: int) -> bool:

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cardpit_arena.accounts.models import User
-from cardpit_arena.lifecycle import shares
+from cardpit_arena.lifecycle import dispatch, shares, steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import Ledger
 from cardpit_engine.catalog import game_ids
@@ -70,3 +70,11 @@ def test_slots_that_end_together_get_different_ladder_matches(owner):
     arena.tick()
     assert Match.objects.queued().count() == 5
     assert all(arena.end(index) for index in range(5))
+
+
+def test_only_as_many_messages_are_taken_back_as_have_lost_their_slots(owner):
+    trials, arena = flood(owner, 5), Arena(3)
+    arena.scheduler.tick()
+    steps.claim(trials[4].pk, "worker")  # as a successor is
+    arena.scheduler.tick()
+    assert [dispatch.is_sent(match) for match in arena.broker] == [True, True, False]

@@ -120,7 +120,7 @@ class Dispatcher:
         """Takes back the messages that are lost, or whose slots have been filled otherwise."""
         if slots.sent:
             timeout = RESEND_TO_FREE if slots.workers else RESEND_TO_UNLISTED
-            dispatch.mark_lost_unsent(timeout if slots.free >= 0 else timedelta(0))
+            dispatch.mark_lost_unsent(timeout, surplus=-slots.free)
 
     def _fill(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
         if (wanted := min(slots.free, MAX_SENDS_PER_TICK)) <= 0 or not backlog.heads:
