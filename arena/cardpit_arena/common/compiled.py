@@ -100,7 +100,7 @@ def compiled(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., Compiled
     return lru_cache(maxsize=256)(lambda *arguments: CompiledQuery(build(*arguments)))
 
 
-def _adapt(value: object) -> object:
+def _adapt(value: object) -> Any:
     if isinstance(value, datetime):
         return connection.ops.adapt_datetimefield_value(value)
     if isinstance(value, Collection) and not isinstance(value, str):
