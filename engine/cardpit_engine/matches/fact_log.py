@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from keyword import iskeyword
 from typing import Any
 
@@ -21,7 +21,7 @@ class FactLog:
 
     def __init__(self, table: Rules) -> None:
         names = table.declared.facts
-        self._changed = _comparer(type(table))
+        self._changed = _comparer(type(table).__name__, *names)
         self._known: Facts = dict.fromkeys(names, object())  # after the last step
         self._json = b""  # the same, once somebody has asked for it
         self.changes: list[bytes] = []
@@ -71,14 +71,15 @@ def _values(before: bytes, changed: bytes) -> list[Any]:
     return [*(orjson.loads(b"{" + before) | orjson.loads(changed)).values()]
 
 
-@cache
-def _comparer(rules: type[Rules]) -> Callable[[Rules, Facts], Facts]:
+@lru_cache
+def _comparer(game: str, *names: str) -> Callable[[Rules, Facts], Facts]:
     """Makes a function that returns a copy of each fact of a table that is not as it was known.
 
     It runs after every move. With the names spelt out, it takes half the time of a loop over them.
+    Each game gets its own, since Python specialises a function for the class that it meets.
     """
     lines = ["def changed(table, known):", " facts = {}"]
-    for name in rules.declared.facts:
+    for name in names:
         plain = name.isidentifier() and not iskeyword(name)
         value = f"table.{name}" if plain else f"getattr(table, {name!r})"
         lines.append(f" if (value := {value}) != known[{name!r}]:")

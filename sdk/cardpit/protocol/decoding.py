@@ -37,7 +37,7 @@ class ReceivedTurn(Turn):
         place: Place,
         cursor: Cursor | None = None,
     ) -> None:
-        self._shallow, self._cursor = message, cursor  # type: ignore[attr-defined]
+        self._shallow, self._cursor = message, cursor
         self.game, self.seats, self.options, self.seat = place
         self.moves, self.clock = message.moves[:], message.clock
 

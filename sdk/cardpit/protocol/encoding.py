@@ -50,7 +50,9 @@ def encode_turns(asks: Sequence[Ask]) -> bytes:
     for game in games:
         game.word_outcomes()
     choices = [game.choices(seat) for _, game, seat, _ in asks]
-    views = [(game.encoder or _new_encoder(game)).events(seat) for _, game, seat, _ in asks]
+    views: list[list[bytes]] = [
+        (game.encoder or _new_encoder(game)).events(seat) for _, game, seat, _ in asks
+    ]
     for (_, game, seat, _), parts in zip(asks, views, strict=True):
         game.encoder.add_cards(parts, seat)
     turns: list[bytes] = []

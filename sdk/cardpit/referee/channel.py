@@ -176,7 +176,7 @@ class BotChannel:
 
 def _listen(path: Path | None) -> socket.socket:
     if sys.platform != "win32" and path:
-        listener = socket.create_server(str(path), family=socket.AF_UNIX)  # type: ignore[arg-type]
+        listener = socket.create_server(str(path), family=socket.AF_UNIX)
     else:
         listener = socket.create_server((LOOPBACK_HOST, 0))
     listener.setblocking(False)

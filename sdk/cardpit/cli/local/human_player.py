@@ -11,7 +11,7 @@ from cardpit.cli.common.console import out, plain_table
 from cardpit.cli.local import games, move_input
 from cardpit.referee.clock import Clock
 from cardpit.runtimes.limits import Limits
-from cardpit_engine.bots import Result, Turn
+from cardpit_engine.bots import Turn
 from cardpit_engine.errors import IllegalMove
 from cardpit_engine.formats.table_names import TableNames
 from cardpit_engine.formats.text import one_line
@@ -55,8 +55,8 @@ class HumanPlayer:
     def ask(self, table: int, game: RecordedGame, seat: int) -> None:
         self._turns[table] = game.turn(seat, self.clock.grant_decision(table))
 
-    def end(self, table: int, result: Result) -> None:
-        table_view.print_events(self._names, result.events)
+    def end(self, table: int, game: RecordedGame, seat: int) -> None:
+        table_view.print_events(self._names, game.result(seat).events)
 
     def send(self, *, last: bool = False) -> None:
         pass
