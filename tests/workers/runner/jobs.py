@@ -9,6 +9,7 @@ from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import run_job
 from tests import bots
 from tests.runners import all_runners
+from tests.waiting import eventually
 
 HOUSE = [JobEntrant(name, house=name) for name in ("random", "basic")]
 # It has two threads once it has been asked for a move.
@@ -50,6 +51,11 @@ def has_a_sleeping_bot(runner):
         return any(one.num_threads() > 1 for one in runner.children(recursive=True))
     except psutil.NoSuchProcess:
         return False
+
+
+def bots_parent_of(runner):
+    """Its bubblewrap and its Python, once the last bot's init has exited and been waited for."""
+    return eventually(lambda: len(found := runner.children(recursive=True)) == 2 and found, 30)
 
 
 class Stop(Exception):

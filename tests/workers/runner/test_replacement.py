@@ -14,7 +14,14 @@ from cardpit_workers.runner.process import RunnerFailed, RunnerKilled, RunnerLos
 from tests import bots
 from tests.runners import all_runners, busy_runners, runner_parents
 from tests.waiting import eventually, is_gone
-from tests.workers.runner.jobs import ASLEEP, Stop, has_a_sleeping_bot, stop, warm_runner
+from tests.workers.runner.jobs import (
+    ASLEEP,
+    Stop,
+    bots_parent_of,
+    has_a_sleeping_bot,
+    stop,
+    warm_runner,
+)
 
 WORKER = """
 import sys
@@ -62,7 +69,7 @@ def test_a_runner_that_died_while_idle_costs_the_next_match_nothing(jobs, ending
 def test_a_bots_parent_that_died_while_idle_costs_the_next_match_nothing(jobs):
     run_job(jobs.solo())
     (runner,) = all_runners()
-    family = runner.children(recursive=True)
+    family = bots_parent_of(runner)
     family[-1].kill()
     eventually(lambda: all(map(is_gone, family)))
     assert not run_job(jobs.solo()).result.entrants[0].fault

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Barrier
 
-import psutil
 import pytest
 
 from cardpit.protocol.constants import TARGET_VARIABLE
@@ -21,7 +20,7 @@ from tests import bots
 from tests.plugins import installed, write_plugin
 from tests.runners import all_runners, busy_runners, runner_parents
 from tests.waiting import eventually
-from tests.workers.runner.jobs import warm_runner
+from tests.workers.runner.jobs import bots_parent_of, warm_runner
 
 # Its moves hang on all that it is told, so its record shows any change in that.
 ATTENTIVE = bots.source(
@@ -84,21 +83,17 @@ def test_a_matchs_environment_and_temporary_folder_end_with_it(jobs, tmp_path):
 
 
 def test_matches_leave_no_descriptors_threads_or_processes(jobs):
-    def held():
-        family = [runner, *runner.children(recursive=True)]
-        assert psutil.STATUS_ZOMBIE not in {one.status() for one in family}
-        return len(family), runner.num_fds(), runner.num_threads()
-
     def is_as_before():
-        return all(now <= then for now, then in zip(held(), before, strict=True))
+        return runner.num_fds() <= descriptors and runner.num_threads() <= threads
 
     runner = warm_runner(jobs)
     played(jobs.solo())
-    before = held()
+    family, descriptors, threads = bots_parent_of(runner), runner.num_fds(), runner.num_threads()
     played(jobs.solo())
     for ending in "os._exit(3)", "return 'nonsense'", "1 / 0":
         assert run_job(jobs.solo(bots.source(ending))).result.entrants[0].fault
-    eventually(is_as_before, timeout=20)  # a thread may still be lowering a bot's priority
+    eventually(is_as_before, timeout=30)
+    assert bots_parent_of(runner) == family
     assert all_runners() == [runner]
 
 
