@@ -64,7 +64,12 @@ def _sent() -> QuerySet[Any, Any]:
 
 def is_sent(match_id: int) -> bool:
     """False if the scheduler has taken the match back since it sent a message."""
-    return Match.objects.filter(pk=match_id, sent_at__isnull=False).exists()
+    return any(_time_sent().column(match=match_id))
+
+
+@compiled
+def _time_sent() -> QuerySet[Any, Any]:
+    return Match.objects.filter(pk=Param("match")).values_list("sent_at")
 
 
 def offers_of(workers: Sequence[Worker]) -> Offers:
@@ -102,9 +107,10 @@ def _due_on_ladders(offers: Offers) -> QuerySet[Any, Any]:
 
 def decline(match_id: int, runtimes: Mapping[str, str], games: Mapping[str, str]) -> bool:
     """Marks the match unsent if a worker with these cannot play it. True if it did."""
-    playable = playable_by(runtimes) & _has_game(games)
-    unplayable = Match.objects.queued().filter(~playable, pk=match_id)
-    return unplayable.exists() and bool(unplayable.update(sent_at=None))
+    offer = frozenset(runtimes.items()), frozenset(games.items())
+    if playable([match_id], frozenset([offer])):
+        return False
+    return bool(Match.objects.queued().filter(pk=match_id).update(sent_at=None))
 
 
 def playable_with(offers: Offers) -> Q:

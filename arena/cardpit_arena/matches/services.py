@@ -8,12 +8,10 @@ from django.utils import timezone
 
 from cardpit_arena.bots.models import BotVersion
 from cardpit_arena.catalog.games import game_info
-from cardpit_arena.common.database import storable
 from cardpit_arena.contests.models import Contest
-from cardpit_arena.matches.models import Entrant, Log, Match
+from cardpit_arena.matches.models import Entrant, Match
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.matches.lineups import check_entrants
-from cardpit_engine.matches.results import EntrantResult, MatchResult
 from cardpit_engine.matches.trials import trial_settings
 
 
@@ -66,37 +64,11 @@ def new_match(
     return match
 
 
-def save_result(
-    match: Match,
-    entrants: Sequence[Entrant],
-    result: MatchResult,
-    logs: Sequence[str],
-    deal_scores: Sequence[list[int]],
-) -> None:
-    """Saves each entrant's outcome, and sets the match's totals for `end_match` to save."""
-    for entrant, scores in zip(entrants, deal_scores, strict=False):
-        entrant.deal_scores = scores
-    for entrant, outcome, output in zip(entrants, result.entrants, logs, strict=True):
-        _save_outcome(entrant, outcome, output)
-    match.decisions, match.tables, match.capped = result.decisions, result.tables, result.capped
-    match.progress_done = match.progress_total
-
-
 def end_match(match: Match, status: Match.Status) -> None:
     """Saves the match as finished or void. The caller holds its lock."""
     match.status, match.lease_until, match.live_view = status, None, None
     match.ended_at = match.ended_at or timezone.now()
     match.save()
-
-
-def _save_outcome(entrant: Entrant, outcome: EntrantResult, output: str) -> None:
-    entrant.score, entrant.place = outcome.score, outcome.place
-    if fault := outcome.fault:
-        entrant.fault_kind, entrant.fault_detail = fault.kind, storable(fault.detail)
-        entrant.fault_table, entrant.fault_turn = fault.table, fault.turn
-    entrant.save()
-    if output:
-        Log.objects.create(entrant=entrant, text=storable(output))
 
 
 def _check_different_owners(owners: Sequence[int]) -> None:
