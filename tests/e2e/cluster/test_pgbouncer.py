@@ -31,6 +31,11 @@ for name in "bob", "cy":
     entries.enter(owner, tournament, bot.pk)
 services.start(organiser, tournament)
 """
+SHORTEN_EVERY_MATCH = """
+create function shorten() returns trigger language plpgsql
+    as 'begin new.deals = 1; return new; end';
+create trigger shorten before insert on matches_match for each row execute function shorten()
+"""
 
 
 def cardpit(services, *arguments, **env):
@@ -60,6 +65,7 @@ def test_a_cluster_plays_and_is_backed_up_and_restored_through_it(services, post
             starts = services.web, services.scheduler, lambda: services.worker("--slots", "1")
             (web, address), scheduler, worker = pool.map(lambda start: start(), starts)
 
+        db.execute(SHORTEN_EVERY_MATCH)  # the ladder's too, to save time
         user = User(address)
         assert user.verdict(user.upload(RESIGNING_BOT, ["klondike"]))["status"] == "ready"
         cardpit(services, "manage", "shell", "-c", START_A_TOURNAMENT)
