@@ -63,8 +63,9 @@ def _renew_in_one_statement(progress: Mapping[Claim, Progress]) -> set[Claim]:
     for claim, (done, total, view) in progress.items():
         text = None if view is None else json.dumps(view)
         values += claim.match_id, claim.attempt, done, total, text
+    values.append(LEASE)
     rows = ", ".join(["(%s, %s, %s, %s, %s)"] * len(progress))
     with connection.cursor() as cursor:
-        cursor.execute(RENEW_ALL.format(rows=rows), [*values, LEASE])
+        cursor.execute(RENEW_ALL.format(rows=rows), values)
         current = set(cursor.fetchall())
     return {claim for claim in progress if (claim.match_id, claim.attempt) in current}
