@@ -60,7 +60,7 @@ def test_a_cluster_plays_and_is_backed_up_and_restored_through_it(services, post
         psycopg.connect(database, autocommit=True) as db,
     ):
         services.env |= {"DATABASE_URL": pooler.url(database), "CARDPIT_FILE_STORE": "store"}
-        services.env["CARDPIT_DATA_DIR"] = "data"
+        services.env |= {"CARDPIT_DATA_DIR": "data", "CARDPIT_TRUST_BOTS": "true"}
         with ThreadPoolExecutor() as pool:  # the first two both migrate
             starts = services.web, services.scheduler, lambda: services.worker("--slots", "1")
             (web, address), scheduler, worker = pool.map(lambda start: start(), starts)
