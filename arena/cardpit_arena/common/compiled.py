@@ -53,10 +53,11 @@ class OneOf(Func):
 
 
 class CompiledQuery:
-    """`rows` and `column` need a queryset with `values_list`, and `instances` a plain one."""
+    """`rows` and `column` need a queryset with `values_list`, and `instances` one of whole rows."""
 
     def __init__(self, queryset: QuerySet[Any, Any]) -> None:
         self._model, compiler = queryset.model, queryset.query.get_compiler(connection.alias)
+        self._annotations = list(queryset.query.annotation_select)
         try:
             self._sql, self._params = compiler.as_sql()
         except EmptyResultSet:
@@ -82,7 +83,11 @@ class CompiledQuery:
 
     def instances(self, **values: object) -> list[Any]:
         names = [field.attname for field in self._model._meta.concrete_fields]
-        return [self._model.from_db("default", names, row) for row in self.rows(**values)]
+        instances = []
+        for row in self.rows(**values):
+            instances.append(instance := self._model.from_db("default", names, row[: len(names)]))
+            vars(instance).update(zip(self._annotations, row[len(names) :], strict=True))
+        return instances
 
     def _convert(self, row: tuple[Any, ...]) -> tuple[Any, ...]:
         values = list(row)

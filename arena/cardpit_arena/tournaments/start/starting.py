@@ -43,10 +43,8 @@ MAX_TRIAL_WAIT, MAX_TRIAL_WAIT_PER_ENTRY = timedelta(minutes=10), timedelta(seco
 
 def due() -> list[int]:
     """The tournaments for which `check` has something to do. It locks and writes nothing."""
-    if not (on_trial := dict(_closed().rows(now=timezone.now()))):
-        return []
-    closed = Tournament.objects.filter(pk__in=on_trial)
-    return [one.pk for one in closed if not _must_wait(one, on_trial[one.pk])]
+    closed = _closed().instances(now=timezone.now())
+    return [one.pk for one in closed if not _must_wait(one, one.on_trial)]
 
 
 @compiled
@@ -54,9 +52,8 @@ def _closed() -> QuerySet[Any, Any]:
     """Each open tournament whose entries have closed, and whether it waits for a trial."""
     open_ = Tournament.objects.filter(status=Tournament.Status.OPEN)
     closed = open_.filter(Q(closed_at__isnull=False) | Q(starts_at__lte=Param("now")))
-    return closed.values_list(
-        "pk", Exists(Entry.objects.filter(ON_TRIAL, tournament=OuterRef("pk")))
-    )
+    on_trial = Exists(Entry.objects.filter(ON_TRIAL, tournament=OuterRef("pk")))
+    return closed.annotate(on_trial=on_trial)
 
 
 def awaited_trials(tournament: Tournament) -> list[Trial]:
