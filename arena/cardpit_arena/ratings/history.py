@@ -10,6 +10,7 @@ from cardpit_arena.matches import blocks, indexes
 from cardpit_arena.matches.blocks import MAX_ID, Span
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.matches.queries import played_by
+from cardpit_arena.ratings.models import Ledger
 
 
 @dataclass(frozen=True)
@@ -43,14 +44,16 @@ class EloHistory:
         Matches end in nearly the order of their ids. So it reads by id, and once it has enough
         goes on only where a lower sequence could still be.
         """
+        # Read first. Of the matches that end from now on, a later read could see only some.
+        length = Ledger.objects.filter(ladder=game).values_list("length", flat=True).first() or 0
         sequences, start, size = blocks.Sequences(game), 0, 2 * count
         best: list[tuple[int, int]] = []
         while True:
-            spans = sequences.spans(after, best[-1][0] if len(best) == count else MAX_ID)
+            spans = sequences.spans(after, best[-1][0] if len(best) == count else length)
             span = next(Span(max(start, one.first), one.last) for one in spans if one.last >= start)
             ids = source.ids(span, size, oldest_first=True)
             steps = self._steps().filter(match__in=ids).values_list("match__sequence", "pk")
-            later = [(sequence, pk) for sequence, pk in steps if sequence and sequence > after]
+            later = [(number, pk) for number, pk in steps if number and after < number <= length]
             best = sorted(best + later)[:count]
             if len(ids) < size and span.last == MAX_ID:
                 return [pk for _, pk in best]
