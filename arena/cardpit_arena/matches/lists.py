@@ -18,6 +18,7 @@ from cardpit_arena.matches.planning import unindexed
 
 Row = TypeVar("Row", Match, Entrant)
 
+SPARE_IDS = 50  # some will be filtered out, and a house bot's copies repeat an id
 MAX_BATCH = 2000
 
 
@@ -44,38 +45,51 @@ class MatchList(Generic[Row]):
         """The first `count` rows, or the first of the matches whose ids are below `before`."""
         field = "pk__in" if self.rows.model is Match else "match__in"
         found: list[Any] = []
-        for ids in self._batches(count, blocks.MAX_ID if before is None else before - 1):
+        for ids in batches(self.sources, count, self.spans, before):
             found += self.rows.filter(**{field: ids})[: count - len(found)]
             if len(found) == count:
                 break
         return found
 
     def page(self, size: int, before: int | None) -> tuple[list[Row], int | None]:
-        """A page, and the next one's `before` if there is another."""
+        """A page, and the next one's `before` if there may be another.
+
+        A match's entrants stay on one page, which is then shorter, or longer if they fill it.
+        """
         found = self.newest(size + 1, before)
         if len(found) <= size:
             return found, None
-        last = found[size - 1]
-        return found[:size], last.pk if isinstance(last, Match) else last.match_id
+        left_over = _match_id(found[size])
+        page = [row for row in found if _match_id(row) != left_over]
+        page = page or list(self.rows.filter(match=left_over))
+        return page, _match_id(page[-1])
 
     def page_after(self, cursor: list[int] | None, size: int) -> tuple[list[Row], list[int] | None]:
         """`page`, as the API's pagination calls it."""
         rows, older = self.page(size, cursor[0] if cursor else None)
         return rows, [older] if older else None
 
-    def _batches(self, wanted: int, last: int) -> Iterator[list[int]]:
-        size = 2 * wanted  # some will be filtered out, and a house bot's copies repeat an id
-        for span in reversed(self.spans):
-            last = min(last, span.last)
-            while last >= span.first:
-                offers = [source.ids(Span(span.first, last), size) for source in self.sources]
-                # One that has run out is best, and then the one that reaches furthest back.
-                ids = min(offers, key=lambda ids: (len(ids), ids[-1:]))
-                if ids:
-                    yield ids
-                if len(ids) < size:
-                    break
-                last, size = ids[-1] - 1, min(2 * size, MAX_BATCH)
+
+def batches(
+    sources: Sequence[Source],
+    wanted: int,
+    spans: Sequence[Span] = blocks.ALL,
+    before: int | None = None,
+) -> Iterator[list[int]]:
+    """Growing batches of ids, newest first. They hold every match that is in all the sources."""
+    last = blocks.MAX_ID if before is None else before - 1
+    size = wanted + min(wanted, SPARE_IDS)
+    for span in reversed(spans):
+        last = min(last, span.last)
+        while last >= span.first:
+            offers = [source.ids(Span(span.first, last), size) for source in sources]
+            # One that has run out is best, and then the one that reaches furthest back.
+            ids = min(offers, key=lambda ids: (len(ids), ids[-1:]))
+            if ids:
+                yield ids
+            if len(ids) < size:
+                break
+            last, size = ids[-1] - 1, min(2 * size, MAX_BATCH)
 
 
 def public(game: str = "") -> MatchList[Match]:
@@ -87,6 +101,8 @@ def public(game: str = "") -> MatchList[Match]:
 def seen_by(viewer: Viewer, scopes: Scopes) -> Scopes:
     """The scopes but for those of contests that the viewer does not see."""
     contests = {scope.contest_id for scope in scopes.all() if scope.contest_id}
+    if not contests:
+        return scopes
     seen = set(visible_contests(viewer).filter(pk__in=contests).values_list("pk", flat=True))
     return scopes.where(lambda scope: scope.contest_id is None or scope.contest_id in seen)
 
@@ -99,3 +115,7 @@ def own_scopes(viewer: Viewer) -> Scopes:
     entered = set(own_entries(viewer).values_list("bot", "contest"))
     scopes = indexes.of_bots(owned | {bot for bot, _ in entered})
     return scopes.of_bots(lambda bot, scope: bot in owned or (bot, scope.contest_id) in entered)
+
+
+def _match_id(row: Match | Entrant) -> int:
+    return row.pk if isinstance(row, Match) else row.match_id

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 
 from cardpit_arena.bots.models import Bot
+from cardpit_arena.common.compiled import OneOf, compiled
 from cardpit_arena.contests.models import ContestEntry
 from cardpit_arena.matches import indexes
-from cardpit_arena.matches.lists import MatchList
+from cardpit_arena.matches.lists import batches
 from cardpit_arena.matches.models import Entrant, Match
 from cardpit_arena.ratings.ladders import Ladder
 
@@ -92,20 +94,12 @@ class RecentResults:
 
 def recent_results(bot: Bot, ladder: Ladder) -> RecentResults | None:
     """None before the bot's first rated match on the ladder. Void matches are left out."""
-    scopes = indexes.of_bots([bot.pk]).where(
-        lambda one: one.rated and Ladder(one.game, one.contest_id, one.setup_number) == ladder
-    )
-    rated = Match.objects.filter(sequence__isnull=False).exclude(status=Match.Status.VOID)
-    latest = MatchList(rated.order_by("-id").values_list("sequence", "pk"), [scopes])
-    ids = [pk for _, pk in sorted(latest.newest(MAX_MATCHES))]
-    rows = Entrant.objects.filter(match__in=ids).order_by("-place")
-    columns = "match", "bot", "version__number", "place", "elo_before", "elo_after"
+    if not (ids := _latest_rated(bot, ladder)):
+        return None
     # Of a house bot's several copies in a match, the best placed stands for it.
     matches: dict[int, dict[int, RatedEntrant]] = {pk: {} for pk in ids}
-    for entrant in map(RatedEntrant._make, rows.values_list(*columns)):
+    for entrant in map(RatedEntrant._make, _entrants().rows(ids=ids)):
         matches[entrant.match][entrant.bot] = entrant
-    if not matches:
-        return None
     steps = [by_bot.pop(bot.pk) for by_bot in matches.values()]
     results = RecentResults(ladder, steps, defaultdict(HeadToHead), HeadToHead())
     for ours in steps:
@@ -114,3 +108,24 @@ def recent_results(bot: Bot, ladder: Ladder) -> RecentResults | None:
                 results.records[theirs.bot].add(ours, theirs)
             results.overall.add(ours, min(others, key=lambda theirs: theirs.place))
     return results
+
+
+def _latest_rated(bot: Bot, ladder: Ladder) -> list[int]:
+    """The ids of its newest MAX_MATCHES that count, in the ledger's order."""
+    scopes = indexes.of_bots([bot.pk]).where(
+        lambda one: one.rated and Ladder(one.game, one.contest_id, one.setup_number) == ladder
+    )
+    newest = (row for ids in batches([scopes], MAX_MATCHES) for row in _counted().rows(ids=ids))
+    return [pk for _, pk in sorted(islice(newest, MAX_MATCHES))]
+
+
+@compiled
+def _counted() -> QuerySet[Any]:
+    rated = Match.objects.filter(OneOf("pk", "ids"), sequence__isnull=False)
+    return rated.exclude(status=Match.Status.VOID).order_by("-id").values_list("sequence", "pk")
+
+
+@compiled
+def _entrants() -> QuerySet[Any]:
+    columns = "match", "bot", "version__number", "place", "elo_before", "elo_after"
+    return Entrant.objects.filter(OneOf("match", "ids")).order_by("-place").values_list(*columns)

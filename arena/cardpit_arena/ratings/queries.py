@@ -10,6 +10,7 @@ from django.db.models.functions import Coalesce
 from django.db.models.lookups import IsNull
 
 from cardpit_arena.bots.models import Bot, BotGame, BotVersion, Trial
+from cardpit_arena.common.compiled import compiled
 from cardpit_arena.contests.models import ContestEntry
 from cardpit_arena.ratings.ladders import Ladder, contest_key
 from cardpit_arena.ratings.models import Ledger, Rating
@@ -121,15 +122,14 @@ def count_ranked(ladder: Ladder) -> int:
 
 def standing_of(bot: Bot, ladder: Ladder) -> LeaderboardRow | None:
     """The bot's row of the leaderboard, if it has one."""
-    bots = list(_in_order(ladder).values_list("version__bot", flat=True))
-    if bot.pk not in bots:
+    order = _ratings_and_bots(ladder).rows()
+    at = next((at for at, (_, bot_id) in enumerate(order) if bot_id == bot.pk), None)
+    if at is None:
         return None
-    # A refit may come between the two queries, and then the whole board has the answer.
-    for start, stop in (bots.index(bot.pk), bots.index(bot.pk) + 1), (0, None):
-        for standing in leaderboard(ladder, start, stop):
-            if standing.bot == bot:
-                return standing
-    return None
+    own, above = order[at][0], order[at - 1][0] if at else None
+    ratings = _with_entries(ladder, Rating.objects.select_related("version__bot__owner"))
+    found = ratings.in_bulk([own, above])
+    return _standing(at + 1, found[own], found.get(above)) if own in found else None
 
 
 def current_ratings(bot: Bot) -> QuerySet[Rating]:
@@ -186,6 +186,11 @@ def _with_ids(chosen: QuerySet[Any], *others: QuerySet[Any]) -> QuerySet[Rating]
 
 def _in_order(ladder: Ladder) -> QuerySet[Rating]:
     return ranked(ladder).order_by(*BEST_FIRST)
+
+
+@compiled
+def _ratings_and_bots(ladder: Ladder) -> QuerySet[Any]:
+    return _in_order(ladder).values_list("pk", "version__bot")
 
 
 def _with_entries(ladder: Ladder, ratings: QuerySet[Rating]) -> QuerySet[Rating]:

@@ -91,9 +91,9 @@ def faults(bot: Bot, viewer: Viewer, count: int) -> list[Entrant]:
 
     A house bot has none: its fault is the arena's, and the match is played again.
     """
-    if bot.house:
+    scopes = seen_by(viewer, indexes.FAULTS.scopes([] if bot.house else [bot.pk]))
+    if not scopes.keys:
         return []
-    scopes = seen_by(viewer, indexes.FAULTS.scopes([bot.pk]))
     return MatchList(_past_entrants(bot, viewer).exclude(fault_kind=""), [scopes]).newest(count)
 
 

@@ -20,11 +20,13 @@ from cardpit_arena.matches.scopes import Scope
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.organising import contests
 from cardpit_arena.ratings import admin as ratings_admin
+from cardpit_arena.ratings.history import EloHistory
 from cardpit_arena.ratings.models import LedgerLine
 from cardpit_arena.ratings.services import void_match
+from cardpit_arena.web import bot_history
 from tests.arena.api.client import V1, api
 from tests.arena.contests.factories import make_contest
-from tests.arena.factories import CRASH, ladder_match, play, ready_version
+from tests.arena.factories import CRASH, ladder_match, new_version, passed, play, ready_version
 
 DAY = timedelta(days=1)
 START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -129,6 +131,39 @@ def test_every_page_of_every_list_is_what_all_the_rows_say(seated, staff):
     ):
         assert MatchList(entrants, [index.scopes([mine])]).newest(99) == list(wanted) != []
     assert blocks.totals() == counted_from_rows()
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_a_page_of_logs_never_ends_between_two_versions_in_one_match(seated, owner, size):
+    bot = seated[0].bot
+    pair = seated[0], passed(new_version(bot))
+    for _ in range(3):
+        play(create_match("hearts", pair, kind="challenge", rated=False), [1, 0], ["old", "new"])
+    listed = bot_history.logs(bot, owner, faults_only=False)
+    found, before = listed.page(size, None)
+    while before:
+        page, before = listed.page(size, before)
+        found += page
+    assert [one.log.text for one in found] == ["old", "new"] * 3
+
+
+def test_a_bots_ratings_skip_no_match_that_ends_while_they_are_read(seated, monkeypatch):
+    slow = ladder_match(*seated[:2])
+    play(ladder_match(*seated[:2]), [1, 0])
+    later = [ladder_match(*seated[:2]) for _ in range(8)]
+    read, reads = indexes.Scopes.ids, []
+
+    def end_matches_before_the_second_read(*arguments, **options):
+        if len(reads) == 1:
+            for match in slow, *later[-2:]:
+                play(match, [1, 0])
+        reads.append(arguments)
+        return read(*arguments, **options)
+
+    monkeypatch.setattr(indexes.Scopes, "ids", end_matches_before_the_second_read)
+    page, _ = EloHistory(seated[0].bot).page_after(None, 2)
+    assert len(reads) > 1
+    assert [step.match.sequence for step in page] == [1]
 
 
 def test_totals_follow_voids_deletions_and_retention(seated, staff, django_assert_num_queries):

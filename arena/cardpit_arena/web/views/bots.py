@@ -1,5 +1,6 @@
 """The list of bots, and each one's page and logs."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -59,22 +60,24 @@ def detail(request: HttpRequest, bot_id: int) -> HttpResponse:
 def bot_page(request: HttpRequest, bot: Bot, **invalid_forms: Form) -> HttpResponse:
     """Renders the bot's page, with any invalid form in place of its blank one."""
     viewer, ratings = request.user, list(current_ratings(bot))
-    entries = bot_entries.shown_entries(viewer, bot)
+    entered = bot.contest_entries.exists()  # if not, the costly queries on contests are spared
+    entries = bot_entries.shown_entries(viewer, bot) if entered else []
     listed = bot_history.recent_matches(bot, viewer, in_contests=bool(entries))
     recent = listed.newest(RECENT_MATCHES)
     rated = {rating.game for rating in ratings}
     status = _status_context(request, bot, ratings) if bot.games and not bot.house else {}
     on_trial = [*status.get("on_trial", []), *bot_entries.pending_trials(entries)]
     in_play = Match.objects.filter(pk__in=[match.pk for match in recent])
+    may_inspect = permissions.may_inspect(viewer, bot)
     context = {
         "bot": bot,
         "mine": permissions.owns(request.user, bot),
-        "may_inspect": permissions.may_inspect(request.user, bot),
-        "may_read_logs": bot_access.may_read_some_logs(viewer, bot),
+        "may_inspect": may_inspect,
+        "may_read_logs": may_inspect or (entered and bot_access.may_read_some_logs(viewer, bot)),
         "entries": entries,
         "of_my_team": any(shown.own for shown in entries),
         "upload_targets": bot_entries.upload_targets(viewer, bot, entries),
-        "downloadable": bot_entries.downloadable(viewer, bot),
+        "downloadable": bot_entries.downloadable(viewer, bot) if entered else set(),
         "ratings": ratings,
         "unrated": [game for game in bot.games if game not in rated],
         "matches": recent,
@@ -138,9 +141,11 @@ def _chosen_game(request: HttpRequest, bot: Bot, ratings: list[Rating]) -> str:
 
 
 def _game_context(request: HttpRequest, bot: Bot, game: str) -> dict[str, Any]:
-    own = queries.playable(game).filter(owner=request.user.pk).exclude(pk=bot.pk).order_by("name")
-    can_play = not is_removed(game) and queries.playable(game).filter(pk=bot.pk).exists()
-    challengers = own if can_play and request.user.is_authenticated else []
+    challengers: Iterable[Bot] = []
+    if request.user.is_authenticated and not is_removed(game):
+        playable = queries.playable(game)
+        if playable.filter(pk=bot.pk).exists():
+            challengers = playable.filter(owner=request.user.pk).exclude(pk=bot.pk).order_by("name")
     return {"challengers": challengers, **_ladder_context(request, bot, game, None)}
 
 
