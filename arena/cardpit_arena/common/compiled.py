@@ -20,6 +20,7 @@ from typing import Any
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BooleanField, Expression, Func, QuerySet
+from django.db.transaction import TransactionManagementError
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class CompiledQuery:
     def __init__(self, queryset: QuerySet[Any, Any]) -> None:
         self._model, compiler = queryset.model, queryset.query.get_compiler(connection.alias)
         self._annotations = list(queryset.query.annotation_select)
+        self._locks = queryset.query.select_for_update
         try:
             self._sql, self._params = compiler.as_sql()
         except EmptyResultSet:
@@ -69,6 +71,8 @@ class CompiledQuery:
     def rows(self, **values: object) -> list[tuple[Any, ...]]:
         if not self._sql:
             return []
+        if self._locks and not connection.in_atomic_block:  # Django checks only as it compiles
+            raise TransactionManagementError("A query that locks rows needs a transaction.")
         params = [
             _adapt(values[one.name]) if isinstance(one, _Placeholder) else one
             for one in self._params

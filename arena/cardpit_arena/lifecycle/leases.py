@@ -1,17 +1,14 @@
 """Renews leases: all of one worker's at once."""
 
 import json
-import logging
 from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any, NamedTuple
 
-from django.db import DataError, connection, transaction
+from django.db import connection, transaction
 from django.db.models.functions import Now
 
 from cardpit_arena.lifecycle.claims import Claim
-
-log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=12)
 
@@ -41,28 +38,32 @@ class Progress(NamedTuple):
 
 def renew_all(progress: Mapping[Claim, Progress]) -> set[Claim]:
     """Extends the leases and saves the progress. Returns the claims that are not stale."""
-    if connection.vendor != "postgresql":
-        with transaction.atomic():
-            return {claim for claim, made in progress.items() if _renew_one(claim, made)}
-    try:
+    if connection.vendor == "postgresql":
         return _renew_in_one_statement(progress)
-    except DataError as error:  # one game's view must not cost the other matches their leases
-        log.warning("A live view cannot be stored, so none is for now. %s", error)
-        return _renew_in_one_statement(
-            {claim: made._replace(live_view=None) for claim, made in progress.items()}
-        )
+    with transaction.atomic():
+        return {claim for claim, made in progress.items() if _renew_one(claim, made)}
+
+
+def _storable_json(view: dict[str, Any] | None) -> str | None:
+    """None if a database would refuse the view, which would cost every match its lease."""
+    try:
+        text = json.dumps(view, allow_nan=False, ensure_ascii=False)
+        text.encode()  # which fails for a lone surrogate
+    except ValueError:
+        return None
+    return None if view is None or r"\u0000" in text else text
 
 
 def _renew_one(claim: Claim, made: Progress) -> bool:
-    fields = {"progress_done": made.done, "progress_total": made.total, "live_view": made.live_view}
+    view = made.live_view if _storable_json(made.live_view) else None
+    fields = {"progress_done": made.done, "progress_total": made.total, "live_view": view}
     return bool(claim.current().update(lease_until=Now() + LEASE, **fields))
 
 
 def _renew_in_one_statement(progress: Mapping[Claim, Progress]) -> set[Claim]:
     values: list[Any] = []
     for claim, (done, total, view) in progress.items():
-        text = None if view is None else json.dumps(view)
-        values += claim.match_id, claim.attempt, done, total, text
+        values += claim.match_id, claim.attempt, done, total, _storable_json(view)
     values.append(LEASE)
     rows = ", ".join(["(%s, %s, %s, %s, %s)"] * len(progress))
     with connection.cursor() as cursor:

@@ -1,19 +1,25 @@
 """What a ladder match asks of the database, from its message to its successor."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Event
+
 import pytest
-from django.db import connection
+from django.db import connection, connections, transaction
+from django.db.transaction import TransactionManagementError
 from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
 from cardpit_arena.common.folder_store import FolderStore
 from cardpit_arena.lifecycle import leases, steps
+from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.lifecycle.leases import Progress
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.matches.results import EntrantResult, MatchResult
 from cardpit_workers import tasks
 from cardpit_workers.runner.job import JobResult
-from cardpit_workers.worker import job_setup
+from cardpit_workers.worker import job_setup, lease
 from tests.arena.factories import ladder_match, ready_version
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -97,8 +103,44 @@ def test_leases_are_renewed_together_and_a_stale_one_is_not(claims):
     assert len(sent) == (1 if connection.vendor == "postgresql" else 3)
 
 
+def test_a_view_that_cannot_be_stored_costs_no_lease_and_no_other_view(claims):
+    for bad in "\0", "\udcff", float("inf"):
+        made = dict.fromkeys(claims, Progress(1, 2, {"suit": "♥"}))
+        assert leases.renew_all(made | {claims[0]: Progress(1, 2, {"fact": bad})}) == set(claims)
+        assert progress() == [(1, None), (1, {"suit": "♥"}), (1, {"suit": "♥"})]
+
+
 @on_postgresql
-def test_a_view_that_cannot_be_stored_costs_no_match_its_lease(claims):
-    made = dict.fromkeys(claims, Progress(1, 2)) | {claims[0]: Progress(1, 2, {"name": "\0"})}
-    assert leases.renew_all(made) == set(claims)
-    assert progress() == [(1, None)] * 3
+def test_a_locked_match_stays_its_workers_and_holds_up_no_other_lease(claims):
+    def renew():
+        with closing(connections["default"]):
+            return leases.renew_all(dict.fromkeys(claims, Progress(1, 2)))
+
+    with ThreadPoolExecutor() as threads, transaction.atomic():
+        claims[0].lock()
+        assert threads.submit(renew).result(timeout=60) == set(claims)
+    assert progress() == [(0, None), (1, None), (1, None)]
+
+
+def test_a_lock_outside_a_transaction_is_refused_though_its_query_is_compiled(claims):
+    assert transaction.atomic(claims[0].lock)()
+    with pytest.raises(TransactionManagementError):
+        claims[0].lock()
+
+
+def test_leases_are_renewed_after_their_thread_once_failed_to_start(monkeypatch):
+    def refuse(*_):
+        raise RuntimeError("can't start new thread")
+
+    renewer, started = lease.LeaseRenewer(), []
+    first, second = (lease.Lease(Claim(number, 1, ""), Event()) for number in (1, 2))
+    monkeypatch.setattr(lease, "repeat_in_thread", refuse)
+    with pytest.raises(RuntimeError):
+        renewer.add(first)
+
+    monkeypatch.setattr(lease, "repeat_in_thread", lambda name, work, *_: started.append(work))
+    monkeypatch.setattr(lease, "FIRST_RENEWAL_SECONDS", 0)
+    renewer.add(second)
+    (renew,) = started
+    renew()
+    assert (first.lost, second.lost) == (False, True)  # only the second was looked for

@@ -61,10 +61,11 @@ class LeaseRenewer:
 
     def add(self, lease: Lease) -> None:
         with self._lock:
-            self._leases.add(lease)
             if self._idle.is_set():
-                self._idle = Event()
-                repeat_in_thread("Renewing leases", self._renew, RENEW_SECONDS, self._idle)
+                # Noted only once it has started, which fails on a host that is short of threads.
+                repeat_in_thread("Renewing leases", self._renew, RENEW_SECONDS, idle := Event())
+                self._idle = idle
+            self._leases.add(lease)
 
     def remove(self, lease: Lease) -> None:
         with self._lock:
