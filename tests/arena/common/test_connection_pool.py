@@ -72,6 +72,13 @@ def test_a_thread_holds_a_connection_only_for_a_statement_or_a_transaction(pool)
         assert set(threads.map(pool.use()(lambda _: session()), range(40))) == {first}
 
 
+def test_a_cursor_left_open_cannot_reach_the_connections_next_user(pool):
+    left_open = connection.cursor()
+    connection.close()
+    with transaction.atomic(), pytest.raises(OperationalError, match="closed"):
+        left_open.execute("SELECT 1")
+
+
 def test_a_connection_that_ended_while_idle_is_replaced_unnoticed(pool, outsider):
     end(outsider, first := session())
     assert session() != first

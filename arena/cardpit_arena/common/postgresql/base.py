@@ -132,5 +132,6 @@ class DatabaseWrapper(base.DatabaseWrapper):
         idle = connection.pgconn.transaction_status == TransactionStatus.IDLE
         if not self.in_atomic_block:  # in which Django expects to find it, closed
             self.connection = None
-        reusable = idle and not self.in_atomic_block and not self._has_failed()
-        pool.give_back(connection, reusable=reusable)
+        # A cursor that is still open could otherwise write in another thread's transaction.
+        in_use = self._cursors or self.in_atomic_block
+        pool.give_back(connection, reusable=idle and not in_use and not self._has_failed())
