@@ -1,6 +1,7 @@
 """The doctor's check of PostgreSQL, and what must work through a pooler that it passes."""
 
 import secrets
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime
@@ -15,6 +16,8 @@ from cardpit_arena.maintenance.tables import run
 from cardpit_workers.commands import connection_check
 from cardpit_workers.commands.database_check import check_database
 from tests.e2e.pgbouncer import PgBouncer
+from tests.e2e.servers import Postgres
+from tests.waiting import eventually
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -140,6 +143,27 @@ def test_a_new_database_fails_if_its_tables_could_not_be_made(server):
 def test_a_database_that_could_not_hold_every_name_fails(server):
     server.empty("TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C'")
     assert_found("failed", "LATIN1")
+
+
+def test_a_server_whose_commits_wait_for_a_missing_standby_fails(server):
+    with Postgres() as primary:  # of its own, since the setting would stop every other test
+        server.change(PORT=primary.port, NAME="postgres")
+        run("ALTER SYSTEM SET synchronous_standby_names = '*'")
+        run("SELECT pg_reload_conf()")
+        eventually(lambda: run("SHOW synchronous_standby_names"))
+        assert_found("failed", "waits for a synchronous standby")
+
+        (folder := primary.folder / "wal").mkdir()
+        receive = primary.programs / "pg_receivewal", "--synchronous", "-D", folder
+        with subprocess.Popen([*receive, "-d", primary.url()]) as standby:
+            try:
+                eventually(lambda: run("SELECT min(sync_state) FROM pg_stat_replication") == "sync")
+                assert_found("warning", "lacks this release's tables")
+                run("CREATE ROLE owner LOGIN; GRANT CREATE ON SCHEMA public TO owner")
+                server.change(USER="owner")
+                assert_found("warning", "lacks this release's tables")
+            finally:
+                standby.kill()
 
 
 @pytest.fixture

@@ -35,6 +35,14 @@ FOREIGN_TABLE = """
 SELECT min(name) FROM unnest(%s::text[]) AS name JOIN pg_class ON oid = to_regclass(name)
 WHERE NOT pg_has_role(relowner, 'USAGE')
 """
+# A user without pg_monitor sees each standby's row, but not its state.
+LACKS_STANDBY = """
+SELECT current_setting('synchronous_standby_names') <> ''
+AND current_setting('synchronous_commit') NOT IN ('off', 'local')
+AND NOT EXISTS (
+    SELECT FROM pg_stat_replication WHERE coalesce(sync_state, 'sync') IN ('sync', 'quorum')
+)
+"""
 
 
 class DatabaseReport(NamedTuple):
@@ -90,6 +98,9 @@ def _unusable() -> str | None:
         return problem
     if is_read_only():
         return f"It is read-only, as a standby is.\n{ADVICE['read-only']}"
+    if tables.run(LACKS_STANDBY):
+        cure = "Start the standby, or empty synchronous_standby_names."
+        return f"Every commit waits for a synchronous standby, and none is connected.\n{cure}"
     if (encoding := tables.run("SHOW server_encoding")) != "UTF8":
         return f"Its encoding is {encoding}.\nCreate it with ENCODING 'UTF8'."
     if (level := tables.run("SHOW transaction_isolation")) != "read committed":
