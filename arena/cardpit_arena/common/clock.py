@@ -20,7 +20,8 @@ class DatabaseClock:
     def take_over(self) -> None:
         """Becomes `timezone.now` in this process, and so the time of all that it stores or signs.
 
-        Replacing that one function also covers `auto_now_add`, and code that is yet to be written.
+        Replacing that one function also covers `auto_now_add`. It misses a reference taken earlier,
+        as a field's `default=timezone.now` is, so a worker must give such a field its value.
         """
         if connection.vendor == "postgresql":  # SQLite has only this host's clock
             self._read()

@@ -2,12 +2,14 @@
 
 import os
 from contextlib import suppress
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 from threading import Thread
 
 import pytest
 from botocore.exceptions import BotoCoreError
+from django.utils import timezone
 
 from cardpit_arena.common.s3_store import S3Store
 
@@ -16,6 +18,7 @@ CONTENT = Random(0).randbytes(300_000)
 
 class Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
+        self.server.signed_at = self.headers["X-Amz-Date"]
         self.answer(200, len(CONTENT))
 
     def do_GET(self):
@@ -68,3 +71,10 @@ def test_a_server_that_sends_nothing_is_an_error_and_not_the_end_of_the_file(s3)
     s3.hangs_up_after = 0
     with s3.store.open("record", "rb") as file, pytest.raises(BotoCoreError):
         file.read()
+
+
+def test_a_request_is_signed_with_the_arenas_time_and_not_the_hosts(s3, monkeypatch):
+    """This rests on a private method of botocore, which a release could stop calling."""
+    monkeypatch.setattr(timezone, "now", lambda: datetime(2001, 2, 3, 4, 5, 6, tzinfo=UTC))
+    assert s3.store.exists("record")
+    assert s3.signed_at == "20010203T040506Z"
