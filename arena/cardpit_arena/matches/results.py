@@ -4,23 +4,20 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
-from django.utils import timezone
 
 from cardpit_arena.bots.models import Bot, BotVersion
 from cardpit_arena.common.batched_writes import BatchedWrites
 from cardpit_arena.common.compiled import Param, compiled
 from cardpit_arena.common.database import storable
 from cardpit_arena.matches.models import Entrant, Log, Match
+from cardpit_arena.matches.services import ENDED_FIELDS, set_ended
 from cardpit_engine.matches.results import MatchResult
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 OUTCOME_FIELDS = ("score", "deal_scores", "place", "elo_before", "elo_after")
 FAULT_FIELDS = ("fault_kind", "fault_detail", "fault_table", "fault_turn")
-FINISHED_FIELDS = (
-    *("status", "lease_until", "live_view", "ended_at", "progress_done"),
-    *("decisions", "tables", "capped", "record", "rated", "sequence"),
-)
+RESULT_FIELDS = ("progress_done", "decisions", "tables", "capped", "record", "rated", "sequence")
 
 
 def load_match(match_id: int) -> Match:
@@ -70,9 +67,8 @@ def save_finished(match: Match, entrants: Sequence[Entrant], writes: BatchedWrit
     """Saves the match as finished, with its entrants. The caller holds its lock."""
     faulted = any(entrant.fault_kind for entrant in entrants)
     writes.update(entrants, *OUTCOME_FIELDS, *(FAULT_FIELDS if faulted else ()))
-    match.status, match.lease_until, match.live_view = Match.Status.FINISHED, None, None
-    match.ended_at = timezone.now()
-    writes.update([match], *FINISHED_FIELDS)
+    set_ended(match, Match.Status.FINISHED)
+    writes.update([match], *ENDED_FIELDS, *RESULT_FIELDS)
 
 
 @compiled

@@ -14,6 +14,8 @@ from cardpit_engine.errors import BadSetup
 from cardpit_engine.matches.lineups import check_entrants
 from cardpit_engine.matches.trials import trial_settings
 
+ENDED_FIELDS = ("status", "lease_until", "live_view", "ended_at")
+
 
 @transaction.atomic
 def create_match(
@@ -66,9 +68,14 @@ def new_match(
 
 def end_match(match: Match, status: Match.Status) -> None:
     """Saves the match as finished or void. The caller holds its lock."""
+    set_ended(match, status)
+    match.save()
+
+
+def set_ended(match: Match, status: Match.Status) -> None:
+    """As `end_match`, but the caller saves the `ENDED_FIELDS`."""
     match.status, match.lease_until, match.live_view = status, None, None
     match.ended_at = match.ended_at or timezone.now()
-    match.save()
 
 
 def _check_different_owners(owners: Sequence[int]) -> None:
