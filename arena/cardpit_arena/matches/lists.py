@@ -43,10 +43,9 @@ class MatchList(Generic[Row]):
 
     def newest(self, count: int, before: int | None = None) -> list[Any]:
         """The first `count` rows, or the first of the matches whose ids are below `before`."""
-        field = "pk__in" if self.rows.model is Match else "match__in"
         found: list[Any] = []
         for ids in batches(self.sources, count, self.spans, before):
-            found += self.rows.filter(**{field: ids})[: count - len(found)]
+            found += self._rows_of(ids)[: count - len(found)]
             if len(found) == count:
                 break
         return found
@@ -61,13 +60,17 @@ class MatchList(Generic[Row]):
             return found, None
         left_over = _match_id(found[size])
         page = [row for row in found if _match_id(row) != left_over]
-        page = page or list(self.rows.filter(match=left_over))
+        page = page or list(self._rows_of([left_over]))
         return page, _match_id(page[-1])
 
     def page_after(self, cursor: list[int] | None, size: int) -> tuple[list[Row], list[int] | None]:
         """`page`, as the API's pagination calls it."""
         rows, older = self.page(size, cursor[0] if cursor else None)
         return rows, [older] if older else None
+
+    def _rows_of(self, match_ids: list[int]) -> QuerySet[Row, Any]:
+        field = "pk__in" if self.rows.model is Match else "match__in"
+        return self.rows.filter(**{field: match_ids})
 
 
 def batches(
