@@ -79,15 +79,17 @@ class BotChannel:
 
     def serve(self, timeout: float = 0) -> None:
         """Accepts, reads and writes what it can, after waiting up to `timeout` seconds for any."""
-        if not self._selector.get_map():
-            return
-        for key, events in self._selector.select(timeout):
+        for key, events in self._ready(timeout):
             if key.data is None:
                 self._accept()
             elif key.data in self._clients:
                 if events & selectors.EVENT_WRITE:
                     self._write(key.data)
                 self._read(key.data)
+
+    def has_work(self) -> bool:
+        """Whether there is anything to accept, read or write at this moment."""
+        return bool(self._ready(0))
 
     def end_stream(self) -> None:
         if self._bot:
@@ -104,6 +106,10 @@ class BotChannel:
             self._bot.socket.close()
         if self._path:
             self._path.unlink(missing_ok=True)
+
+    def _ready(self, timeout: float) -> list[tuple[selectors.SelectorKey, int]]:
+        # Windows cannot wait for no sockets.
+        return self._selector.select(timeout) if self._selector.get_map() else []
 
     def _accept(self) -> None:
         if self._bot:

@@ -16,6 +16,7 @@ from cardpit.protocol import http2
 from cardpit.protocol.http2 import CONNECTION, FRAME_HEAD, PREFIX_SIZE
 
 MAX_MESSAGE_BYTES = 2**20
+MAX_PREFIXED_BYTES = PREFIX_SIZE + MAX_MESSAGE_BYTES
 OK, RESOURCE_EXHAUSTED, UNIMPLEMENTED, INTERNAL = 0, 8, 12, 13  # gRPC's status codes
 RESPONSE_HEADERS = ((":status", "200"), ("content-type", "application/grpc"))
 GZIP_OR_DEFLATE = 32 + zlib.MAX_WBITS
@@ -23,12 +24,13 @@ GZIP_OR_DEFLATE = 32 + zlib.MAX_WBITS
 GOAWAY, CONTINUATION = 7, 9  # frame types
 PADDED, HAS_PRIORITY, PRIORITY_BYTES = 8, 32, 5
 HEADER_TABLE_SIZE, DEFAULT_HEADER_TABLE_SIZE = 1, 4096  # a setting's id, and its default
-REFUSED_STREAM = 7  # an error code
+NO_ERROR, REFUSED_STREAM = 0, 7  # error codes
 RESERVED_BIT = 2**31  # of a stream's id, and of a window's increment
 
 # A frame costs the referee far more than it costs its sender. So the bytes that are not part of a
 # message have an allowance: so many to begin with, some for each reply, and a share of all data.
-FIRST_ALLOWANCE, ALLOWANCE_A_REPLY, DATA_BYTES_TO_ONE_ALLOWED = 2**17, 1024, 64
+FIRST_ALLOWANCE, ALLOWANCE_A_REPLY, DATA_BYTES_TO_ONE_ALLOWED = 2**17, 1024, 16
+ALLOWANCE_A_DATA_FRAME = 2 * (FRAME_HEAD.size + 4)  # to renew both windows, however small they are
 
 Headers = Mapping[bytes, bytes]
 
@@ -73,7 +75,7 @@ class GrpcConnection:
             self.finish(INTERNAL)
         # The frame that is still arriving may yet prove to be data.
         overdrawn = self._allowance + len(self._unread) < 0
-        if overdrawn or len(self._received) > PREFIX_SIZE + MAX_MESSAGE_BYTES:
+        if overdrawn or len(self._received) > MAX_PREFIXED_BYTES:
             self.finish(RESOURCE_EXHAUSTED)
         if self.held:
             self._release()
@@ -107,6 +109,8 @@ class GrpcConnection:
         if self.call and not self._finished:
             headers = () if self._responding else RESPONSE_HEADERS
             self._write_headers(self.call, [*headers, _status(status)], http2.END_STREAM)
+            if not self.ended:  # or a client may wait for its own half of the stream to close
+                self._write(http2.RST_STREAM, 0, self.call, NO_ERROR.to_bytes(4))
         self.ended = self._finished = True
         self.held.clear()
 
@@ -118,6 +122,7 @@ class GrpcConnection:
                 data = data[:room]
             self._window -= len(data)
             self._call_window -= len(data)
+            self._allowance += ALLOWANCE_A_DATA_FRAME
             self._write(http2.DATA, 0, self.call, data)
 
     def _read_preface(self) -> bool:
@@ -134,7 +139,9 @@ class GrpcConnection:
         while len(unread) >= FRAME_HEAD.size and not self._finished:
             first, flags, stream = FRAME_HEAD.unpack_from(unread)
             kind, size, stream = first & 255, first >> 8, stream % RESERVED_BIT
-            if size > http2.MAX_FRAME_SIZE or (kind == CONTINUATION) != bool(self._headers_begun):
+            # `grpcio`'s server takes any message in one frame, and a bot may rely on that.
+            largest = MAX_PREFIXED_BYTES if kind == http2.DATA else http2.MAX_FRAME_SIZE
+            if size > largest or (kind == CONTINUATION) != bool(self._headers_begun):
                 raise _BadFrame
             if len(unread) < (end := FRAME_HEAD.size + size):
                 return
@@ -206,9 +213,15 @@ class GrpcConnection:
             self._write(kind, http2.ACK, CONNECTION, b"")
         elif kind == http2.PING and not flags & http2.ACK:
             self._write(kind, http2.ACK, CONNECTION, body)
-        elif kind == GOAWAY or (kind == http2.RST_STREAM and stream == self.call):
-            self._finished = True  # so that no trailers are sent
-            self.finish()
+        elif kind == http2.RST_STREAM and stream == self.call:
+            self._abort()
+        elif kind == GOAWAY and struct.unpack_from(">II", body)[1] != NO_ERROR:
+            self._abort()  # with no error, the call goes on
+
+    def _abort(self) -> None:
+        """Ends the call with no trailers."""
+        self._finished = True
+        self.finish()
 
     def _on_settings(self, settings: dict[int, int]) -> None:
         window = settings.get(http2.INITIAL_WINDOW_SIZE, self._initial_window)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from math import inf, isfinite
 from pathlib import Path
+from time import monotonic
 
 import orjson
 from google.protobuf.message import DecodeError
@@ -62,7 +63,7 @@ class RemotePlayer:
         self._asked: list[int] | None = None  # the tables of the batch that awaits its answers
         self._cpu_at_start: float | None = None
         self._cpu_in_play = self._idle_seconds = 0.0
-        self._cpu_at_memory_check = -inf
+        self._cpu_at_memory_check = self._served_at = -inf
         self._channel = BotChannel(None if uses_loopback() else socket)
         try:
             self._process = launch(program, self._channel.address, limits)
@@ -104,6 +105,7 @@ class RemotePlayer:
     def collect(self) -> dict[int, str]:
         asked, self._asked = self._asked, None
         if asked is None and not self._limit_forfeit:
+            self._serve_if_due()
             return {}
         asked = asked or []
         try:
@@ -150,6 +152,12 @@ class RemotePlayer:
         self._batch_tables: list[int] = []
         self._held_bytes = 0
 
+    def _serve_if_due(self) -> None:
+        """Answers the pings of a bot that has no turn, however long the others play on."""
+        if (now := monotonic()) - self._served_at >= POLL_SECONDS:
+            self._served_at = now
+            self._channel.serve()
+
     def _receive(self, kind: str) -> pb.BotMessage:
         raw = self._wait()
         self._check_usage(MEMORY_CHECK_CPU_SECONDS)
@@ -181,11 +189,18 @@ class RemotePlayer:
                 self._check_alive(EXIT_SECONDS)
                 detail = "The bot ended its stream, broke HTTP/2, or sent over 1 MB at once."
                 raise Forfeit("protocol", detail) from None
-            self._check_alive()
-            self._idle_seconds += POLL_SECONDS * self._process.idle_fraction()
+            # What it sent before it exited may say why.
+            if self._process.exit_status() is not None and not self._channel.has_work():
+                self._check_alive()
+            self._idle_seconds += POLL_SECONDS * self._idle_fraction()
             self._check_idle(self._idle_seconds - idle_before)
             self._on_wait()
         raise self._limit_forfeit
+
+    def _idle_fraction(self) -> float:
+        """A bot in play is not idle if it waits for the referee to read or write."""
+        fraction, in_play = self._process.idle_fraction(), self._cpu_at_start is not None
+        return 0.0 if fraction and in_play and self._channel.has_work() else fraction
 
     def _check_alive(self, timeout: float = 0) -> None:
         """Raises Forfeit if the process has exited, or does so within `timeout` seconds."""
