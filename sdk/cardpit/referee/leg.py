@@ -99,6 +99,10 @@ class Leg:
         return self._faults
 
     @property
+    def has_dealt(self) -> bool:
+        return bool(self._started)
+
+    @property
     def oldest_table(self) -> OpenTable | None:
         return next(iter(self._open.values()), None)
 

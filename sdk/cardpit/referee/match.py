@@ -42,6 +42,8 @@ class Outcome:
     """Each entrant's score in each deal set; empty for one that has no score."""
     counts: list[dict[str, int]] = field(default_factory=list)
     """With `count_figures`, each entrant's counts; likewise empty for one that has no score."""
+    failed_before_dealing: bool = False
+    """Whether an entrant failed at its first start, and so knew nothing of the match."""
 
 
 @dataclass
@@ -86,6 +88,8 @@ class Referee:
         self._record = record and RecordWriter(record, setup, names, _display_to_record(setup))
         self._outputs = [Output() for _ in entrants]
         self._faults: dict[int, Fault] = {}
+        self._dealt_to: set[int] = set()  # entrants
+        self._failed_before_dealing = False
         self._indexes, self._shuffles = count(), Shuffles()
         self._totals = RunTotals(run=0)
         self._players: list[Player] = []
@@ -107,7 +111,8 @@ class Referee:
             {} if n in self._faults else dict(self._totals.counts[n])
             for n in range(len(self._entrants))
         ]
-        return Outcome(result, [str(output) for output in self._outputs], deal_scores, counts)
+        logs = [str(output) for output in self._outputs]
+        return Outcome(result, logs, deal_scores, counts, self._failed_before_dealing)
 
     def live_view(self) -> dict[str, Any] | None:
         """Returns a spectator's view of one table in play, if any may be shown.
@@ -168,7 +173,13 @@ class Referee:
             )
             if leg == entrants - 1 and not self._totals.run:
                 self._visible_leg = current
-            return current.play(numbered)
+            faults = current.play(numbered)
+        if current.has_dealt:
+            self._dealt_to.update(teams)
+        # After another's fault, a replay would give that one a second chance.
+        if faults and not self._faults and self._dealt_to.isdisjoint(faults):
+            self._failed_before_dealing = True
+        return faults
 
     def _bot_for(self, entrant: int) -> Program | str:
         return SUBSTITUTE_BOT if entrant in self._faults else self._entrants[entrant].bot

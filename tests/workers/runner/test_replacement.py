@@ -3,7 +3,7 @@
 import signal
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import psutil
 import pytest
@@ -33,6 +33,10 @@ asleep, short = map(Job.from_json, sys.stdin.buffer)
 Thread(target=run_job, args=[asleep]).start()
 run_job(short)
 print("played", flush=True)
+"""
+NAMING_ANOTHER_TABLE = """
+from cardpit.v1 import bot_pb2 as pb
+pb.Failure = lambda table, real=pb.Failure, **fields: real(table=999, **fields)
 """
 
 
@@ -93,6 +97,30 @@ def test_a_bot_is_blamed_for_its_start_only_by_a_new_runner(jobs):
     broken = run_job(jobs.solo(bots.source(setup="1 / 0"), trust_bots=True))
     assert "ZeroDivisionError" in broken.result.entrants[0].fault.detail
     assert all_runners() == []
+
+
+@pytest.mark.parametrize("when", ["at its second start", "at a table that it never had"])
+def test_a_bot_that_has_been_dealt_to_gets_no_replay_by_failing(jobs, tmp_path, when):
+    runner, job = warm_runner(jobs), jobs.house(trust_bots=True)
+    if_warm = f"if os.getppid() == {runner.pid}:"  # in a replay it would not fail
+    if when == "at its second start":
+        source = bots.source(setup=f"{if_warm} os.mkdir({str(tmp_path / 'played')!r})")
+    else:
+        source = bots.source(f"{if_warm} 1 / 0", NAMING_ANOTHER_TABLE)
+    entrants = [jobs.bot(source), job.entrants[1]]
+    fault = run_job(replace(job, entrants=entrants)).result.entrants[0].fault
+    assert (fault.kind, fault.table) == ("crash", None)
+
+
+def test_a_warm_runner_gives_bots_the_packages_as_they_now_are(jobs, tmp_path):
+    folder, telling = tmp_path / "packages", bots.source(setup="import extra; print(extra.AGE)")
+    runner = warm_runner(jobs)
+    for age in "old", "new":
+        folder.mkdir()
+        (folder / "extra.py").write_text(f"AGE = {age!r}")
+        assert run_job(jobs.solo(telling, packages=str(folder))).logs[0].endswith(f"{age}\n")
+        folder.rename(tmp_path / age)
+    assert all_runners() == [runner]
 
 
 @pytest.mark.parametrize(

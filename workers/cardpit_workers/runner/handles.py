@@ -25,8 +25,7 @@ ERROR_TAIL_BYTES = 4000
 def environment() -> dict[str, str]:
     """A runner's environment: enough to run Python, and none of the arena's credentials."""
     kept = ("HOME", "LANG", "LD_LIBRARY_PATH", "PATH", "PYTHONHOME", "PYTHONPATH", "TMPDIR")
-    found = {name: os.environ[name] for name in kept if name in os.environ}
-    return {**found, "GRPC_ENABLE_FORK_SUPPORT": "0", "GRPC_VERBOSITY": "ERROR"}
+    return {name: os.environ[name] for name in kept if name in os.environ}
 
 
 class ParentHandle:

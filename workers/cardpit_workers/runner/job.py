@@ -82,3 +82,5 @@ class JobResult:
     logs: list[str]
     deal_scores: list[list[int]]
     counts: list[dict[str, int]] = field(default_factory=list)
+    failed_before_dealing: bool = False
+    """As in the referee's `Outcome`."""

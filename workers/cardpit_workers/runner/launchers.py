@@ -1,6 +1,7 @@
 """Chooses how a job's bots are started, and keeps the sandbox from one match to the next."""
 
 import os
+import sysconfig
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,9 +16,15 @@ if TYPE_CHECKING:
     from cardpit_engine.plugins import Plugin
     from cardpit_workers.sandbox.bubblewrap import Sandbox
 
+# These change whenever a package or a shared library is installed, replaced or removed.
+INSTALLED = (sysconfig.get_path("purelib"), sysconfig.get_path("platlib"), "/etc/ld.so.cache")
+
 
 class Launchers:
-    """All of a worker's jobs ask for the same sandbox, so only the latest is kept."""
+    """All of a worker's jobs ask for the same sandbox, so only the latest is kept.
+
+    It is made anew when packages change, since its mounts would still show the old ones.
+    """
 
     def __init__(self) -> None:
         self._sandbox: Sandbox | None = None
@@ -29,7 +36,8 @@ class Launchers:
                 path = [job.packages, os.environ.get("PYTHONPATH")]
                 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, path))
             return _lowering(launch_trusted)
-        wanted = job.hidden, job.packages, plugin and job.scratch
+        versions = [_version_of(path) for path in (job.packages, *INSTALLED)]
+        wanted = job.hidden, job.packages, plugin and job.scratch, versions
         if not self._sandbox or wanted != self._made_for:
             self.close()
             self._sandbox, self._made_for = _new_sandbox(job, plugin), wanted
@@ -39,6 +47,14 @@ class Launchers:
         sandbox, self._sandbox = self._sandbox, None
         if sandbox:
             sandbox.close()
+
+
+def _version_of(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (pathlib reads "" as the current folder)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
 
 
 def _lowering(launch: Launcher) -> Launcher:

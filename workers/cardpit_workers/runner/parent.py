@@ -1,7 +1,7 @@
 """The process that forks runners, reports how each one ended, and ends what they leave behind.
 
-It has imported the referee and the engine. It never reads a job, starts a thread or imports grpc,
-whose threads do not survive a fork. It exits soon after its worker, however that ends.
+It has imported the referee and the engine. It never reads a job or starts a thread, which would
+not survive a fork. It exits soon after its worker, however that ends.
 """
 
 import ctypes

@@ -8,7 +8,7 @@ from time import monotonic
 from cardpit_workers.runner.handles import ParentHandle, RunnerHandle, environment
 
 IDLE_SECONDS = 20
-MAX_AGE_SECONDS = 600  # so that a change to the host, such as a new package, reaches every bot
+MAX_AGE_SECONDS = 600  # so that a change to the host, such as a new Java, reaches every bot
 MAX_KEPT_BYTES = 128 * 2**20  # several times what a runner needs for a ladder's match
 
 

@@ -53,9 +53,10 @@ def run_job(
     isolated = isolated or bool(job.plugin_build)
     runner = runners.take(fresh=isolated)
     report = _play(runner, job, on_progress, keep=not isolated)
-    # What went wrong may date from before this match, unless the runner was new.
+    # What went wrong may date from before this match, unless the runner was new. But a bot that has
+    # been dealt to must not get a replay, or it could fail on purpose when it is losing.
     if report:
-        in_doubt = runner.jobs_sent > 1 and _has_startup_fault(report)
+        in_doubt = runner.jobs_sent > 1 and report.failed_before_dealing
     else:
         in_doubt = not runner.has_begun_job
     if in_doubt:
@@ -75,9 +76,9 @@ def _play(
         runner.send(job)
         if not (message := _wait_for_result(runner, job, on_progress)):
             return None
-        result = MatchResult.from_json(message["result"])
-        report = JobResult(result, message["logs"], message["deal_scores"], message["counts"])
-        reusable = keep and message["reusable"] and not _has_startup_fault(report)
+        result, is_clean = MatchResult.from_json(message.pop("result")), message.pop("reusable")
+        report = JobResult(result, **message)
+        reusable = keep and is_clean and not _has_startup_fault(report)
         return report
     finally:
         if reusable:

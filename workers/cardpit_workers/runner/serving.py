@@ -50,6 +50,7 @@ def serve(connection: socket.socket) -> int:
                     logs=outcome.logs,
                     deal_scores=outcome.deal_scores,
                     counts=outcome.counts,
+                    failed_before_dealing=outcome.failed_before_dealing,
                     reusable=not _has_zombie(),
                 )
                 del job, outcome
