@@ -6,7 +6,7 @@ import json
 import posixpath
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from cardpit.archives.limits import CHUNK, MB
@@ -25,8 +25,10 @@ PACKAGE_JSON = "package.json"
 SANDBOX_HOME = PurePosixPath("/runtime/node")
 # Debian keeps some of Node's built-in modules outside the program.
 _BUILT_IN_MODULES = ("/usr/share/nodejs",)
-# Node 24 maps this much for each JavaScript thread's compiled code, and touches little of it.
-_CODE_RANGE_BYTES = 512 * MB
+# Node 24 maps 512 MB for the main thread's compiled code, and touches little of it. As much again
+# is for that of its `Worker` threads, which this script gives less.
+_CODE_RANGES_BYTES = 2 * 512 * MB
+_WORKERS_SCRIPT = Path(__file__).with_name("node_workers.cjs")
 
 _SHEBANG = rb"#!.{0,80}\bnode\b"
 # It also proves that HTTP/2 and threads work.
@@ -95,18 +97,27 @@ class Node(Runtime):
         return [f"--max-old-space-size={heap}", "--max-semi-space-size=16", "--v8-pool-size=1"]
 
     def data_limit(self, limits: Limits) -> int:
-        return super().data_limit(limits) + 2 * _CODE_RANGE_BYTES
+        return super().data_limit(limits) + _CODE_RANGES_BYTES
 
     def heap_bytes(self, limits: Limits) -> int:
         return garbage_collected_heap(limits)
 
     def sandbox_layout(self) -> SandboxLayout:
         program, inside = find_program(self.name).resolve(), SANDBOX_HOME / "bin/node"
-        binds = {inside: program, **bind_in_place(_BUILT_IN_MODULES)}
+        script = SANDBOX_HOME / _WORKERS_SCRIPT.name
+        binds = {
+            inside: program,
+            script: _WORKERS_SCRIPT.resolve(),
+            **bind_in_place(_BUILT_IN_MODULES),
+        }
         libraries = program.parent.parent / "lib"
         if any(libraries.glob("libnode.so*")):  # most builds are one file, but conda's is not
             binds[SANDBOX_HOME / "lib"] = libraries.resolve()
-        return SandboxLayout(binds, (str(inside),), {"LD_LIBRARY_PATH": f"{SANDBOX_HOME}/lib"})
+        environment = {
+            "LD_LIBRARY_PATH": f"{SANDBOX_HOME}/lib",
+            "NODE_OPTIONS": f"--require={script}",
+        }
+        return SandboxLayout(binds, (str(inside),), environment)
 
 
 def _read_package_json(files: Files) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Node 24 maps 512 MB for each thread's code. It runs all the same, within a bot's memory."""
 
+import json
 import os
 from contextlib import closing
 from pathlib import Path
@@ -46,8 +47,9 @@ def test_it_is_offered(sandbox, tmp_path):
     assert probe_version(REGISTRY["node"], sandbox, tmp_path).startswith("24.")
 
 
-def test_a_bot_can_have_300_mb_and_two_more_threads(sandbox, tmp_path):
-    act = f"this.hoard = Buffer.alloc(300 << 20, 1); {THREADS.format(2)}"
+@pytest.mark.parametrize(("megabytes", "threads"), [(300, 2), (1, 32)])
+def test_a_bot_can_have_its_memory_and_more_threads(sandbox, tmp_path, megabytes, threads):
+    act = f"this.hoard = Buffer.alloc({megabytes} << 20, 1); {THREADS.format(threads)}"
     assert fault_of(act, sandbox, tmp_path) is None
 
 
@@ -64,8 +66,22 @@ def test_one_that_takes_more_has_a_memory_fault(sandbox, tmp_path, act, detail):
     assert (fault.kind, detail in fault.detail) == ("memory", True), fault.detail
 
 
-def test_a_third_thread_crashes_with_nodes_own_words(sandbox, tmp_path):
-    assert "virtual memory for CodeRange" in fault_of(THREADS.format(3), sandbox, tmp_path).detail
+def test_threads_can_be_started_by_a_module_or_a_thread_and_keep_their_options(sandbox, tmp_path):
+    inner = f"""
+        (async () => {{
+            {THREADS.format(3)}
+            const {{ parentPort, resourceLimits, workerData }} = require("worker_threads");
+            parentPort.postMessage([workerData, resourceLimits.stackSizeMb]);
+        }})()
+    """
+    act = f"""
+        const {{ Worker }} = await import("node:worker_threads");
+        const options = {{ eval: true, workerData: "Ah", resourceLimits: {{ stackSizeMb: 2 }} }};
+        const worker = new Worker({json.dumps(inner)}, options);
+        const [told] = await require("events").once(worker, "message");
+        require("assert").deepEqual(told, ["Ah", 2]);
+    """
+    assert fault_of(act, sandbox, tmp_path) is None
 
 
 def test_the_hard_limit_still_stops_what_the_referee_has_not_seen(sandbox, tmp_path):
