@@ -23,6 +23,7 @@ def confined(command, seccomp, writable):
     os.chown(writable, USER, USER)
     return [
         *("bwrap", "--ro-bind", "/", "/", "--bind", "/proc", "/proc", "--dev", "/dev"),
+        *("--chmod", "1777", "/dev/shm"),
         *("--perms", "1777", "--tmpfs", "/tmp", *readable_mounts(writable), "--chdir", writable),
         *("setpriv", f"--reuid={USER}", f"--regid={USER}", "--clear-groups", "--no-new-privs"),
         *("--inh-caps=-all", "--bounding-set=-all", *filtered),

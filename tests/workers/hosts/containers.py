@@ -19,6 +19,7 @@ def in_container(command, folder, ids, first=FIRST_HOST_ID):
     os.chown(folder, first, first)
     return [
         *("bwrap", "--ro-bind", "/", "/", "--bind", "/proc", "/proc", "--dev", "/dev"),
+        *("--chmod", "1777", "/dev/shm"),
         *("--perms", "1777", "--tmpfs", "/tmp", *readable_mounts(folder), "--chdir", folder),
         *(sys.executable, "-IS", ENTER, f"0 {first} {ids}", *command),
     ]
