@@ -12,6 +12,7 @@ from cardpit.runtimes.limits import THREADS
 from cardpit_workers.sandbox import tmpfs, users
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from cardpit_workers.sandbox.errors import SandboxError
+from cardpit_workers.sandbox.forking import linux
 from tests.bots import source
 from tests.refereeing import match
 from tests.workers.hosts import old_bubblewrap
@@ -20,6 +21,7 @@ from tests.workers.hosts.containers import in_container, needs_root
 TWO_SEATS = [sys.executable, "-B", str(Path(__file__).with_name("two_seats.py"))]
 AS_USER = ["setpriv", "--reuid=1000", "--regid=1000", "--clear-groups"]
 WITHOUT_SYS_ADMIN = ["setpriv", "--bounding-set=-sys_admin", "--inh-caps=-all"]
+WITHOUT_KILL = ["setpriv", "--bounding-set=-kill", "--inh-caps=-all"]
 
 
 def run(command):
@@ -32,6 +34,7 @@ def run(command):
     [
         pytest.param(65_536, [], False, "uid", id="root with 65,536 ids"),
         pytest.param(65_536, WITHOUT_SYS_ADMIN, False, "namespace", id="root that cannot mount"),
+        pytest.param(65_536, WITHOUT_KILL, False, "namespace", id="root that cannot kill"),
         pytest.param(1, [], False, "namespace", id="root with one id"),
         pytest.param(65_536, [], True, "uid", id="root, old bubblewrap"),
         pytest.param(65_536, AS_USER, True, "namespace", id="user, old bubblewrap"),
@@ -52,6 +55,7 @@ def test_each_bot_has_a_user_or_a_namespace_and_limits_of_its_own(
         assert start == "afresh" or seat["why_not_forking"] is None
         assert (seat["tmp"], seat["bot"]) == (16, 16)
         assert (seat["is_root"], seat["capabilities"]) == (False, 0)
+        assert seat["can_limit"] == [0, 2]  # itself, and not its init process
         assert THREADS - 8 < seat["threads"] < THREADS
 
 
@@ -59,6 +63,11 @@ def test_each_bot_has_a_user_or_a_namespace_and_limits_of_its_own(
 def test_no_bot_runs_as_the_machines_root_where_that_has_no_other_ids(tmp_path):
     refusal = run(in_container(TWO_SEATS, tmp_path, ids=1, first=0)).stderr
     assert "has no other user ids to give them. Run Cardpit as an ordinary user." in refusal
+
+
+def test_a_kill_that_fails_is_an_error():
+    with Path(__file__).open() as no_pidfd, pytest.raises(OSError, match="pidfd_send_signal"):
+        linux.kill(no_pidfd.fileno())
 
 
 def test_no_bot_starts_whose_folders_cannot_be_capped(tmp_path, monkeypatch):

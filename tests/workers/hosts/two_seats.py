@@ -13,7 +13,7 @@ from cardpit.runtimes.limits import Limits
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 
 BOT = """
-import json, os, threading, time
+import json, os, resource, threading, time
 
 def megabytes(path):
     with open(path, "wb", 0) as file:
@@ -33,8 +33,15 @@ def threads():
             break
     return started
 
+def can_limit(pid):
+    try:
+        return bool(resource.prlimit(pid, resource.RLIMIT_MSGQUEUE, (0, 0)))
+    except OSError:
+        return False
+
 found = {"tmp": megabytes("/tmp/big"), "bot": megabytes("big"), "threads": threads()}
-print(json.dumps(found | {"is_root": os.getuid() == 0}))
+found |= {"is_root": os.getuid() == 0, "can_limit": [*filter(can_limit, (0, 1, 2))]}
+print(json.dumps(found))
 time.sleep(600)
 """
 

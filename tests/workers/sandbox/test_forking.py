@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import struct
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 from cardpit.referee.processes import Program
 from cardpit.runtimes.limits import SCRATCH_BYTES, Limits
 from cardpit.runtimes.python import BOT_PROCESS
+from cardpit_workers.sandbox import bot_parent, forked_process
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from cardpit_workers.sandbox.errors import SandboxError
 from cardpit_workers.worker import selftest
@@ -39,7 +41,7 @@ TRACES = """
                 open(path, "w").close()
             except OSError:
                 pass
-        os.utime("bot.py", (52, 52))
+        os.chmod("bot.py", 0o752)
         os.umask(0o152)
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
         fcntl.fcntl(0, fcntl.F_SETFL, os.O_APPEND)
@@ -52,7 +54,7 @@ TRACES = """
             "the SDK": hasattr(cardpit.Bot, "note"),
             "environment": "NOTE" in os.environ,
             "libc": in_libc.value == 52,
-            "its own file": os.stat("bot.py").st_mtime == 52,
+            "its own file": os.stat("bot.py").st_mode & 0o777 == 0o752,
             "umask": os.umask(0o22) == 0o152,
             "signals": signal.getsignal(signal.SIGUSR1) == signal.SIG_IGN,
             "stdin": fcntl.fcntl(0, fcntl.F_GETFL) & os.O_APPEND,
@@ -175,6 +177,28 @@ def test_the_parent_never_has_grpc_a_bots_name_or_a_card(sandbox, tmp_path):
         assert name not in writable_memory(bot.pid)
 
 
+def test_a_bot_cannot_leave_a_number_in_the_parent_by_starting_threads(sandbox, tmp_path):
+    """Each thread takes a pid in the parent's namespace too, and so moves the next init's."""
+    starts_threads = f"""
+import threading
+for _ in range(1500):
+    (thread := threading.Thread(target=int)).start()
+    thread.join()
+{SLEEPS}"""
+
+    def words_added_to_the_parent(name):
+        with sleeper(sandbox, tmp_path / f"{name}0", starts_threads) as sender:
+            parent = parent_of(sender).pid
+            before = writable_memory(parent)
+        with sleeper(sandbox, tmp_path / f"{name}1") as bot:
+            status = Path(f"/proc/{psutil.Process(bot.pid).ppid()}/status").read_text()
+            word = struct.pack("i", int(re.search(r"NSpid:.*\s(\d+)\s1\n", status)[1]))
+            return writable_memory(parent).count(word) - before.count(word)
+
+    # A small number may turn up by chance, but not each time.
+    assert any(words_added_to_the_parent(name) <= 0 for name in "abc")
+
+
 def test_a_forked_bot_sees_what_one_that_starts_afresh_does(sandbox, tmp_path):
     os.truncate(bots.write(tmp_path / "0", "", "large"), SCRATCH_BYTES + 1)
     afresh = Sandbox([])
@@ -247,6 +271,19 @@ def test_a_parent_that_dies_is_no_bots_fault_and_is_started_again(sandbox, tmp_p
     sleeps = source("time.sleep(600)")
     with pytest.raises(SandboxError, match="has died"):
         match(tmp_path, sleeps, game="klondike", launch=launch_and_kill_parent)
+    with sleeper(sandbox, tmp_path) as bot:
+        assert "--as-pid-1" in parent_of(bot).parent().cmdline()
+
+
+def test_a_parent_that_hangs_is_replaced(sandbox, tmp_path, monkeypatch):
+    with sleeper(sandbox, tmp_path) as bot:
+        hung = parent_of(bot)
+    hung.suspend()
+    with monkeypatch.context() as patch:
+        patch.setattr(forked_process, "START_SECONDS", 0.01)
+        patch.setattr(bot_parent, "EXIT_SECONDS", 0)
+        with sleeper(sandbox, tmp_path):
+            eventually(lambda: not hung.is_running())
     with sleeper(sandbox, tmp_path) as bot:
         assert "--as-pid-1" in parent_of(bot).parent().cmdline()
 

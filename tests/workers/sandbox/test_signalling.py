@@ -188,6 +188,15 @@ def test_what_one_writes_beside_itself_the_other_never_sees(pairs):
     assert [signals(*pair) for pair in pairs] == [[False, False], [True, True]]
 
 
+def test_a_bot_sets_no_files_times_since_it_could_set_those_of_dev_null(pairs):
+    def sets_times(run):
+        before = run("open('timed', 'w').close() or os.stat('timed').st_mtime")
+        run("os.utime('timed', (52, 52))")
+        return run("os.stat('timed').st_mtime") != before
+
+    assert [sets_times(first) for first, _ in pairs] == [False, True]
+
+
 def test_a_named_semaphore_is_one_sandboxs_own(pairs):
     name = f"cardpit-test-{os.getpid()}"
 

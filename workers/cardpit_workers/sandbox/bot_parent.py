@@ -88,4 +88,6 @@ def _end(channel: Channel, group: ProcessGroup) -> str:
         group.kill()
     channel.close()
     printed: bytes = group.popen.communicate()[0]
+    with suppress(ChildProcessError):  # we have adopted the parent if bubblewrap was killed
+        os.waitpid(-group.popen.pid, 0)
     return printed.decode(errors="replace").strip()

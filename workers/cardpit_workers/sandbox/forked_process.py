@@ -56,7 +56,10 @@ class ForkedProcess(SandboxedProcess):
             self._end()
             if not isinstance(error, ConnectionError | TimeoutError):
                 raise
-            printed = str(self.output).strip() or (parent.has_ended() and parent.close())
+            # One that hangs is ended, or else every later bot would wait as long for it.
+            is_lost = isinstance(error, TimeoutError) or parent.has_ended()
+            last_words = parent.close() if is_lost else ""
+            printed = str(self.output).strip() or last_words
             raise SandboxError(printed or f"The bots' parent gave no answer: {error}") from None
 
     def exit_status(self, timeout: float = 0) -> int | None:

@@ -22,7 +22,7 @@ ALWAYS_ALLOWED = {
         fchmod fchmodat fdatasync fstat fstatfs fsync ftruncate getcwd getdents getdents64 lseek
         link linkat lstat mkdir mkdirat newfstatat open openat pipe pipe2 pread64 preadv pwrite64
         pwritev read readlink readlinkat readv rename renameat renameat2 rmdir sendfile stat statfs
-        statx truncate umask unlink unlinkat utimensat write writev""",
+        statx truncate umask unlink unlinkat write writev""",
     "memory": "brk madvise membarrier mprotect mremap msync munmap",
     "waiting": """clock_nanosleep epoll_create epoll_create1 epoll_ctl epoll_pwait epoll_pwait2
         epoll_wait eventfd eventfd2 nanosleep pause poll ppoll pselect6 restart_syscall sched_yield
@@ -33,11 +33,12 @@ ALWAYS_ALLOWED = {
         rt_sigsuspend rt_sigtimedwait setitimer sigaltstack tgkill tkill""",
     "itself": """arch_prctl clock_getres clock_gettime execve exit exit_group getcpu getegid geteuid
         getgid getgroups getpgrp getpid getppid getpriority getrandom getresgid getresuid getrlimit
-        getrusage gettid gettimeofday getuid prctl prlimit64 rseq sched_getaffinity sched_getparam
+        getrusage gettid gettimeofday getuid prctl rseq sched_getaffinity sched_getparam
         sched_getscheduler set_robust_list set_tid_address setrlimit sysinfo time times uname""",
     "dropping root": "capget capset setgroups setresgid setresuid",
 }
 
+BOT_PID = 2
 CLONE_VFORK, CLONE_THREAD = 0x4000, 0x10000
 FUTEX_COMMAND, FUTEX_PRIVATE, FUTEX_CLOCK_REALTIME = 0x7F, 0x80, 0x100
 FUTEX_WAIT, FUTEX_WAKE, FUTEX_WAIT_BITSET, FUTEX_WAKE_BITSET = 0, 1, 9, 10
@@ -69,11 +70,17 @@ def compiled_filter() -> bytes:
     for name in ("fork", "vfork"):
         rules.add_rule(ERRNO(errno.EPERM), name)
 
+    # Its own limits, and not those of its init process, which may have the same user.
+    for pid in (0, BOT_PID):
+        rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, pid))
+
     # A real lock on a library that two bots both have would be seen by the other. A bot is one
     # process, so it has nobody to lock out: locking succeeds, and does nothing.
     rules.add_rule(ERRNO(0), "flock")
     for command in LOCKING_FCNTLS:
         rules.add_rule(ERRNO(0), "fcntl", Arg(1, EQ, command))
+    # Whoever may write to /dev/null may set its times, which every other bot could read.
+    rules.add_rule(ERRNO(0), "utimensat")
     # Copying a file goes on after this error, and not after the usual one.
     for name in EXTENDED_ATTRIBUTES:
         rules.add_rule(ERRNO(errno.ENOTSUP), name)

@@ -19,9 +19,10 @@ from cardpit_workers.sandbox.forking import linux
 # out the lowest first, and systemd takes some of those above 60,000.
 ID_RANGES = (range(2**30, 2**31 - 2**17), range(50_000, 60_000))
 ATTEMPTS = 1000
-# What root needs to build a sandbox for another user, and to watch it.
+# What root needs to build a sandbox for another user, to watch it and to end it.
 CAPABILITIES = {
     "CAP_CHOWN": 0,
+    "CAP_KILL": 5,
     "CAP_SETGID": 6,
     "CAP_SETUID": 7,
     "CAP_NET_ADMIN": 12,

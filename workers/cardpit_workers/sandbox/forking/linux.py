@@ -6,6 +6,7 @@ import select
 import signal
 import struct
 from collections.abc import Mapping
+from contextlib import suppress
 
 CLONE_PIDFD, CLONE_NEWNS, CLONE_NEWCGROUP, CLONE_NEWUTS = 0x1000, 0x20000, 0x2000000, 0x4000000
 CLONE_NEWIPC, CLONE_NEWUSER = 0x8000000, 0x10000000
@@ -20,15 +21,18 @@ CAPABILITY_VERSION = 0x20080522
 SET_MODE_FILTER, FLAG_NEW_LISTENER = 1, 8
 BPF_INSTRUCTION_BYTES = 8
 PIDFD_SEND_SIGNAL, PIDFD_OPEN = 424, 434  # on every CPU
+P_PIDFD = 3
 NUMBERED_BY_CPU = ("capset", "clone", "pivot_root", "seccomp")
 
 # PyDLL keeps the interpreter's lock during a call, so a clone's copy of it is in a known state.
 _libc = ctypes.PyDLL(None, use_errno=True)
-_syscall, _prctl, _waitpid = _libc.syscall, _libc.prctl, _libc.waitpid
+_syscall, _prctl, _waitid = _libc.syscall, _libc.prctl, _libc.waitid
 _mount, _umount = _libc.mount, _libc.umount2
 _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _mount.argtypes = [*[ctypes.c_char_p] * 3, ctypes.c_ulong, ctypes.c_char_p]
 _syscall.argtypes = [ctypes.c_long, *[ctypes.c_void_p] * 5]
+_syscall_without_result = _libc["syscall"]
+_syscall_without_result.argtypes, _syscall_without_result.restype = _syscall.argtypes, None
 _Pidfd = ctypes.c_int * 1
 
 
@@ -38,14 +42,21 @@ class Calls:
     def __init__(self, numbers: Mapping[str, int]) -> None:
         self._numbers = numbers
 
-    def clone(self, namespaces: int) -> tuple[int, int]:
-        """Forks into new namespaces. Returns the child's pid and pidfd, or in the child a pid of 0.
+    def clone(self, namespaces: int) -> int | None:
+        """Forks into new namespaces. Returns the child's pidfd, or in the child None.
+
+        The pid is never stored, since later bots could read it. It counts the threads of all
+        earlier ones, which could therefore choose it.
 
         Neither libc nor Python learns of it, so the child must start no thread. What it then
         starts with `os.fork` is an ordinary process.
         """
-        pidfd = _Pidfd()
-        return self._call("clone", namespaces | CLONE_PIDFD | signal.SIGCHLD, 0, pidfd), pidfd[0]
+        flags, pidfd = namespaces | CLONE_PIDFD | signal.SIGCHLD, _Pidfd(-1)
+        ctypes.set_errno(0)
+        _syscall_without_result(self._numbers["clone"], flags, 0, pidfd, 0, 0)
+        if ctypes.get_errno():
+            raise _last_error("clone")
+        return None if pidfd[0] < 0 else pidfd[0]  # written only to the parent's memory
 
     def enter_root(self, folder: str) -> None:
         """Makes this mount the root of all in our namespace, and removes every mount outside it."""
@@ -85,9 +96,9 @@ def set_dumpable(dumpable: bool) -> None:
     _checked("prctl", _prctl(PR_SET_DUMPABLE, dumpable, 0, 0, 0))
 
 
-def reap(pid: int) -> None:
-    """Waits for a child, without learning how it ended."""
-    _waitpid(pid, None, 0)
+def reap(pidfd: int) -> None:
+    """Waits for a child, without learning its pid or how it ended."""
+    _checked("waitid", _waitid(P_PIDFD, pidfd, None, os.WEXITED))
 
 
 def open_pidfd(pid: int) -> int:
@@ -103,11 +114,16 @@ def is_ready(descriptor: int, timeout: float = 0) -> bool:
 
 def kill(pidfd: int) -> None:
     """Kills the process, unless it has gone already."""
-    _syscall(PIDFD_SEND_SIGNAL, pidfd, signal.SIGKILL, 0, 0, 0)
+    with suppress(ProcessLookupError):
+        _checked("pidfd_send_signal", _syscall(PIDFD_SEND_SIGNAL, pidfd, signal.SIGKILL, 0, 0, 0))
 
 
 def _checked(what: str, result: int) -> int:
     if result < 0:
-        number = ctypes.get_errno()
-        raise OSError(number, f"{what}: {os.strerror(number)}")
+        raise _last_error(what)
     return result
+
+
+def _last_error(what: str) -> OSError:
+    number = ctypes.get_errno()
+    return OSError(number, f"{what}: {os.strerror(number)}")

@@ -37,14 +37,15 @@ def serve(descriptor: int) -> list[str]:
     gc.collect()
     gc.freeze()  # or a bot's collector would write to every page of ours, and so copy it
 
-    inits: dict[int, int] = {}  # their pids, by pidfd
+    inits: set[int] = set()  # their pidfds
     events = select.poll()
     events.register(descriptor, select.POLLIN)
     while True:
         ready = dict(events.poll())
-        for pidfd in ready.keys() & inits.keys():
+        for pidfd in ready.keys() & inits:
             events.unregister(pidfd)
-            linux.reap(inits.pop(pidfd))
+            inits.remove(pidfd)
+            linux.reap(pidfd)
             os.close(pidfd)
         if descriptor not in ready:
             continue
@@ -53,15 +54,15 @@ def serve(descriptor: int) -> list[str]:
         except ConnectionError:
             _exit(inits)
         try:
-            pid, pidfd = calls.clone(namespaces)
+            init = calls.clone(namespaces)
         except OSError as error:
             os.write(output, str(error).encode())
         else:
-            if not pid:
+            if init is None:
                 runner.close()
                 return _start(children, inits, output, channels)
-            inits[pidfd] = pid
-            events.register(pidfd, select.POLLIN)
+            inits.add(init)
+            events.register(init, select.POLLIN)
         for received in (output, *channels):
             os.close(received)
 
@@ -80,10 +81,10 @@ def _start(
         os._exit(0)
 
 
-def _exit(inits: dict[int, int]) -> NoReturn:
-    for pidfd, pid in inits.items():
+def _exit(inits: Iterable[int]) -> NoReturn:
+    for pidfd in inits:
         linux.kill(pidfd)
-        linux.reap(pid)  # so that its CPU time shows in the runner's total
+        linux.reap(pidfd)  # so that its CPU time shows in the runner's total
     os._exit(0)
 
 
