@@ -6,7 +6,6 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import orjson
@@ -14,10 +13,10 @@ import pytest
 
 from cardpit.building.folder import build_for_home
 from cardpit.packing import read_manifest
-from cardpit.protocol import encoding
 from cardpit.referee.match import Entrant, Referee
 from cardpit.referee.processes import Program, launch_trusted
 from cardpit.runtimes.limits import Limits
+from cardpit_engine.matches.recorded_game import RecordedGame
 from cardpit_engine.matches.setups import Setup
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests import bots
@@ -121,10 +120,13 @@ def test_it_sees_what_a_python_bot_sees_in_every_family(bot, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("dumps", [orjson.dumps, lambda facts: json.dumps(facts, indent=1)])
+@pytest.mark.parametrize("dumps", [orjson.dumps, lambda one: json.dumps(one, indent=1).encode()])
 def test_it_reads_facts_that_no_game_has_yet(bot, tmp_path, monkeypatch, dumps):
     odd = {'"é\\': "\b\f\n\r\t\x01/♠🂡", "ends": [-(2**63), 2**63 - 1, None, True, ""], "none": []}
-    monkeypatch.setattr(encoding, "orjson", SimpleNamespace(dumps=lambda facts: dumps(facts | odd)))
+    real = RecordedGame.facts_json
+    monkeypatch.setattr(
+        RecordedGame, "facts_json", lambda game: dumps(json.loads(real(game)) | odd)
+    )
     assert str(2**63 - 1) in assert_sees_what_python_sees(bot, tmp_path, "hearts")
 
 
