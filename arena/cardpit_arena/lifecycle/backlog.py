@@ -18,6 +18,7 @@ JOB_FIELDS = "kind", "requested_by", "awaited_by", "contest"
 # Slots are kept clear of long matches for this long either side of a staff tournament's time.
 START_MARGIN = timedelta(minutes=10)
 READ_AHEAD = 66  # of one sort's matches at a time: what a tick may send, and two successors
+MAX_LOST = 32  # that go first at a time
 
 
 class StaffTournaments:
@@ -81,6 +82,7 @@ class Backlog:
         self._next: dict[Job, list[int]] = {}
         """By sort: the ids from its head onwards, as far as they have been read."""
         self._playable: dict[tuple[dispatch.Offers, int], bool] = {}
+        self._staff, self._lost = staff, set[int]()
         groups = _oldest_of_each_sort(self._stalls).rows(**self._values)
         for kind, user, awaited_by, contest, oldest in groups:
             if kind != LADDER:
@@ -88,6 +90,22 @@ class Backlog:
         if len(self.heads) < len(groups):
             for pk, attempt, user, contest in _of_ladders(self._stalls).rows(**self._values):
                 self.heads.append(Job(pk, LADDER, user, resumed=attempt > 0, contest=contest))
+
+    def add_lost(self) -> bool:
+        """Makes a head of each match that an outage cut short, and says whether there is any.
+
+        Call it first. It reads every queued row, and the ladders' matches do not need it.
+        """
+        if all(job.kind == LADDER for job in self.heads):
+            return False
+        rows = _lost(self._stalls).rows(**self._values)
+        self._lost = {row[0] for row in rows}
+        for job in [job for job in self.heads if job.match in self._lost]:
+            self.take(job)
+        for pk, kind, user, awaited_by, contest in rows:
+            job = to_job(pk, kind, user, awaited_by, contest, self._staff)
+            self.heads.append(job._replace(resumed=True))
+        return bool(rows)
 
     @property
     def has_staffs(self) -> bool:
@@ -124,12 +142,13 @@ class Backlog:
         return known[known.index(job.match) + 1 :]
 
     def _read_after(self, job: Job, offers: dispatch.Offers) -> list[int]:
-        if job.kind == LADDER:
+        if job.kind == LADDER or job.resumed:
             return []
         sort = {"requested_by": job.user, "awaited_by": job.awaited_by, "contest": job.contest}
         given = frozenset(name for name, value in sort.items() if value is not None)
         query = _alike(self._stalls, job.kind, given, offers)
-        return query.column(after=job.match, **sort, **self._values)
+        ids = query.column(after=job.match, **sort, **self._values)
+        return [pk for pk in ids if pk not in self._lost]
 
 
 def _unsent(stalls: bool) -> QuerySet[Match]:
@@ -149,6 +168,13 @@ def _of_ladders(stalls: bool) -> QuerySet[Any, Any]:
     return (
         _unsent(stalls).filter(kind=LADDER).values_list("pk", "attempt", "requested_by", "contest")
     )
+
+
+@compiled
+def _lost(stalls: bool) -> QuerySet[Any, Any]:
+    lost = _unsent(stalls).filter(outages__gt=0).exclude(kind=LADDER)
+    # Not in the order of the ids alone, or PostgreSQL may look through the table for them.
+    return lost.order_by("outages", "pk").values_list("pk", *JOB_FIELDS)[:MAX_LOST]
 
 
 @compiled

@@ -29,14 +29,16 @@ def mark_sent(match_ids: Sequence[int]) -> list[int]:
     return [pk for pk in match_ids if pk in marked]
 
 
-def mark_lost_unsent(timeout: timedelta, surplus: int = 0) -> None:
+def mark_lost_unsent(timeout: timedelta, surplus: int = 0) -> list[int]:
     """Marks unsent the matches sent more than `timeout` ago, whose messages may have been lost.
 
-    So too the last `surplus` to be sent, whose messages would wait in the broker.
+    So too the last `surplus` to be sent, whose messages would wait in the broker. Returns the
+    ids of the first kind.
     """
     sent, time = _sent().rows(), timezone.now() - timeout
     if ids := [pk for n, (pk, sent_at) in enumerate(sent) if n < surplus or sent_at < time]:
         _set_sent_at(ids, None)
+    return [pk for pk, sent_at in sent if sent_at < time]
 
 
 def _set_sent_at(match_ids: Sequence[int], time: datetime | None) -> int:

@@ -19,7 +19,7 @@ class Job(NamedTuple):
     staff: bool = False
     """Whether it is played in, or awaited by, a tournament of staff's or of a contest."""
     resumed: bool = False
-    """For a waiting ladder match, whether an earlier attempt at it was lost."""
+    """For a waiting match, whether an earlier attempt at it was lost."""
     contest: int | None = None
 
     @property

@@ -6,7 +6,7 @@ tournaments, light users' trials and the public ladders each have a share of the
 that says if they are behind it.
 
 A contest's tournaments count as staff's. What tournaments leave of that share goes to contests'
-trials and ladders.
+trials and ladders. A match that was lost in an outage goes before all of these.
 
 Long matches may hold only some of the slots. One that holds more, because it began before the
 others came, is interrupted and played again later.
@@ -90,6 +90,10 @@ class Policy:
         def first_allowed(jobs: Iterable[Job]) -> Job | None:
             return next((job for job in jobs if self._allows(job, taken, bool(staff))), None)
 
+        # It has had its turn already. A long one may have been interrupted, and waits for another.
+        lost = sorted((job for job in waiting if job.resumed), key=lambda job: job.match)
+        if resumed := first_allowed(job for job in lost if job.staff or not self.is_long(job)):
+            return resumed
         contest = first_allowed(self._contests_turns(taken, waiting)) if not staff else None
         if contest and taken.in_staffs_share < self.slots // 2:
             return contest
@@ -102,9 +106,6 @@ class Policy:
             return light
         if staff and staff_slots < self.slots // 2:
             return staff
-        lost = (job for job in ladder if job.resumed and not self.is_long(job))
-        if not light and (resumed := first_allowed(lost)):
-            return resumed
         if staff and self.shares.staff_credit >= 0:
             return staff
         if light:

@@ -30,6 +30,8 @@ MAX_SENDS_PER_TICK = 64  # so that a tick ends well within the leader lease
 RESEND_TO_FREE, RESEND_TO_UNLISTED = timedelta(seconds=3), timedelta(seconds=60)
 SAVE_SECONDS = 2
 REPLAN_SECONDS = 1  # how soon successors follow the use that is counted, if nothing else changes
+LOOK_FOR_LOST_SECONDS = 1
+MAX_URGENT = 4  # among one match's successors, since its worker tries each in turn
 MAX_CHARGE_SECONDS = 5  # a longer gap between ticks was an outage
 
 
@@ -54,6 +56,13 @@ class Dispatcher:
         """The matches that ran, or were sent or first in line, at the last tick."""
         self._successors: dict[int, list[int]] | None = None
         self._planned_for: object = None
+        self._look_for_lost_at = 0.0
+        self._urgent: dict[int, bool] = {}
+        """The sent matches that any slot may take, and whether each lost an attempt.
+
+        The others lost a message. A worker that is dead, or cut from the broker, may still be
+        listed with free slots, and the match sent for those would wait while all others pass it.
+        """
 
     def tick(self) -> None:
         """Counts the time used, fills the free slots, and chooses the busy ones' successors."""
@@ -61,9 +70,10 @@ class Dispatcher:
         staff = StaffTournaments(stalled)
         # In this order, a match that starts meanwhile is seen twice rather than not at all.
         backlog, slots = Backlog(staff.organisers, stalled), Slots(staff.organisers)
+        ended = [job for job in self._playing if job.match not in slots.matches]
+        self._add_lost(backlog, ended)
         for job in [job for job in backlog.heads if job.match in slots.matches]:
             backlog.take(job)
-        ended = [job for job in self._playing if job.match not in slots.matches]
         self._playing = slots.running
         self._follow_endings(slots, backlog)
         if ended and self._interrupted:
@@ -93,6 +103,12 @@ class Dispatcher:
         """Whether any match ran or was due at the last tick."""
         return bool(self._seen)
 
+    def _add_lost(self, backlog: Backlog, ended: Sequence[Job]) -> None:
+        """Looks at every tick only while there is a sign of a lost match."""
+        now, waiting = self._clock(), {job.match for job in backlog.heads}
+        if now >= self._look_for_lost_at or any(job.match in waiting for job in ended):
+            self._look_for_lost_at = now if backlog.add_lost() else now + LOOK_FOR_LOST_SECONDS
+
     def _follow_endings(self, slots: Slots, backlog: Backlog) -> None:
         """A match's end says how long the waiting ones take, and may give a ladder work to do."""
         waiting = {job.match for job in backlog.heads}
@@ -120,7 +136,8 @@ class Dispatcher:
         """Takes back the messages that are lost, or whose slots have been filled otherwise."""
         if slots.sent:
             timeout = RESEND_TO_FREE if slots.workers else RESEND_TO_UNLISTED
-            dispatch.mark_lost_unsent(timeout, surplus=-slots.free)
+            for match in dispatch.mark_lost_unsent(timeout, surplus=-slots.free):
+                self._urgent.setdefault(match, False)
 
     def _fill(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
         if (wanted := min(slots.free, MAX_SENDS_PER_TICK)) <= 0 or not backlog.heads:
@@ -135,6 +152,7 @@ class Dispatcher:
                 backlog.take(job)
         if chosen:
             slots.sent += chosen
+            self._urgent |= {job.match: True for job in chosen if job.resumed}
             self._send([job.match for job in chosen])
 
     def _make_room(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
@@ -155,9 +173,18 @@ class Dispatcher:
 
     def _plan_successors(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
         situation = slots.running, slots.sent, backlog.heads, self._clock() // REPLAN_SECONDS
-        if situation == self._planned_for:
+        sent = {job.match for job in slots.sent}
+        self._urgent = {match: lost for match, lost in self._urgent.items() if match in sent}
+        urgent = sorted(self._urgent, key=lambda match: (not self._urgent[match], match))
+        if (situation, urgent) == self._planned_for:
             return
-        self._planned_for = situation
-        if (successors := plan_successors(policy, slots, backlog)) != self._successors:
+        self._planned_for = situation, urgent
+        successors = plan_successors(policy, slots, backlog)
+        lost = {job.match for job in backlog.heads if job.resumed}
+        lost.update(filter(self._urgent.get, urgent))
+        for job in slots.on_listed_workers if urgent else ():
+            merged = [*urgent[:MAX_URGENT], *successors.get(job.match, ())]
+            successors[job.match] = sorted(merged, key=lambda match: match not in lost)
+        if successors != self._successors:
             shares.save_successors(successors)
             self._successors = successors

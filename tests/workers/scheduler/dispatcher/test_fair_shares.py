@@ -46,15 +46,15 @@ def test_a_message_whose_slot_was_filled_by_a_successor_is_taken_back(owner, oth
 
 
 def test_a_lost_attempt_is_charged_and_a_new_scheduler_knows_it(owner, other):
-    flood(owner, 2)
-    arena = Arena(1)
+    hogs, arena = flood(owner, 2), Arena(1)
     arena.tick(4)
     retries.after_outage(arena.claims.pop(), "It killed its worker.")
     late = new_trial(other)
     arena.new_scheduler()
     arena.tick()
-    assert arena.playing == [late]
+    assert arena.playing == hogs[:1]
     assert shares.load().usage == {f"user:{owner.pk}": pytest.approx(4, rel=0.1)}
+    assert arena.end() == late
 
 
 @pytest.mark.parametrize(
