@@ -28,6 +28,15 @@ def is_outage(error: BaseException) -> bool:
     )
 
 
+def is_store_silent(error: BaseException) -> bool:
+    """Whether S3 gave no answer at all, though boto tried several times."""
+    return any(
+        kind.__module__ == "botocore.exceptions"
+        and kind.__name__ in ("ConnectionError", "HTTPClientError")
+        for kind in type(error).__mro__
+    )
+
+
 def describe(error: BaseException) -> str:
     """The error's type and message, for a log or an operator."""
     return f"{type(error).__name__}: {error}".strip()

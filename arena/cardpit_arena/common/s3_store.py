@@ -19,8 +19,9 @@ else:
 
 CLIENT_CONFIG = Config(
     # boto's default timeouts and retries add up to five minutes, too long to hold a match.
-    connect_timeout=5,
-    read_timeout=20,
+    # With these, a request to a store that has gone silent fails within 20 s.
+    connect_timeout=3,
+    read_timeout=10,
     retries={"mode": "standard", "total_max_attempts": 3},
     # Many servers that speak S3 lack Amazon's newer checksums.
     request_checksum_calculation="when_required",

@@ -5,8 +5,10 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import Path
+from threading import Event
 
 import pytest
+from botocore.exceptions import ConnectTimeoutError, ReadTimeoutError
 from django.db import OperationalError
 
 from cardpit_arena.lifecycle import steps
@@ -16,7 +18,7 @@ from cardpit_arena.matches.services import create_match
 from cardpit_workers import tasks
 from cardpit_workers.runner.job import Job, JobEntrant
 from cardpit_workers.runner.process import RunnerFailed, RunnerLost, run_job
-from cardpit_workers.worker import health
+from cardpit_workers.worker import failures, health
 from cardpit_workers.worker.state import this_worker
 from tests.arena.factories import trials
 from tests.languages import node_files, uploaded
@@ -84,6 +86,29 @@ def test_an_unfit_worker_blames_no_match_and_takes_none_until_it_is_mended(
             settings.MEDIA_ROOT.unlink()
         eventually(lambda: not this_worker.health.problem)
     assert attempts(match) == ("finished", 1, 0)
+
+
+@pytest.mark.parametrize("error", [ConnectTimeoutError, ReadTimeoutError])
+def test_a_silent_store_is_waited_for_once_and_the_match_is_handed_back(match, monkeypatch, error):
+    tries, answers = [], Event()
+
+    def time_out(*_):
+        tries.append(10)
+        raise error(endpoint_url="the store")
+
+    def self_test(**_):
+        assert answers.wait(60), "the match was held during the self-test"
+
+    monkeypatch.setattr(failures, "monotonic", lambda: sum(tries))
+    monkeypatch.setattr(steps, "finish", time_out)
+    monkeypatch.setattr(health, "host_problem", self_test)
+    try:
+        tasks.play_match.run(match.pk)
+        assert (attempts(match), tries) == (("queued", 1, 0), [10])
+        assert "The file store does not answer" in this_worker.health.problem
+    finally:
+        answers.set()
+        eventually(lambda: not this_worker.health.problem)
 
 
 def test_a_result_waits_for_a_database_that_is_restarting(match, monkeypatch):

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from cardpit.runtimes.registry import REGISTRY
 from cardpit_arena.common.database import close_db_connection
-from cardpit_arena.common.outages import describe, is_outage
+from cardpit_arena.common.outages import describe, is_outage, is_store_silent
 from cardpit_arena.lifecycle import retries
 from cardpit_arena.lifecycle.claims import Claim
 from cardpit_arena.matches.models import Match
@@ -54,7 +54,10 @@ def report_error(claim: Claim, error: Exception) -> None:
     close_db_connection()
     if is_outage(error) or _host_is_to_blame(claim, error):
         log.warning("An outage cut the match short, and it will be played again. %s", reason)
-        this_worker.health.check()
+        if is_store_silent(error):
+            this_worker.health.report(f"The file store does not answer. {reason}")
+        else:
+            this_worker.health.check()
         retry_during_outage(lambda: retries.after_outage(claim, reason))
     elif problem := this_worker.health.check():
         log.warning("This worker is unhealthy, so the match will be played again. %s", reason)
@@ -76,10 +79,13 @@ def retry_during_outage(write: Callable[[], T]) -> T:
     """Retries a write through a short outage or a deadlock, which saves playing the match again."""
     deadline = monotonic() + OUTAGE_TIMEOUT_SECONDS
     while True:
+        began = monotonic()
         try:
             return write()
         except Exception as error:
             close_db_connection()
-            give_up = not is_outage(error) or monotonic() > deadline
+            # A silent store would take as long to fail again.
+            next_try = monotonic() - began if is_store_silent(error) else 0
+            give_up = not is_outage(error) or monotonic() + next_try > deadline
             if give_up or this_worker.stopping.wait(RETRY_SECONDS):
                 raise

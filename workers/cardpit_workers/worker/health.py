@@ -59,15 +59,20 @@ class WorkerHealth:
         """Returns the host's problem, if any, and rechecks in the background until it has gone."""
         with self._lock:
             if not self.problem and (problem := host_problem(sandbox=sandbox)):
-                self._set_problem(problem)
-                recovered = Event()
-                repeat_in_thread(
-                    "Checking the worker",
-                    lambda: self._recheck(recovered),
-                    RECHECK_SECONDS,
-                    recovered,
-                )
+                self._become_unfit(problem)
             return self.problem
+
+    def report(self, problem: str) -> None:
+        """As `check`, for a problem that has just shown itself and would be slow to test."""
+        with self._lock:
+            if not self.problem:
+                self._become_unfit(problem)
+
+    def _become_unfit(self, problem: str) -> None:
+        self._set_problem(problem)
+        recovered = Event()
+        recheck = partial(self._recheck, recovered)
+        repeat_in_thread("Checking the worker", recheck, RECHECK_SECONDS, recovered)
 
     def check_runtimes(self) -> None:
         """Stops offering any runtime that has broken, and rechecks it until it works again."""
