@@ -71,6 +71,4 @@ def test_one_fault_of_each_kind(run_faults):
 @pytest.mark.very_slow
 def test_hundreds_of_faults(run_faults):
     faults = int(os.environ.get("CARDPIT_TEST_FAULTS") or ROUNDS * len(FAULTS))
-    run_faults(
-        faults=faults, workers=5, entrants=32, format="double_elimination", requeue_seconds=30
-    )
+    run_faults(faults=faults, workers=5, entrants=32, format="double_elimination")

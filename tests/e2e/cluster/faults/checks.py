@@ -14,6 +14,7 @@ from tests.e2e.cluster.faults.waits import until
 from tests.waiting import is_gone
 
 ROOT = Path(__file__).parents[4]
+RESTART_SECONDS = 30
 
 
 def check_tournaments(cluster, entrants):
@@ -62,6 +63,14 @@ def check_each_match_counted_once(cluster):
         stored = cluster.store.client.get_object(Bucket="arena", Key=record)["Body"]
         _equal(next(iter(read_record(BytesIO(stored.read()))))["seed"], seed)
     _none(cluster, "select id from matches_match where status = 'running'")
+    kinds = cluster.column("select kind from matches_match where status = 'finished'")
+    _equal(set(kinds), {"trial", "tournament", "ladder"})
+
+
+def check_lost_matches_started_again(restarts):
+    assert any(one.with_its_worker for one in restarts)
+    late = [one for one in restarts if one.counted >= RESTART_SECONDS]
+    assert not late, f"these took over {RESTART_SECONDS} s to start again: {late}"
 
 
 def check_no_result_was_lost(cluster):

@@ -15,6 +15,7 @@ import psutil
 from tests.e2e.arenas import BIN
 from tests.e2e.cluster.faults.database import Database
 from tests.e2e.cluster.faults.network import Network
+from tests.e2e.cluster.faults.restarts import Disruption
 from tests.e2e.cluster.faults.waits import until
 from tests.e2e.cluster.test_s3 import Seaweed
 from tests.waiting import is_gone
@@ -104,6 +105,7 @@ class Cluster:
         ]
         self.workers = [Worker(add(f"worker{number + 1}")) for number in range(workers)]
         self.lost_workers = []  # a worker's name, and when it was killed, frozen or cut off
+        self.disruptions = []
         (temporary := scratch / "tmp").mkdir()
         self.settings = {
             "DATABASE_URL": self.database.url,
@@ -179,12 +181,20 @@ class Cluster:
         until(f"{host.name} schedules", lambda: self.rows(wrote, host.address))
 
     @contextmanager
+    def disrupting(self, part):
+        """Notes that the block keeps matches from starting. See `restarts.Disruption`."""
+        began = time.time()
+        yield
+        self.disruptions.append(Disruption(part, began, time.time()))
+
+    @contextmanager
     def kept_idle(self, worker):
         """Lets the worker start no match. Once it has none, only a message can give it one."""
-        self.rows("insert into kept_idle values (%s)", worker.name)
-        yield
-        until(f"{worker.name} is idle", lambda: not self.playing(worker))
-        self.rows("delete from kept_idle where worker = %s", worker.name)
+        with self.disrupting(worker.host.name):
+            self.rows("insert into kept_idle values (%s)", worker.name)
+            yield
+            until(f"{worker.name} is idle", lambda: not self.playing(worker))
+            self.rows("delete from kept_idle where worker = %s", worker.name)
 
 
 def kill(process):

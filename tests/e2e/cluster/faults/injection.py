@@ -6,6 +6,10 @@ from threading import Thread
 from typing import NamedTuple
 
 from tests.e2e.cluster.faults.kinds import FAULTS
+from tests.e2e.cluster.faults.waits import until
+
+SERVE_THE_API = {"web", "database", "network"}
+BROKEN_CONNECTION_SECONDS = 12  # after which keepalives have found it
 
 
 class Injected(NamedTuple):
@@ -55,6 +59,16 @@ class Injection:
         self.done.append(injected)
         self._taken -= injected.parts
         self._free_workers += workers
+        if self._taken.isdisjoint(SERVE_THE_API):
+            self._check_the_api(injected.name)
+
+    def _check_the_api(self, fault):
+        """Only soon after a fault of its own parts may a request find a broken connection."""
+        recent = (one for one in self.done if one.ended > time.time() - BROKEN_CONNECTION_SECONDS)
+        if any(one.parts & SERVE_THE_API for one in recent):
+            until("the API answers", lambda: self._cluster.api_status() == 200)
+        else:
+            assert self._cluster.api_status() == 200, f"the API fails after {fault}"
 
     def _inject(self, fault, severe, workers):
         began, error = time.time(), None

@@ -13,6 +13,7 @@ import psutil
 import psycopg
 
 from tests.e2e.cluster.faults.cluster import kill
+from tests.e2e.cluster.faults.restarts import QUEUE, RESULTS
 from tests.e2e.cluster.faults.waits import until
 from tests.runners import busy_runners
 
@@ -38,7 +39,7 @@ def fault(*parts):
 def cut_a_worker_from_the_store(cluster, severe, worker):
     unfit = "select 1 from operations_worker where name = %s and problem like '%%file store%%'"
     cluster.wait_until_busy(worker)
-    with _dropping(cluster, [worker.host], [cluster.store_host]):
+    with _cutting(cluster, worker, [cluster.store_host]):
         if severe:
             until(f"{worker.name} is unfit", lambda: cluster.rows(unfit, worker.name))
             until(f"{worker.name} gives up its matches", lambda: not cluster.playing(worker))
@@ -49,7 +50,7 @@ def cut_a_worker_from_the_store(cluster, severe, worker):
 def cut_a_worker_from_the_database(cluster, severe, worker):
     def cut():
         cluster.wait_until_busy(worker)
-        with _dropping(cluster, [worker.host], cluster.database.hosts):
+        with _cutting(cluster, worker, cluster.database.hosts):
             return not severe or _wait_for_lost_leases(cluster, worker)
 
     until("a cut costs a lease", cut)
@@ -75,38 +76,57 @@ def cut_the_leader_from_everything(cluster, severe):
     first = cluster.leader()
     (second,) = set(cluster.schedulers) - {first}
     with _dropping(cluster, [first.host]):
-        cluster.wait_until_it_schedules(second)
+        _wait_for_takeover(cluster, second)
         if severe:
             cluster.wait_for_a_result()
     cluster.wait_for_a_result()
     with _dropping(cluster, [second.host]):
-        cluster.wait_until_it_schedules(first)
+        _wait_for_takeover(cluster, first)
 
 
 @fault("scheduler", "worker")
 def cut_the_leader_from_redis(cluster, severe, worker):
     """The worker's slots are kept free, so that there is always a message to send."""
-    first = cluster.leader()
-    (second,) = set(cluster.schedulers) - {first}
-    with cluster.kept_idle(worker), _dropping(cluster, [first.host], [cluster.redis.host]):
-        if severe:
-            cluster.wait_until_it_schedules(second)
+
+    def cut():
+        """Returns nothing if another fault deposed the leader before it had sent anything."""
+        first = cluster.leader()
+        (second,) = set(cluster.schedulers) - {first}
+        with cluster.network.dropping([first.host], [cluster.redis.host]) as dropped:
+            until("the leader sends", lambda: dropped() or cluster.leader() is second)
+            if not dropped():
+                return None
+            if severe:
+                _wait_for_takeover(cluster, second)
+            else:
+                with cluster.disrupting(QUEUE):
+                    time.sleep(BRIEF_SECONDS)
+        return first, second
+
+    with cluster.kept_idle(worker):
+        first, second = until("the leader is cut from Redis", cut)
     with _dropping(cluster, [second.host]):
-        cluster.wait_until_it_schedules(first)
+        _wait_for_takeover(cluster, first)
         cluster.wait_for_a_result(worker)
 
 
 @fault("worker")
 def lose_a_workers_packets(cluster, severe, worker):
     cluster.wait_until_busy(worker)
-    with _dropping(cluster, [worker.host], percent=30 if severe else 10, at_least=20):
+    with (
+        cluster.disrupting(worker.host.name if severe else RESULTS),
+        _dropping(cluster, [worker.host], percent=30 if severe else 10, at_least=20),
+    ):
         time.sleep(LONGER_THAN_A_LEASE * severe)
     cluster.wait_for_a_result(worker)
 
 
 @fault("network")
 def lose_packets_everywhere(cluster, severe):
-    with _dropping(cluster, cluster.network.hosts, percent=10 if severe else 2, at_least=20):
+    with (
+        cluster.disrupting(RESULTS),
+        _dropping(cluster, cluster.network.hosts, percent=10 if severe else 2, at_least=20),
+    ):
         time.sleep(LONGER_THAN_A_LEASE * severe)
     cluster.wait_for_a_result()
 
@@ -119,6 +139,17 @@ def _dropping(cluster, these, those=None, percent=100, at_least=1):
         yield
         time.sleep(max(0, brief_end - time.monotonic()))
         until("packets are dropped", lambda: dropped() >= at_least, pause=0.5)
+
+
+@contextmanager
+def _cutting(cluster, worker, hosts):
+    with cluster.disrupting(worker.host.name), _dropping(cluster, [worker.host], hosts):
+        yield
+
+
+def _wait_for_takeover(cluster, scheduler):
+    with cluster.disrupting(QUEUE):
+        cluster.wait_until_it_schedules(scheduler)
 
 
 def _wait_for_lost_leases(cluster, worker):
@@ -138,13 +169,15 @@ def fail_over_to_the_standby(cluster, severe):
     database.wait_for_standby()
     if severe:
         with _dropping(cluster, [old.host]):
-            time.sleep(1)  # in which it takes commits that the standby never gets
-            old.stop(crash=True)
-            database.promote()
+            with cluster.disrupting(QUEUE):
+                time.sleep(1)  # in which it takes commits that the standby never gets
+                old.stop(crash=True)
+                database.promote()
             cluster.wait_for_a_result()
     else:
-        old.stop(crash=True)
-        database.promote()
+        with cluster.disrupting(QUEUE):
+            old.stop(crash=True)
+            database.promote()
     assert database.timeline() == timeline + 1
     assert cluster.column("select host(inet_server_addr())") != [old.host.address]
     database.add_standby()
@@ -153,11 +186,12 @@ def fail_over_to_the_standby(cluster, severe):
 
 @fault("database", "web")
 def restart_postgresql(cluster, severe):
-    cluster.database.primary.stop(crash=severe)
-    assert cluster.api_status() == 503
-    time.sleep(1)
-    cluster.database.primary.start()
-    cluster.database.wait_for_standby()
+    with cluster.disrupting(QUEUE):
+        cluster.database.primary.stop(crash=severe)
+        assert cluster.api_status() == 503
+        time.sleep(1)
+        cluster.database.primary.start()
+        cluster.database.wait_for_standby()
     until("the API answers", lambda: cluster.api_status() == 200)
     cluster.wait_for_a_result()
 
@@ -165,7 +199,7 @@ def restart_postgresql(cluster, severe):
 @fault("redis", "worker")
 def restart_redis_empty(cluster, severe, worker):
     """The worker falls idle meanwhile, so its next match has to come through the new Redis."""
-    with cluster.kept_idle(worker):
+    with cluster.kept_idle(worker), cluster.disrupting(QUEUE):
         cluster.redis.kill()
         time.sleep(BRIEF_SECONDS * severe)
         cluster.redis.start()
@@ -192,8 +226,9 @@ def _play_with_wrong_clock(cluster, worker, hours):
         logged = datetime.fromisoformat(worker.log()[-1]["time"])
         return round((logged.timestamp() - time.time()) / 3600)
 
-    worker.stop()
-    worker.start_with_clock(hours)
+    with cluster.disrupting(worker.host.name):
+        worker.stop()
+        worker.start_with_clock(hours)
     cluster.wait_for_a_result(worker)
     assert hours_off() == hours
     worker.set_clock(0)
@@ -217,7 +252,7 @@ def freeze_a_worker_that_holds_the_ledger(cluster, severe, worker):
         if not cluster.rows(rated, worker.name):
             return False
         attempts = cluster.playing(worker)
-        with psycopg.connect(cluster.database.url) as ours:
+        with cluster.disrupting(RESULTS), psycopg.connect(cluster.database.url) as ours:
             ours.execute("lock table ratings_ledger in exclusive mode")
             blocked = worker.host.address, ours.info.backend_pid
             # Not for long: its match may have ended, and all the other workers are held up too.
@@ -226,7 +261,7 @@ def freeze_a_worker_that_holds_the_ledger(cluster, severe, worker):
                 if time.monotonic() > give_up or not attempts & cluster.playing(worker):
                     return False
                 time.sleep(0.1)
-            with _frozen([psutil.Process(worker.process.pid)]):
+            with _frozen(cluster, worker, [psutil.Process(worker.process.pid)]):
                 ours.rollback()
                 return cluster.rows(holding, worker.host.address) and _wait_for_lost_leases(
                     cluster, worker
@@ -243,7 +278,7 @@ def freeze_a_worker(cluster, severe, worker):
     def freeze():
         cluster.wait_until_busy(worker)
         process = psutil.Process(worker.process.pid)
-        with _frozen([process, *process.children(recursive=True)]):
+        with _frozen(cluster, worker, [process, *process.children(recursive=True)]):
             return _wait_for_lost_leases(cluster, worker)
 
     until("a freeze costs a lease", freeze)
@@ -251,25 +286,27 @@ def freeze_a_worker(cluster, severe, worker):
 
 
 @contextmanager
-def _frozen(processes):
+def _frozen(cluster, worker, processes):
     def send(number):
         for process in processes:
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(number)
 
-    send(signal.SIGSTOP)
-    yield
-    send(signal.SIGCONT)
+    with cluster.disrupting(worker.host.name):
+        send(signal.SIGSTOP)
+        yield
+        send(signal.SIGCONT)
 
 
 @fault("worker")
 def kill_a_worker(cluster, severe, worker):
     def kill_and_start():
         cluster.wait_until_busy(worker)
-        worker.kill()
-        cluster.lost_workers.append((worker.name, time.time()))
-        attempts = cluster.playing(worker)
-        worker.start()
+        with cluster.disrupting(worker.host.name):
+            cluster.lost_workers.append((worker.name, time.time()))
+            worker.kill()
+            attempts = cluster.playing(worker)
+            worker.start()
         return attempts
 
     until("a worker dies with a match", kill_and_start)
@@ -297,7 +334,8 @@ def kill_a_runner(cluster, severe, worker):
 def kill_the_scheduler(cluster, severe):
     latest_term = "select max(id) from terms"
     leader, term = cluster.leader(), cluster.column(latest_term)
-    leader.kill()
+    with cluster.disrupting(QUEUE):
+        leader.kill()
     leader.start()
     until("a scheduler takes over", lambda: cluster.column(latest_term) > term)
     cluster.wait_for_a_result()

@@ -10,8 +10,8 @@ from random import Random
 import django
 from django.core.management import call_command
 
-from tests.e2e.cluster.faults import checks, report
-from tests.e2e.cluster.faults.cluster import Cluster
+from tests.e2e.cluster.faults import checks, report, restarts
+from tests.e2e.cluster.faults.cluster import SLOTS, Cluster
 from tests.e2e.cluster.faults.injection import Injection, plan
 from tests.e2e.cluster.faults.kinds import FAULTS
 from tests.e2e.cluster.faults.waits import until
@@ -46,7 +46,8 @@ def main(given):
     until("all that the faults hit has ended", lambda: not cluster.rows(UNFINISHED, over))
     cluster.drain()
 
-    report.print_report(cluster, injection.done)
+    lost = restarts.of_run(cluster, SLOTS)
+    report.print_report(cluster, injection.done, lost)
     checks.check_tournaments(cluster, given.entrants)
     checks.check_contests(cluster)
     checks.check_each_match_counted_once(cluster)
@@ -56,16 +57,13 @@ def main(given):
     checks.check_no_orphans(cluster)
     checks.check_only_the_leader_acted(cluster)
     checks.check_no_wrong_time_was_stored(cluster, began)
-    if given.requeue_seconds:
-        for lost, queued, _ in report.lost_matches(cluster):
-            delay = queued - lost - report.seconds_without_a_leader(injection.done, lost, queued)
-            assert delay < given.requeue_seconds, f"a lost match was queued after {delay:.0f} s"
+    checks.check_lost_matches_started_again(lost)
     cluster.stop_servers()
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    for name in ("faults", "workers", "entrants", "requeue-seconds"):
+    for name in ("faults", "workers", "entrants"):
         parser.add_argument(f"--{name}", type=int)
     parser.add_argument("--format")
     parser.add_argument("--seed")

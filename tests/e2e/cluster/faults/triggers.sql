@@ -1,10 +1,12 @@
 -- Each change of a match's status, by the database's own clock.
-create table history (id serial, match bigint, attempt int, status text, worker text, at float);
+create table history (
+    id serial, match bigint, attempt int, status text, worker text, at float, not_before float
+);
 create index on history (worker);
 create function note_status() returns trigger language plpgsql as $$ begin
-    insert into history (match, attempt, status, worker, at) values (
+    insert into history (match, attempt, status, worker, at, not_before) values (
         new.id, new.attempt, new.status, coalesce(nullif(new.worker, ''), old.worker),
-        extract(epoch from clock_timestamp())
+        extract(epoch from clock_timestamp()), extract(epoch from new.not_before)
     );
     return new;
 end $$;
@@ -23,7 +25,10 @@ create trigger note_term after insert or update on operations_duty for each row
     execute function note_term();
 
 -- What the schedulers write to the queue, and in whose term.
-create table scheduler_writes (address text, backend int, transaction bigint, term int);
+create table scheduler_writes (
+    address text, backend int, transaction bigint, term int,
+    at float default extract(epoch from clock_timestamp())
+);
 create function note_write() returns trigger language plpgsql as $$ begin
     insert into scheduler_writes
     select host(inet_client_addr()), pg_backend_pid(), txid_current(), (select max(id) from terms)
