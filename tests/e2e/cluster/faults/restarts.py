@@ -6,6 +6,9 @@ Time is left out only while one of these holds:
 - The match is queued, another fault has taken a worker or holds results up, and no working slot is
   free. A slot that went to newer work while the match waited counts as free.
 - The match has been hit so often that it must wait before its next attempt.
+
+Nothing is left out for a match that much newer work has passed. A match that the scheduler has
+interrupted is a long one, which rightly waits for its turn.
 """
 
 from math import inf
@@ -14,9 +17,13 @@ from typing import NamedTuple
 QUEUE, RESULTS = "the queue", "results"
 STEP_SECONDS = 0.1
 NOTICE_SECONDS = 2  # in which the scheduler has seen a lost match, and chosen it for every slot
+PASSES_PER_SLOT = 2  # one match that was chosen to follow, and one whose message was on its way
 
 ATTEMPTS = """select started.match, attempt, started.worker, started.at, ended.at,
-    ended.status = 'queued', coalesce(ended.not_before, 0)
+    ended.outage and not exists (
+        select from history where match = started.match and id < started.id
+        and status = 'queued' and not outage
+    ), coalesce(ended.not_before, 0)
     from history started join history ended using (match, attempt)
     where started.status = 'running' and ended.status <> 'running' order by started.id"""
 
@@ -40,6 +47,11 @@ class Attempt(NamedTuple):
     @property
     def host(self):
         return self.worker.partition(".")[0]
+
+    @property
+    def noticed(self):
+        """When newer work should stop starting ahead of its match, if it was lost."""
+        return max(self.ended, self.not_before) + NOTICE_SECONDS
 
 
 class Restart(NamedTuple):
@@ -72,7 +84,10 @@ def measure(attempts, lost_workers, disruptions, slots):
         nearby = [one for one in attempts if one.began < end and one.ended > begin]
         moments = (begin + n * STEP_SECONDS for n in range(int((end - begin) / STEP_SECONDS)))
         possible = sum(_could_start(lost, now, nearby, disruptions, slots) for now in moments)
-        restarts.append(Restart(lost, bool(faults), end - begin, possible * STEP_SECONDS))
+        passes = sum(one.number == 1 and one.began > lost.noticed for one in nearby)
+        passed = passes > PASSES_PER_SLOT * sum(slots.values())
+        counted = end - begin if passed else possible * STEP_SECONDS
+        restarts.append(Restart(lost, bool(faults), end - begin, counted))
     return restarts
 
 
@@ -84,11 +99,10 @@ def _could_start(lost, now, attempts, disruptions, slots):
     others = [one for one in current if one.part != lost.host or one.began > lost.ended]
     if now < lost.ended or not others:
         return True
-    noticed = max(lost.ended, lost.not_before) + NOTICE_SECONDS
     held = [
         one.host
         for one in attempts
-        if one.began <= now < one.ended and (one.began < noticed or one.number > 1)
+        if one.began <= now < one.ended and (one.began < lost.noticed or one.number > 1)
     ]
     return any(held.count(host) < slots[host] for host in slots.keys() - parts)
 

@@ -1,12 +1,14 @@
 -- Each change of a match's status, by the database's own clock.
 create table history (
-    id serial, match bigint, attempt int, status text, worker text, at float, not_before float
+    id serial, match bigint, attempt int, status text, worker text, at float,
+    not_before float, outage bool
 );
 create index on history (worker);
 create function note_status() returns trigger language plpgsql as $$ begin
-    insert into history (match, attempt, status, worker, at, not_before) values (
+    insert into history (match, attempt, status, worker, at, not_before, outage) values (
         new.id, new.attempt, new.status, coalesce(nullif(new.worker, ''), old.worker),
-        extract(epoch from clock_timestamp()), extract(epoch from new.not_before)
+        extract(epoch from clock_timestamp()), extract(epoch from new.not_before),
+        new.outages > old.outages
     );
     return new;
 end $$;
