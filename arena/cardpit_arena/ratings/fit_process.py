@@ -11,7 +11,7 @@ import sys
 import traceback
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from threading import RLock, Timer
 from time import monotonic, thread_time
@@ -19,7 +19,10 @@ from typing import IO, Any, NamedTuple
 
 IDLE_SECONDS = 35  # longer than a ladder's longest wait for a fit, so that its tallies are kept
 KEEP_SECONDS = 600  # one ladder's tallies, while others keep the process alive
+SILENT_SECONDS = 300  # after which the process is taken to have hung: the largest fits take seconds
 BATCH_SIZE = 2000
+# What the process gets of the environment: enough to run Python, and no credentials.
+INHERITED = "HOME", "LD_LIBRARY_PATH", "PATH", "PYTHONHOME", "PYTHONPATH"
 
 Result = tuple[Sequence[tuple[int, int]], int]
 """The arguments of `Tallies.add`."""
@@ -33,6 +36,8 @@ class FitRequest(NamedTuple):
     save: bool = False
     kept_as: tuple[str, str] | None = None
     """A ladder, which has one set of tallies kept at most, and the caller's name for that set."""
+    warm: bool = False
+    """Whether to start from the kept tallies' last fit, which may change a figure's last digit."""
 
 
 class FitReply(NamedTuple):
@@ -76,6 +81,8 @@ def fit_here(request: FitRequest, results: Iterable[Result]) -> FitReply:
         return FitReply({}, None, lost=True)
     for result in results:
         tallies.add(*result)
+    if not request.warm:
+        start = WarmStart()
     fits = fit(tallies, request.versions, request.anchor, start) if request.versions else {}
     if request.kept_as:
         _kept[ladder] = _Kept(name, tallies, start, monotonic() + KEEP_SECONDS)
@@ -99,9 +106,7 @@ class FitProcess:
             except BaseException:
                 self._end()
                 raise
-            self._idle_timer = Timer(IDLE_SECONDS, self._end)
-            self._idle_timer.daemon = True
-            self._idle_timer.start()
+            self._idle_timer = _after(IDLE_SECONDS, self._end)
             return reply
 
     def kill(self) -> None:
@@ -113,21 +118,17 @@ class FitProcess:
     def _exchange(self, request: FitRequest, results: Iterator[Result]) -> FitReply:
         if not self._process or self._process.poll() is not None:
             self._end()
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                # OpenBLAS would keep a thread spinning on every core, which the matches need.
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # so that it does not get the terminal's Ctrl-C
-            )
-        assert self._process.stdin is not None
-        assert self._process.stdout is not None
-        _write(self._process.stdin, request)
-        while batch := list(islice(results, BATCH_SIZE)):
-            _write(self._process.stdin, batch)
-        _write(self._process.stdin, None)
-        reply: FitReply | str = pickle.load(self._process.stdout)
+            self._process = _start()
+        process = self._process
+        assert process.stdin is not None
+        assert process.stdout is not None
+        batches = iter(lambda: list(islice(results, BATCH_SIZE)), [])
+        for message in chain([request], batches):
+            with _killing_if_silent(process):
+                _write(process.stdin, message)
+        with _killing_if_silent(process):
+            _write(process.stdin, None)
+            reply: FitReply | str = pickle.load(process.stdout)
         if isinstance(reply, str):
             raise RuntimeError(f"the fit failed in its own process:\n{reply}")
         return reply
@@ -141,9 +142,40 @@ class FitProcess:
                     pass
 
 
+def _start() -> subprocess.Popen[bytes]:
+    inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"import {__name__} as it; it.serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        # OpenBLAS would keep a thread spinning on every core, which the matches need.
+        env=inherited | {"OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # so that it does not get the terminal's Ctrl-C
+    )
+
+
+@contextmanager
+def _killing_if_silent(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """One that hangs would stop every ladder's fits for as long as this scheduler leads."""
+    timer = _after(SILENT_SECONDS, process.kill)
+    try:
+        yield
+    except (BrokenPipeError, EOFError, pickle.UnpicklingError) as error:
+        raise RuntimeError("the fit's process died, or hung and was killed") from error
+    finally:
+        timer.cancel()
+
+
+def _after(seconds: float, work: Callable[[], None]) -> Timer:
+    timer = Timer(seconds, work)
+    timer.daemon = True
+    timer.start()
+    return timer
+
+
 def serve() -> None:
     """Answers each request on the standard input, until that is closed."""
-    with suppress(EOFError, BrokenPipeError):
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
         while True:
             request = pickle.load(sys.stdin.buffer)
             batches = iter(lambda: pickle.load(sys.stdin.buffer), None)

@@ -48,7 +48,9 @@ class RunningFit:
         through = ledger.length(ladder)
         save = through - self._saved_through >= max(SAVE_EVERY, SAVE_SHARE * through)
         versions = _ranked_versions(ladder).column()
-        request = FitRequest(tallies, versions, _anchor(), save, (ladder.key, self._name))
+        # Any fit of a contest's may be its final one, which must follow from the ledger alone.
+        warm = ladder.contest_id is None
+        request = FitRequest(tallies, versions, _anchor(), save, (ladder.key, self._name), warm)
         lines = ledger.lines(ladder, after, through)
         reply = self._fitter(request, ((line.placings, line.times) for line in lines))
         if reply.lost:

@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from time import monotonic, thread_time
 from typing import Any, NamedTuple
@@ -15,14 +16,13 @@ from cardpit_arena.ratings.fitting import RunningFit, ranked_digest
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit
 from cardpit_arena.ratings.queries import live_ledgers, ranked_on_live_ladders
+from cardpit_arena.ratings.rereads import Rereads
 
 log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)  # after which another scheduler may take over a refit
 # A ladder then waits so many times its fit's CPU time, for each ladder that wants a fit.
 COOLDOWN_FACTOR = 19
-# The pause between readings of who is ranked grows with their number, and so bounds their cost.
-SECONDS_A_ROW, MIN_FIELDS_SECONDS, MAX_FIELDS_SECONDS = 0.005, 1, 30
 KEEP_FOR = timedelta(seconds=KEEP_SECONDS)
 
 
@@ -33,8 +33,8 @@ class _Kept(NamedTuple):
 
 
 class Refitter:
-    def __init__(self, fitter: Fitter = fit_here) -> None:
-        self.fitter, self._fields_at = fitter, 0.0
+    def __init__(self, fitter: Fitter = fit_here, clock: Callable[[], float] = monotonic) -> None:
+        self.fitter, self._rereads = fitter, Rereads(clock)
         self._kept: dict[str, _Kept] = {}
         self._new_fields: set[str] = set()
 
@@ -44,7 +44,7 @@ class Refitter:
         It leaves final ladders alone, and those of contests' earlier set-ups. Several schedulers
         may call this at once: a conditional update gives each ladder to one of them.
         """
-        if monotonic() >= self._fields_at:
+        if self._rereads.due():
             self._compare_fields()
         stale, now = _stale().rows(new_fields=self._new_fields), timezone.now()
         self._kept = {
@@ -58,8 +58,7 @@ class Refitter:
         for key, version in (rows := _ranked().rows() if fitted else []):
             versions[key].append(version)
         self._new_fields = {key for key, field in fitted if field != ranked_digest(versions[key])}
-        pause = min(max(len(rows) * SECONDS_A_ROW, MIN_FIELDS_SECONDS), MAX_FIELDS_SECONDS)
-        self._fields_at = monotonic() + pause
+        self._rereads.note_read(len(rows))
 
     def _refit(self, key: str, not_before: datetime | None, sharing: int) -> bool:
         """False if another scheduler has the ladder, during its cooldown, or after an error."""
@@ -69,12 +68,11 @@ class Refitter:
         if not_before > now or not _move_on(key, not_before, lease := now + LEASE):
             return False
         kept, ladder = self._kept.pop(key, None), Ladder.from_key(key)
+        if kept and kept.not_before == not_before:
+            fit = kept.fit
+        else:
+            fit = RunningFit(ladder, self.fitter)
         try:
-            fit = (
-                kept.fit
-                if kept and kept.not_before == not_before
-                else RunningFit(ladder, self.fitter)
-            )
             began = thread_time()
             seconds = fit.refit() + thread_time() - began
         except Exception:

@@ -33,3 +33,21 @@ def test_it_fits_as_this_process_does_through_errors_and_deaths_and_ends_when_id
         eventually(lambda: all(map(is_gone, started)))
     finally:
         fitter.kill()
+
+
+def test_it_has_no_credentials_and_is_replaced_if_it_hangs(monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", "postgres://cardpit:secret@localhost/cardpit")
+    fitter = FitProcess()
+    try:
+        expected = fitter(REQUEST, RESULTS).fits
+        process = psutil.Process(fitter._process.pid)
+        assert "secret" not in str(process.environ())
+        process.suspend()
+        with monkeypatch.context() as patch:
+            patch.setattr(fit_process, "SILENT_SECONDS", 0.05)
+            with pytest.raises(RuntimeError, match="hung"):
+                fitter(REQUEST, RESULTS)
+        assert is_gone(process)
+        assert fitter(REQUEST, RESULTS).fits == expected
+    finally:
+        fitter.kill()

@@ -11,7 +11,8 @@ from django.utils import timezone
 from cardpit_arena.bots.services import update_bot
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Entrant
-from cardpit_arena.ratings import fitting, ledger, refitter
+from cardpit_arena.matches.services import create_match
+from cardpit_arena.ratings import fitting, ledger, refitter, rereads
 from cardpit_arena.ratings.fit_process import FitProcess
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
@@ -20,10 +21,13 @@ from cardpit_arena.ratings.queries import count_ranked, leaderboard, standing_of
 from cardpit_arena.ratings.rebuilding import rebuild
 from cardpit_arena.ratings.refitter import refit_stale
 from cardpit_arena.ratings.services import void_match
+from cardpit_engine.stats import fits
 from cardpit_engine.stats.tallies import Tallies
+from tests.arena.contests.factories import make_contest
 from tests.arena.factories import finish, ladder_match, play, ready_version
 from tests.arena.histories import eventful_history
 from tests.arena.lifecycle.test_races import at_once
+from tests.arena.ratings.entrants import enter_team
 
 
 @pytest.fixture(autouse=True)
@@ -257,3 +261,33 @@ def test_a_refitter_whose_process_has_ended_starts_again_from_the_saved_tallies(
             process.kill()
     finally:
         process.kill()
+
+
+def test_a_large_arena_refits_within_seconds_when_a_bot_comes_back(owner, house, monkeypatch):
+    monkeypatch.setattr(rereads, "SECONDS_A_ROW", rereads.MAX_SECONDS)
+    version, now = ready_version(owner), [0]
+    beat(version, house["basic"])
+    kept = refitter.Refitter(clock=lambda: now[0])
+    for retired, refitted in (False, 1), (False, 0), (False, 0), (True, 1), (False, 1):
+        update_bot(version.bot, retired=retired)
+        now[0] += 1
+        assert len(kept.refit_stale()) == refitted
+        assert (Rating.objects.get(version=version).fitted is None) == retired
+
+
+@pytest.mark.parametrize("in_a_contest", [False, True])
+def test_a_contests_fit_never_starts_from_the_last(owner, monkeypatch, in_a_contest):
+    monkeypatch.setattr(fits, "MIN_WARM_PAIRS", 0)
+    contest, kept = make_contest(owner, "hearts"), refitter.Refitter()
+    starts, find_mode = [], fits._find_mode
+    monkeypatch.setattr(
+        fits, "_find_mode", lambda *args: starts.append(args[1]) or find_mode(*args)
+    )
+    versions = [enter_team(contest, name).version for name in ("one", "two")]
+    if not in_a_contest:
+        contest, versions = None, [ready_version(one.bot.owner) for one in versions]
+    for _ in range(2):
+        play(create_match("hearts", versions, kind="ladder", rated=True, contest=contest), [1, 0])
+        starts.clear()
+        kept.refit_stale()
+    assert starts[0].any() != in_a_contest

@@ -1,5 +1,7 @@
 """A tick's queries do not grow with the ladders or the slots, and an idle tick makes one."""
 
+from threading import Event
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -14,7 +16,8 @@ from cardpit_workers.scheduler.loop import ALERT_SECONDS, IDLE_TICK_SECONDS
 from cardpit_workers.scheduler.opponents import MAX_MATCHES
 from tests.arena.factories import ready_version
 from tests.arena.queueing import flood, new_trial
-from tests.workers.scheduler.dispatcher.helpers import Arena, off_the_ladder
+from tests.arena.tournaments.factories import started
+from tests.workers.scheduler.dispatcher.helpers import Arena, challenges, off_the_ladder
 
 
 def queries_of(work):
@@ -62,6 +65,35 @@ def test_one_users_matches_are_read_and_sent_together(owner):
     off_the_ladder()
     assert len(queries_of(arena.scheduler.tick)) < 40
     assert arena.broker == [trial.pk for trial in trials[:60]]
+
+
+def test_a_full_batch_is_followed_by_another_without_a_pause(owner):
+    trials, arena = flood(owner, 150), Arena(140)
+    off_the_ladder()
+    arena.scheduler._catch_up(Event())
+    assert arena.broker == [trial.pk for trial in trials[:140]]
+
+
+def test_a_match_that_may_not_start_does_not_slow_the_ladder(owner, other, house):
+    challenges(owner, house, 9)  # in doubt, so they may hold half of the slots
+    ready_version(other)
+    arena = Arena(16)
+    arena.scheduler.tick()
+    kinds = [Match.objects.get(pk=match).kind for match in arena.broker]
+    assert (kinds.count("challenge"), kinds.count("ladder")) == (8, 8)
+
+
+def test_only_the_slots_that_staffs_matches_have_just_left_are_kept_for_them(owner):
+    started(User.objects.create(username="director", is_staff=True), 4, format="swiss")
+    off_the_ladder()
+    arena = Arena(6)
+    arena.tick()
+    arena.end()
+    trials = flood(owner, 9)
+    arena.scheduler.tick()
+    assert arena.broker == [trial.pk for trial in trials[:4]]
+    arena.scheduler.tick()
+    assert len(arena.broker) == 5
 
 
 def test_slots_that_end_together_get_different_ladder_matches(owner):

@@ -5,15 +5,19 @@ from itertools import islice
 from random import Random
 
 import pytest
+from django.utils import timezone
 
 from cardpit_arena.accounts.models import User
+from cardpit_arena.bots.models import Bot, BotGame
 from cardpit_arena.bots.services import update_bot
+from cardpit_arena.contests.models import ContestEntry
 from cardpit_arena.lifecycle.lengths import Lengths
 from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings import rereads
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.services import void_match
-from cardpit_workers.scheduler.ladder_state import MIN_REREAD_SECONDS, LiveLadders, SittingOut
+from cardpit_workers.scheduler.ladder_state import LiveLadders, SittingOut
 from cardpit_workers.scheduler.ladder_turns import LadderTurns, Picker
 from cardpit_workers.scheduler.matchmaker import Matchmaker
 from cardpit_workers.scheduler.opponents import MAX_WEIGHED, SAMPLE_SIZE, GameLadder
@@ -68,7 +72,7 @@ def test_after_any_events_the_ladders_are_those_read_afresh(owner, house, in_a_c
     def suspend_or_lift():
         users = User.objects.filter(pk=rng.choice(versions).bot.owner_id)
         users.update(is_active=not users.get().is_active)
-        now[0] += MIN_REREAD_SECONDS
+        now[0] += rereads.MIN_SECONDS
 
     followed = 0
     for _ in range(40):
@@ -80,6 +84,55 @@ def test_after_any_events_the_ladders_are_those_read_afresh(owner, house, in_a_c
         (fresh := LiveLadders()).refresh(contests, SittingOut())
         assert snapshot(kept) == snapshot(fresh)
     assert followed > 20  # and not built again
+
+
+def test_a_large_arena_follows_entries_within_seconds_and_reads_them_only_then(owner, monkeypatch):
+    monkeypatch.setattr(rereads, "SECONDS_A_ROW", rereads.MAX_SECONDS)
+    old, now = ready_version(owner, games=GAMES), [0]
+    new, contests = passed(new_version(old.bot)), [make_contest(owner)]
+    ready_version(User.objects.create(username="stays"))
+    entry, _ = (enter_team(contests[0], name) for name in ("comes", "remains"))
+    kept = [(LiveLadders(lambda: now[0]), which) for which in (None, contests)]
+
+    def a_second_later():
+        now[0] += 1
+        for live, which in kept:
+            live.refresh(which, SittingOut())
+            (fresh := LiveLadders()).refresh(which, SittingOut())
+            assert snapshot(live) == snapshot(fresh)
+        return [snapshot(live) for live, _ in kept]
+
+    a_second_later()
+    usual = a_second_later()
+    bots, entries = Bot.objects.filter(pk=old.bot_id), ContestEntry.objects.filter(pk=entry.pk)
+    for rows, field, changed, as_before in [
+        (bots, "retired", True, False),
+        (bots, "active_version", old, new),
+        (BotGame.objects.filter(bot=old.bot, game="golf"), "paused_reason", "It crashed.", ""),
+        (User.objects.filter(pk=owner.pk), "is_active", False, True),
+        (User.objects.filter(username="comes"), "is_active", False, True),
+        (entries, "paused_reason", "It crashed.", ""),
+        (entries, "withdrawn_at", timezone.now(), None),
+    ]:
+        rows.update(**{field: changed})
+        assert a_second_later() != usual
+        rows.update(**{field: as_before})
+        assert a_second_later() == usual
+    now[0] += rereads.MAX_SECONDS - 1
+    assert not any(live._read_seats_if_due() for live, _ in kept)
+
+
+def test_nothing_is_kept_of_a_contest_that_has_ended(owner):
+    matchmaker, contests = Matchmaker(Random(1)), [make_contest(owner)]
+    for name in "one", "two":
+        enter_team(contests[0], name)
+    (match,) = matchmaker.contest_matches(contests)[contests[0].pk].take(1)
+    play(Match.objects.get(pk=match.pk), [1, 0])
+    matchmaker.contest_matches(contests)
+    results = matchmaker._contests._state._results
+    assert (len(results._ratings), len(matchmaker._turns)) == (1, 1)
+    matchmaker.contest_matches([])
+    assert (results._ratings, matchmaker._turns) == ({}, {})
 
 
 def test_a_bot_that_has_just_left_is_not_seated_from_memory(owner, other):

@@ -105,11 +105,11 @@ def test_one_tick_fills_every_free_slot(scheduler, sent, owner, other):
     ready_version(owner)
     add_worker("worker", slots=7, python="3.11")
     new_bot(other, games=["hearts", "canasta", "blackjack", "war"])
-    for expected in 5, 7, 7:  # the trials and a ladder match, then more for the slots left
-        scheduler.tick()
-        assert len(sent) == expected
-        for match in sent[:7]:
-            steps.claim(match, "worker")
+    scheduler.tick()
+    kinds = [Match.objects.get(pk=match).kind for match in sent]
+    assert kinds == ["trial"] * 4 + ["ladder"] * 3
+    for match in sent:
+        steps.claim(match, "worker")
     scheduler.tick()
     assert (len(sent), Match.objects.queued().count()) == (7, 1)
 

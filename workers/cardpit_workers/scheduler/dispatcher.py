@@ -88,12 +88,15 @@ class Dispatcher:
         )
         self._charge(policy, slots, backlog)
         self._recall(slots)
-        demand = Demand(policy, self._lengths, slots, backlog.heads, stalled)
-        backlog.heads += self._ladder.top_up(demand, self._clock())
-        self._lengths.expect({job.match for job in backlog.heads if job.kind == LADDER})
-        # A tournament may not have seen its last result yet, so its slot is kept for one tick.
-        if backlog.has_staffs or not any(job.staff for job in ended):
-            self._fill(policy, slots, backlog)
+        # A tournament may not have seen its last results yet, so their slots are kept for one tick.
+        kept = 0 if backlog.has_staffs else sum(job.staff for job in ended)
+        only_ladders = all(job.kind == LADDER for job in backlog.heads)
+        self._top_up(policy, slots, backlog, stalled, idle=slots.free if only_ladders else 0)
+        sent = self._fill(policy, slots, backlog, kept)
+        if not only_ladders and sent < MAX_SENDS_PER_TICK and slots.free > kept:
+            # The others have had all that they want, or all that they may.
+            self._top_up(policy, slots, backlog, stalled, idle=slots.free - kept)
+            self._fill(policy, slots, backlog, kept)
         self._plan_successors(policy, slots, backlog)
         self._make_room(policy, slots, backlog)
         self._seen = {job.match for job in (*slots.taken, *backlog.heads)}
@@ -139,9 +142,17 @@ class Dispatcher:
             for match in dispatch.mark_lost_unsent(timeout, surplus=-slots.free):
                 self._urgent.setdefault(match, False)
 
-    def _fill(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
-        if (wanted := min(slots.free, MAX_SENDS_PER_TICK)) <= 0 or not backlog.heads:
-            return
+    def _top_up(
+        self, policy: Policy, slots: Slots, backlog: Backlog, stalled: Sequence[str], idle: int
+    ) -> None:
+        demand = Demand(policy, self._lengths, slots, backlog.heads, stalled, idle)
+        backlog.heads += self._ladder.top_up(demand, self._clock())
+        self._lengths.expect({job.match for job in backlog.heads if job.kind == LADDER})
+
+    def _fill(self, policy: Policy, slots: Slots, backlog: Backlog, kept: int) -> int:
+        """Sends a match to each free slot but `kept` of them, and returns how many it sent."""
+        if (wanted := min(slots.free - kept, MAX_SENDS_PER_TICK)) <= 0 or not backlog.heads:
+            return 0
         chosen: list[Job] = []
         taken, offers = policy.occupancy(slots.taken), dispatch.offers_of(slots.free_workers)
         while len(chosen) < wanted and (job := policy.choose(taken, backlog.heads)):
@@ -154,6 +165,7 @@ class Dispatcher:
             slots.sent += chosen
             self._urgent |= {job.match: True for job in chosen if job.resumed}
             self._send([job.match for job in chosen])
+        return len(chosen)
 
     def _make_room(self, policy: Policy, slots: Slots, backlog: Backlog) -> None:
         """Interrupts at most one match, and only for one that its worker could start instead."""

@@ -4,15 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from cardpit_arena.bots import queries as bots
-from cardpit_arena.bots.models import Trial
 from cardpit_arena.bots.runtimes import runs_on
 from cardpit_arena.common.compiled import OneOf, compiled
 from cardpit_arena.contests import queries as contest_queries
 from cardpit_arena.contests.models import Contest
-from cardpit_arena.matches.models import Match
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.ratings.ladders import Ladder
 
@@ -61,11 +59,6 @@ def read_seats(
     return dict(seats)
 
 
-def trials_mark() -> object:
-    """A value that changes when a trial is queued or ends, which is how most entries come."""
-    return _trials().rows()
-
-
 @compiled
 def _public(live: Versions, some: bool) -> QuerySet[Any, Any]:
     entries = bots.ladder_entries().filter(_runs_on(live, "bot__active_version__"))
@@ -87,13 +80,6 @@ def _in_contests(runtimes: Runtimes, some: bool) -> QuerySet[Any, Any]:
 def _workers() -> QuerySet[Any, Any]:
     live = Exists(Worker.objects.live().filter(pk=OuterRef("pk")))
     return Worker.objects.values_list("runtimes", live)
-
-
-@compiled
-def _trials() -> QuerySet[Any, Any]:
-    unfinished = Match.objects.unfinished().filter(kind=Match.Kind.TRIAL)
-    count = Subquery(unfinished.values_list(Func("pk", function="COUNT")))
-    return Trial.objects.order_by("-pk").values_list("pk", count)[:1]
 
 
 def _runs_on(versions: Versions, path: str) -> Q:

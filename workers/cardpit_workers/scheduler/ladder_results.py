@@ -110,7 +110,7 @@ class Results:
             self._read_whole({key: versions[key] for key in reread}, changes)
         if spans:
             self._read_advanced(spans, changes)
-        self.ledgers = ledgers
+        self.ledgers, self._ratings = ledgers, {key: self._ratings[key] for key in ledgers}
 
     def _read_whole(self, versions: Mapping[str, Collection[int]], changes: Changes) -> None:
         read: dict[str, dict[int, Figures]] = {key: {} for key in versions}

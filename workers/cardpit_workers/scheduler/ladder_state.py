@@ -1,7 +1,7 @@
 """The ladders as the matchmaker sees them, kept in memory and in step with the database.
 
 Results are followed at once, by `ladder_results`. No ledger says who has entered, so that is read
-again after any trial or change of runtimes, and otherwise on a timer.
+again after a change of runtimes, and when `ratings.rereads` says so.
 """
 
 from collections import defaultdict
@@ -16,17 +16,15 @@ from cardpit_arena.catalog.games import game_info
 from cardpit_arena.contests.models import Contest
 from cardpit_arena.matches.budget import ladder_entrants
 from cardpit_arena.ratings.ladders import Ladder
+from cardpit_arena.ratings.rereads import Rereads, trials_mark
 from cardpit_engine.catalog import game_ids, rules_for
-from cardpit_workers.scheduler.ladder_entries import Runtimes, Seat, read_seats, trials_mark
+from cardpit_workers.scheduler.ladder_entries import Runtimes, Seat, read_seats
 from cardpit_workers.scheduler.ladder_results import Changes, Key, Results
 from cardpit_workers.scheduler.opponents import LUCK_MATCHES, Contender, GameLadder
 
 # A contest's house bot may be entered after the teams' first matches, so it asks for these.
 LINK_MATCHES = LUCK_MATCHES
 ENTERED_HOUSE_BOT = 0  # the owner of one such as `search`, which takes turns as a user's bot does
-# The pause between readings of the entries grows with their number, and so bounds their cost.
-SECONDS_AN_ENTRY, MIN_REREAD_SECONDS, MAX_REREAD_SECONDS = 0.003, 1, 60
-FEW_ENTRIES, AFTER_A_TRIAL = 300, 0.1  # beyond so many, a trial shortens the pause to this part
 
 
 @dataclass(frozen=True)
@@ -46,7 +44,7 @@ class LiveLadders:
     """The public ladders, or those of some contests. Its queries are as many for one as for all."""
 
     def __init__(self, clock: Callable[[], float] = monotonic) -> None:
-        self._clock = clock
+        self._rereads = Rereads(clock)
         self._house = {
             one.pk: Seat(one.pk, one.bot_id, None, True) for one in ladder_house_versions()
         }
@@ -56,8 +54,6 @@ class LiveLadders:
         self._seats: dict[str, list[Seat]] = {}
         self._versions: dict[str, set[int]] = {}
         self._read_for: object = None
-        self._trials: object = None
-        self._read_at = 0.0
         self._built_for: object = None
         self._contenders: dict[Key, Contender] = {}
         self._seated: set[Key] = set()
@@ -108,15 +104,11 @@ class LiveLadders:
         self._read_for = None
 
     def _read_seats_if_due(self) -> bool:
-        self._runtimes, trials, now = Runtimes.read(), trials_mark(), self._clock()
+        self._runtimes, due = Runtimes.read(), self._rereads.due(trials_mark())
         keys = game_ids()
         if self._contests is not None:
             keys = [Ladder.for_contest(one).key for one in self._contests]
-        entries = sum(map(len, self._seats.values()))
-        pause = min(max(entries * SECONDS_AN_ENTRY, MIN_REREAD_SECONDS), MAX_REREAD_SECONDS)
-        if trials != self._trials:
-            pause *= AFTER_A_TRIAL if entries > FEW_ENTRIES else 0
-        if (basis := (keys, self._runtimes)) == self._read_for and now < self._read_at + pause:
+        if (basis := (keys, self._runtimes)) == self._read_for and not due:
             return False
         seats = read_seats(self._contests, self._runtimes)
         if seats != self._seats or keys != list(self._versions):
@@ -124,7 +116,8 @@ class LiveLadders:
             self._versions = {
                 key: {*self._house, *(seat.version for seat in seats.get(key, ()))} for key in keys
             }
-        self._read_for, self._trials, self._read_at = basis, trials, now
+        self._read_for = basis
+        self._rereads.note_read(sum(map(len, seats.values())))
         return True
 
     def _apply(self, changes: Changes) -> Mapping[str, set[int | None]]:

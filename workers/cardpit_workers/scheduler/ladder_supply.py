@@ -93,11 +93,12 @@ class Demand:
         slots: Slots,
         waiting: Sequence[Job],
         stalled: Collection[str],
+        idle: int,
     ) -> None:
+        """`idle` is the number of free slots that only the ladders want."""
         self._lengths, self._slots, self._stalled = lengths, slots, stalled
         self._ladder = [job for job in waiting if job.kind == LADDER]
-        unwanted = slots.workers and len(self._ladder) == len(waiting)
-        self._spare = max(slots.free, 0) if unwanted else 0
+        self._spare = max(idle, 0) if slots.workers else 0
         self._reserve = min(len(slots.running) // SLOTS_A_RESERVE, MAX_RESERVE)
         self._offers = dispatch.offers_of(slots.workers)
         self._long = defaultdict[int | None, set[int]](set)

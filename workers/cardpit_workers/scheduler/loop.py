@@ -18,7 +18,7 @@ from cardpit_arena.common.outages import DATABASE_DOWN
 from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.matches.models import Match
 from cardpit_workers.repeating import repeat, repeat_in_thread
-from cardpit_workers.scheduler.dispatcher import Dispatcher
+from cardpit_workers.scheduler.dispatcher import MAX_SENDS_PER_TICK, Dispatcher
 from cardpit_workers.scheduler.ladder_supply import LadderSupply
 from cardpit_workers.scheduler.leadership import RENEW_SECONDS, Leadership
 from cardpit_workers.scheduler.matchmaker import Matchmaker
@@ -50,6 +50,7 @@ class Scheduler:
         self._dispatcher: Dispatcher | None = None
         self._grace_until = 0.0
         self._leadership, self._failed_sends = Leadership(), 0
+        self._sent = 0  # matches, by the present tick
         self._last_tick_ok = False  # whether the last tick was this scheduler's, and went well
 
     def run(self, stop: Event, periodic: Sequence[PeriodicTask] = PERIODIC_TASKS) -> None:
@@ -58,7 +59,7 @@ class Scheduler:
                 task.name, partial(self._run_if_leader, task, stop), task.seconds, stop
             )
         try:
-            repeat("Scheduling", self._tick_if_leader, TICK_SECONDS, stop)
+            repeat("Scheduling", partial(self._catch_up, stop), TICK_SECONDS, stop)
         finally:
             self._leadership.release()
 
@@ -69,6 +70,14 @@ class Scheduler:
         steps.advance_tournaments()
         self._dispatcher = self._dispatcher or Dispatcher(self._dispatch, self._ladder, self._clock)
         self._dispatcher.tick()
+
+    def _catch_up(self, stop: Event) -> None:
+        """Ticks, and again without a pause if that tick sent as many matches as one may."""
+        while not stop.is_set():
+            self._sent = 0
+            self._tick_if_leader()
+            if self._sent < MAX_SENDS_PER_TICK:
+                return
 
     def _tick_if_leader(self) -> None:
         last_tick_ok, self._last_tick_ok = self._last_tick_ok, False
@@ -113,6 +122,7 @@ class Scheduler:
         for match_id in dispatch.mark_sent(match_ids):
             with log_context(match=match_id):
                 self._send_or_step_down(match_id)
+                self._sent += 1
                 log.info("The match was sent to the workers.")
 
     def _send_or_step_down(self, match_id: int) -> None:

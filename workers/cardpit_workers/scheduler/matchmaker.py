@@ -63,6 +63,8 @@ class Matchmaker:
         self, contests: Sequence[Contest], sitting_out: SittingOut | None = None
     ) -> dict[int, Picks]:
         """As `matches`, for each contest by its id. It is cheap while they are the same ones."""
+        for ended in self._turns.keys() - {None, *(one.pk for one in contests)}:
+            del self._turns[ended]
         self._contests = self._contests or _Group(self._turns, self._clock)
         self._contests.refresh(contests, sitting_out or SittingOut(games=stalled_games()))
         return {one.pk: Picks(partial(self._contests.queue, one)) for one in contests}

@@ -28,14 +28,20 @@ def test_challenges_fill_every_slot_only_once_one_has_been_short(owner, house, s
     assert len(arena.playing) == slots_held
 
 
-def test_slow_trials_give_up_a_slot_as_soon_as_one_has_run_long(owner):
+@pytest.mark.parametrize("on_the_ladder", [False, True])
+def test_slow_trials_give_up_a_slot_as_soon_as_one_has_run_long(owner, on_the_ladder):
     hogs, arena = flood(owner, 5), Arena(2)
+    if not on_the_ladder:
+        off_the_ladder()
     arena.tick()
     took(hogs[0], 60)
     arena.tick(1)
     assert arena.end(1) is None
     arena.tick()
-    assert [match for match in arena.playing if match.kind == "trial"] == hogs[:1]
+    # The trial that ended has passed, so the slot that the others may not have is the ladder's.
+    first_on_the_ladder = Match.objects.filter(kind="ladder").order_by("pk")[:1]
+    assert len(first_on_the_ladder) == on_the_ladder
+    assert arena.playing == [hogs[0], *first_on_the_ladder]
 
 
 @pytest.mark.parametrize(("minutes", "slots_held"), [(2, 1), (60, 2)])
