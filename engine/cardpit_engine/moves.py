@@ -8,7 +8,7 @@ from operator import call
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cardpit_engine import cards
-from cardpit_engine.events import LogEntry
+from cardpit_engine.events import LogEntry, seldom_repeats
 from cardpit_engine.values import Values, each_card, each_rank
 from cardpit_engine.zones import EVERYBODY, MAX_SEATS, NOBODY
 
@@ -191,7 +191,8 @@ class Notation(dict[str, Move]):
         name, *words = text.lower().split()
         if not (verb := self.verbs.get(name)):
             raise LookupError(f"`{text}` is listed, but the verb `{name}` is not in `verbs`")
-        return _store(self, text, Move(verb, verb.read(words), text))
+        move = Move(verb, verb.read(words), text)
+        return move if seldom_repeats(text) else _store(self, text, move)
 
     def __missing__(self, typed: str) -> Move:
         name, *words = typed.lower().split() or [""]

@@ -89,9 +89,8 @@ class Report:
         """A report of a stored outcome, without its facts."""
         return cls(lambda: (outcome.text, outcome.lines), outcome.totals)
 
-    @property
-    def explanation(self) -> tuple[str, tuple[ScoreLine, ...]]:
-        """The outcome's text and lines."""
+    def put_into_words(self) -> tuple[str, tuple[ScoreLine, ...]]:
+        """Returns the outcome's text and lines, and keeps them."""
         if not isinstance(explanation := self._explanation, tuple):
             text, lines = explanation()
             explanation = text, lines if type(lines) is RepeatedLines else tuple(lines)
@@ -100,7 +99,7 @@ class Report:
 
     @property
     def outcome(self) -> Outcome:
-        text, lines = self.explanation
+        text, lines = self.put_into_words()
         return Outcome(text, tuple(lines), self.totals)
 
     @property

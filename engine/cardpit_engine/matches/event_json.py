@@ -28,14 +28,14 @@ def outcome_json(entry: LogEntry, facts_json: bytes) -> bytes:
     """`facts_json` has those facts of its moment that differ from the record's so far."""
     report = entry[9]
     assert isinstance(report, Report)
-    wording, lines = report.explanation
+    wording, lines = report.put_into_words()
     lines_json = _repeated[lines] if type(lines) is RepeatedLines else orjson.dumps(lines)
     totals = orjson.dumps(report.totals)
     return _OUTCOME % (orjson.dumps(wording), lines_json, totals, facts_json, entry[8])
 
 
-def _piece(entry: LogEntry) -> bytes:
-    """Leaves out empty fields, and audiences of everybody."""
+def entry_json(entry: LogEntry) -> bytes:
+    """The piece for any entry but an outcome. Leaves out empty fields, and audiences of everybody."""
     kind, audience, seen, seat, move, cards, source, target, amount, how = entry
     event: dict[str, Any] = {"kind": kind}
     # As plain ints, since True would find the piece that is cached for 1.
@@ -70,8 +70,8 @@ class _Pieces(Cache[LogEntry, bytes]):
             return b'%b,"cards":"%b"}' % (rest[:-1], encoded(cards))
         if type(how) is Report:
             return b""
-        return _piece(entry) if seldom_repeats(move) else super().__missing__(entry)
+        return entry_json(entry) if seldom_repeats(move) else super().__missing__(entry)
 
 
-_pieces = _Pieces(_piece, ENTRY_CACHE_SIZE)
+_pieces = _Pieces(entry_json, ENTRY_CACHE_SIZE)
 _repeated = Cache[RepeatedLines, bytes](lambda lines: b"[" + orjson.dumps([*lines])[1:], limit=1024)

@@ -17,13 +17,14 @@ Facts = dict[str, Any]
 class FactLog:
     """Follows one table from the end of its `start`. It keeps no reference to the table."""
 
-    __slots__ = ("_changed", "_json", "_known", "changes", "lengths", "outcomes", "size")
+    __slots__ = ("_changed", "_known", "changes", "json", "lengths", "outcomes", "size")
 
     def __init__(self, table: Rules) -> None:
         names = table.declared.facts
         self._changed = _comparer(type(table).__name__, *names)
         self._known: Facts = dict.fromkeys(names, object())  # after the last step
-        self._json = b""  # the same, once somebody has asked for it
+        self.json = b""
+        """Every fact, as of the last step."""
         self.changes: list[bytes] = []
         """For each step that changed any facts, the record's event."""
         self.lengths = array("L")
@@ -43,22 +44,16 @@ class FactLog:
         """Notes what a step has changed."""
         if changed := self._changed(table, self._known):
             self._known |= changed
-            self._json = b""
+            self.json = orjson.dumps(self._known)
             event = b',{"kind":"facts","facts":%b}' % orjson.dumps(changed)
             self.changes.append(event)
             self.lengths.append(len(table.log))
             self.size += len(event)
 
-    def json(self) -> bytes:
-        """Every fact, as of the last step."""
-        if not self._json:
-            self._json = orjson.dumps(self._known)
-        return self._json
-
     def _keep_for_outcome(self, table: Rules) -> Callable[[], Sequence[Any]]:
         changed = _to_keep(self._changed(table, self._known))
         self.outcomes.append((len(table.log), changed))
-        return partial(_values, (self._json or self.json())[1:], changed)
+        return partial(_values, self.json[1:], changed)
 
 
 def _to_keep(facts: Facts) -> bytes:
@@ -79,10 +74,11 @@ def _comparer(game: str, *names: str) -> Callable[[Rules, Facts], Facts]:
     Each game gets its own, since Python specialises a function for the class that it meets.
     """
     lines = ["def changed(table, known):", " facts = {}"]
-    for name in names:
+    lines.append(f" {''.join(f'was{at}, ' for at in range(len(names)))}= known.values()")
+    for at, name in enumerate(names):
         plain = name.isidentifier() and not iskeyword(name)
         value = f"table.{name}" if plain else f"getattr(table, {name!r})"
-        lines.append(f" if (value := {value}) != known[{name!r}]:")
+        lines.append(f" if (value := {value}) != was{at}:")
         lines.append(f"  facts[{name!r}] = value.copy() if type(value) is list else value")
     made: dict[str, Callable[[Rules, Facts], Facts]] = {}
     exec("\n".join([*lines, " return facts"]), {}, made)

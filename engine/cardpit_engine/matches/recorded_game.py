@@ -1,6 +1,6 @@
 """`RecordedGame`: a game as the referee holds it, with each seat's turns and the table's record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -20,6 +20,9 @@ from cardpit_engine.zones import viewer
 # Roughly, as JSON.
 LOG_ENTRY_BYTES, OUTCOME_BYTES, OUTCOME_BYTES_A_SEAT = 70, 250, 100
 
+TurnParts = tuple[list[str], dict[str, range], bytes]
+"""A seat's moves, which are not a copy, its ranges, and the facts as JSON."""
+
 
 class RecordedGame(Game):
     """A `Game` that also builds each seat's `Turn` and `Result`, and the table's record."""
@@ -37,7 +40,9 @@ class RecordedGame(Game):
         self._log_offsets = [0] * table.seats  # for each seat, the log's length at its last turn
         self._facts = FactLog(table)
         self._unnoted = False  # whether the last step's changes of facts have yet to be noted
-        self._worded = 0  # how many outcomes `word_outcomes` has seen
+        self._worded = 0  # how many outcomes `turn_parts` has put into words
+        self.entry_pieces: list[bytes] = []
+        """What `entries_json` makes of the log's first entries, if an encoder has supplied it."""
         self.stopped = False
         """Whether `stop` ended it."""
         self.encoder: Any = None
@@ -47,14 +52,14 @@ class RecordedGame(Game):
 
     def play(self, seat: int, move: str) -> None:
         if self._unnoted:
-            self.note_facts()
+            self._note_facts()
         Game.play(self, seat, move)
         self.decisions[seat] += 1
         self._unnoted = not self._pending
 
     def stop(self) -> None:
         """Ends the table where it stands, as capped, with its scores so far."""
-        self.note_facts()
+        self._note_facts()
         self._legal, self._pending, self.stopped = {}, {}, True
         self._table.abandon()
         self._unnoted = True
@@ -74,35 +79,6 @@ class RecordedGame(Game):
         """
         cursor = Cursor(self._histories[seat], len(self._table.log), self.decisions[seat])
         return self._build_turn(seat, self._new_events(seat), clock, cursor)
-
-    # For a referee that encodes a turn's parts itself, in place of calling `turn`. It takes the
-    # zones and the events from `secret_table`, and has to redact them.
-
-    def choices(self, seat: int) -> tuple[list[str], dict[str, range]]:
-        """The seat's moves, which are not a copy, and its ranges."""
-        table, moves = self._table, self._legal.get(seat)
-        if moves is None and seat in table.asked and seat not in self._pending:
-            moves = self._legal[seat] = table.moves(seat)
-        return moves or [], table.ranges(seat)
-
-    def note_facts(self) -> None:
-        """Notes what the last step changed. That is left until it is needed, or the next step."""
-        if self._unnoted:
-            self._facts.step(self._table)
-            self._unnoted = False
-
-    def facts_json(self) -> bytes:
-        if self._unnoted:
-            self.note_facts()
-        return self._facts.json()
-
-    def word_outcomes(self) -> None:
-        """Puts new outcomes into words now, which is otherwise done as each is first read."""
-        outcomes = self._facts.outcomes
-        while self._worded < len(outcomes):
-            report: Any = self._table.log[outcomes[self._worded][0]][9]
-            report.explanation  # noqa: B018 (it is kept)
-            self._worded += 1
 
     @property
     def secret_table(self) -> Rules:
@@ -133,9 +109,10 @@ class RecordedGame(Game):
 
     def _events_json(self, start: int, changes: int, outcomes: int) -> bytes:
         """Leaves out so many log entries, changes of facts and outcomes."""
-        self.note_facts()
-        log, facts = self._table.log, self._facts
-        pieces = [b"", *entries_json(log[start:])]  # each at the log's length after it
+        self._note_facts()
+        log, facts, ready = self._table.log, self._facts, self.entry_pieces[start:]
+        # Each piece is at the log's length after its entry.
+        pieces = [b"", *ready, *entries_json(log[start + len(ready) :])]
         for at, unlike in facts.outcomes[outcomes:]:
             pieces[at + 1 - start] = outcome_json(log[at], unlike)
         for length, event in zip(facts.lengths[changes:], facts.changes[changes:], strict=True):
@@ -144,11 +121,41 @@ class RecordedGame(Game):
         pieces[first] = pieces[first].removeprefix(b",")
         return b"".join(pieces)
 
+    def _note_facts(self) -> None:
+        """Notes what the last step changed. That is left until it is needed, or the next step."""
+        if self._unnoted:
+            self._facts.step(self._table)
+            self._unnoted = False
+
     def _new_events(self, seat: int) -> list[Event]:
         """Returns the events that the seat has not been given yet, and marks them as given."""
         log = self._table.log
         start, self._log_offsets[seat] = self._log_offsets[seat], len(log)
         return _seen_between(log, seat, start, len(log))
+
+
+def turn_parts(asks: Sequence[tuple[RecordedGame, int]]) -> list[TurnParts]:
+    """For a referee that encodes the turns of these games' seats itself, in place of `turn`.
+
+    It takes the zones and the events from `secret_table`, and has to redact them.
+    """
+    for game, _ in asks:
+        if game._unnoted:
+            game._facts.step(game._table)
+            game._unnoted = False
+    for game, _ in asks:
+        outcomes = game._facts.outcomes
+        while game._worded < len(outcomes):
+            report: Any = game._table.log[outcomes[game._worded][0]][9]
+            report.put_into_words()
+            game._worded += 1
+    parts = []
+    for game, seat in asks:
+        table, moves = game._table, game._legal.get(seat)
+        if moves is None and seat in table.asked and seat not in game._pending:
+            moves = game._legal[seat] = table.moves(seat)
+        parts.append((moves or [], table.ranges(seat), game._facts.json))
+    return parts
 
 
 def _seen_between(log: list[LogEntry], seat: int, start: int, stop: int) -> list[Event]:

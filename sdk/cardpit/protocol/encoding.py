@@ -6,14 +6,13 @@ nearly all of which an earlier turn has already made.
 
 from collections.abc import Sequence
 
-from cardpit.protocol.event_encoding import BySeat, event_cache
+from cardpit.protocol.event_encoding import Encoded, event_cache
 from cardpit.protocol.fields import LENGTH_DELIMITED, delimited, doubles, headers
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.caching import Cache
 from cardpit_engine.cards import HIDDEN, encoded
-from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.matches.recorded_game import RecordedGame, turn_parts
 from cardpit_engine.moves import PICK
-from cardpit_engine.rules import Rules
 from cardpit_engine.zones import Zone
 
 MAX_CACHED_MOVES = 24  # a longer list is mostly choices of cards, which seldom come again
@@ -43,32 +42,25 @@ def encode_turns(asks: Sequence[Ask]) -> bytes:
 
     Each stage is done for all of them before the next, which keeps its code in the CPU's caches.
     """
-    games = [ask[1] for ask in asks]
-    for game in games:
-        game.note_facts()
-    every_facts = [game.facts_json() for game in games]
-    for game in games:
-        game.word_outcomes()
-    choices = [game.choices(seat) for _, game, seat, _ in asks]
+    seats = [ask[1:3] for ask in asks]
+    every_parts = turn_parts(seats)
     views: list[list[bytes]] = [
-        (game.encoder or _new_encoder(game)).events(seat) for _, game, seat, _ in asks
+        (game.encoder or _new_encoder(game)).events(seat) for game, seat in seats
     ]
-    for (_, game, seat, _), parts in zip(asks, views, strict=True):
-        game.encoder.add_cards(parts, seat)
+    for (game, seat), view in zip(seats, views, strict=True):
+        game.encoder.add_cards(view, seat)
     turns: list[bytes] = []
-    for (table, _, _, clock), (moves, ranges), facts, parts in zip(
-        asks, choices, every_facts, views, strict=True
-    ):
-        parts += _tables[table], _FACTS[len(facts)], facts, _clock(clock)
-        if len(moves) <= MAX_CACHED_MOVES:
-            for move in moves:
-                parts.append(_moves[move])
+    for ask, (moves, ranges, facts), view in zip(asks, every_parts, views, strict=True):
+        view += _tables[ask[0]], _FACTS[len(facts)], facts, _clock(ask[3])
+        if len(moves) > MAX_CACHED_MOVES:
+            view.append(pb.Turn(moves=moves).SerializeToString())
         else:
-            parts.append(pb.Turn(moves=moves).SerializeToString())
+            for move in moves:
+                view.append(_move(move))
         for verb in ranges:
             amounts = ranges[verb]
-            parts.append(_ranges[verb, amounts.start, amounts.stop, amounts.step])
-        turn = b"".join(parts)
+            view.append(_ranges[verb, amounts.start, amounts.stop, amounts.step])
+        turn = b"".join(view)
         turns += _TURN[len(turn)], turn
     return b"".join(turns)
 
@@ -83,7 +75,7 @@ def encode_end(table: int, game: RecordedGame, seat: int) -> bytes:
 
 
 def _new_encoder(game: RecordedGame) -> "_ViewEncoder":
-    game.encoder = encoder = _ViewEncoder(game.secret_table)
+    game.encoder = encoder = _ViewEncoder(game)
     return encoder
 
 
@@ -107,9 +99,10 @@ class _ZoneEncoder:
 class _ViewEncoder:
     """Makes the fields that differ between a table's seats: the events, zones and hand."""
 
-    def __init__(self, table: Rules) -> None:
-        self._table, self._cache = table, event_cache(table.seats)
-        self._encoded: list[BySeat] = []  # the log, apart from its first `_dropped` entries
+    def __init__(self, game: RecordedGame) -> None:
+        self._table = table = game.secret_table
+        self._encode, self._for_record = event_cache(table.seats).__getitem__, game.entry_pieces
+        self._encoded: list[Encoded] = []  # the log, apart from its first `_dropped` entries
         self._dropped, self._offsets = 0, [0] * table.seats  # how much each seat has been sent
         self._zones = [_ZoneEncoder(zone) for zone in table.zones]
         by_name = {one.zone.name: one for one in self._zones}
@@ -118,14 +111,17 @@ class _ViewEncoder:
 
     def events(self, seat: int) -> list[bytes]:
         """The seat's events since the last call for it. One that it did not see is empty."""
-        encoded, dropped = self._encoded, self._dropped
-        for entry in self._table.log[dropped + len(encoded) :]:
-            encoded.append(self._cache[entry])
+        encoded, for_record, encode = self._encoded, self._for_record, self._encode
         events = []
-        for by_seat in encoded[self._offsets[seat] - dropped :]:
-            events.append(by_seat[seat])
-        self._offsets[seat] = dropped + len(encoded)
-        if len(encoded) > KEPT_EVENTS and (sent := min(self._offsets) - dropped):
+        for fields in encoded[self._offsets[seat] - self._dropped :]:
+            events.append(fields[seat])
+        for entry in self._table.log[len(for_record) :]:
+            fields = encode(entry)
+            encoded.append(fields)
+            events.append(fields[seat])
+            for_record.append(fields[-1])
+        self._offsets[seat] = len(for_record)
+        if len(encoded) > KEPT_EVENTS and (sent := min(self._offsets) - self._dropped):
             del encoded[:sent]
             self._dropped += sent
         return events
@@ -171,6 +167,6 @@ def _hidden_zone(name: str) -> Cache[int, bytes]:
 
 # These are shared by all tables. Each value follows from its key, and so can tell a seat no more.
 _tables = Cache[int, bytes](lambda table: pb.Turn(table=table).SerializeToString())
-_moves = Cache[str, bytes](lambda move: pb.Turn(moves=[move]).SerializeToString())
+_move = Cache[str, bytes](lambda move: pb.Turn(moves=[move]).SerializeToString()).__getitem__
 _ranges = Cache(_range_field)
 _hidden_zones = Cache(_hidden_zone, limit=256)  # by the zone's name, and then by its size

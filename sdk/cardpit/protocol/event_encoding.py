@@ -11,11 +11,13 @@ from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.caching import Cache
 from cardpit_engine.cards import JOKER, Card, encoded
 from cardpit_engine.events import ENTRY_CACHE_SIZE, Event, LogEntry, redact, seldom_repeats
+from cardpit_engine.matches.event_json import entry_json
 from cardpit_engine.outcomes import RepeatedLines, Report, ScoreLine
 from cardpit_engine.zones import EVERYBODY, viewer
 
-BySeat = Sequence[bytes]
-"""For each seat, what it saw of one log entry as a field of a `Turn`. Empty if it saw nothing."""
+Encoded = Sequence[bytes]
+"""One log entry: for each seat what it saw as a field of a `Turn`, which is empty if it saw
+nothing, and last the entry's piece of the record, which hides no card."""
 
 _EVENT, _OUTCOME = headers(pb.Turn.EVENTS_FIELD_NUMBER), headers(pb.Event.OUTCOME_FIELD_NUMBER)
 _LINE, _CARDS = headers(pb.Outcome.LINES_FIELD_NUMBER), headers(pb.ScoreLine.CARDS_FIELD_NUMBER)
@@ -40,7 +42,7 @@ def add_events(message: pb.Turn | pb.End, events: list[Event]) -> None:
             )
 
 
-class EventCache(Cache[LogEntry, BySeat]):
+class EventCache(Cache[LogEntry, Encoded]):
     """Encodes the log entries of tables that have so many seats."""
 
     __slots__ = ("_seats",)
@@ -49,33 +51,33 @@ class EventCache(Cache[LogEntry, BySeat]):
         super().__init__(partial(_encode_for_each, seats), ENTRY_CACHE_SIZE)
         self._seats = seats
 
-    def __missing__(self, entry: LogEntry) -> BySeat:
+    def __missing__(self, entry: LogEntry) -> Encoded:
         kind, audience, seen, seat, move, cards, source, target, amount, how = entry
         if type(how) is Report:  # which is public, and never comes again
-            text, lines = how.explanation
+            text, lines = how.put_into_words()
             outcome = _encode_outcome(text, lines, how.totals)
             event = _outcome_starts[amount] + _OUTCOME[len(outcome)] + outcome
-            return [_EVENT[len(event)] + event] * self._seats
+            return (_EVENT[len(event)] + event,) * self._seats + (b"",)
         if move and seldom_repeats(move):
             return self._compute(entry)
         if len(cards) < 2 or cards == (jokers := _jokers[len(cards)])[0]:
             return super().__missing__(entry)
         # Several cards seldom come again, so the entry is cached with jokers in their place. Only
-        # a seat that sees the cards has any jokers to replace.
+        # the record and a seat that sees the cards have any jokers to replace.
         pattern = self[kind, audience, seen, seat, move, jokers[0], source, target, amount, how]
-        blank, real, by_seat = jokers[1], encoded(cards), []
+        blank, real, fields = jokers[1], encoded(cards), []
         for field in pattern:
-            by_seat.append(field.replace(blank, real))
-        return by_seat
+            fields.append(field.replace(blank, real))
+        return fields
 
 
 event_cache = lru_cache(maxsize=2)(EventCache)
 
 
-def _encode_for_each(seats: int, entry: LogEntry) -> BySeat:
+def _encode_for_each(seats: int, entry: LogEntry) -> Encoded:
     if entry[1] & entry[2] == EVERYBODY:
-        return (_encode_entry(entry, EVERYBODY),) * seats
-    return tuple([_encode_entry(entry, viewer(seat)) for seat in range(seats)])
+        return *[_encode_entry(entry, EVERYBODY)] * seats, entry_json(entry)
+    return *[_encode_entry(entry, viewer(seat)) for seat in range(seats)], entry_json(entry)
 
 
 def _encode_entry(entry: LogEntry, viewer_bit: int) -> bytes:
@@ -86,7 +88,9 @@ def _encode_entry(entry: LogEntry, viewer_bit: int) -> bytes:
 
 
 def _encode_outcome(text: str, lines: Sequence[ScoreLine], totals: Sequence[int]) -> bytes:
-    words, packed = text.encode(), b"".join(map(_zigzag, totals))
+    words, packed = text.encode(), b""
+    for total in totals:
+        packed += _zigzags[total]
     scored = _repeated[lines] if type(lines) is RepeatedLines else _encode_lines(lines)
     return b"".join((_TEXT[len(words)], words, scored, _TOTALS[len(packed)], packed))
 
@@ -117,4 +121,4 @@ def _so_many_jokers(count: int) -> tuple[tuple[Card, ...], bytes]:
 
 _lines, _outcome_starts = Cache(_encode_line), Cache(_encode_outcome_start)
 _jokers, _repeated = Cache(_so_many_jokers), Cache(_encode_lines, limit=1024)
-_zigzag = Cache(zigzag).__getitem__
+_zigzags = Cache(zigzag)

@@ -13,6 +13,7 @@ from cardpit_engine.matches.records import MAX_LINE_BYTES
 from cardpit_engine.matches.results import Fault
 from cardpit_engine.matches.setups import Setup, table_length
 from cardpit_engine.matches.shuffles import Shuffles
+from cardpit_engine.rules import Rules
 
 MAX_OPEN_TABLES = 64
 # An open table keeps its whole log, and a game whose ladder match has few tables has long ones.
@@ -32,6 +33,7 @@ class OpenTable:
     seating: Seating
     game: RecordedGame
     players: list[Player]  # by seat
+    rules: Rules  # the game's own, whose `asked` is far quicker to read than `to_act` or `over`
 
 
 def as_fault(forfeit: Forfeit, table: int | None, turn: int | None) -> Fault:
@@ -111,24 +113,28 @@ class Leg:
         free = {entrant: iter(team) for entrant, team in self._teams.items()}
         players = [next(free[entrant]) for entrant in seating.entrants]
         game = self._setup.new_game(seating, self._shuffles)
-        self._open[index] = OpenTable(index, seating, game, players)
+        self._open[index] = OpenTable(index, seating, game, players, game.secret_table)
         for seat, player in enumerate(players):
             player.clock.open(index)
             player.start(index, seat, game.rng_seeds[seat])
 
     def _play_round(self) -> None:
         playing = islice(self._open.values(), 1 if self._oldest_only else None)
-        due = [(table, seat) for table in playing for seat in table.game.to_act]
-        # House bots cost no round trip. Letting them catch up first fills the others' batches.
         if self._has_house_bots:
+            # They cost no round trip. Letting them catch up first fills the others' batches.
+            due = [(table, seat) for table in playing for seat in table.game.to_act]
             due = [(table, seat) for table, seat in due if table.players[seat].is_house_bot] or due
-        for table, seat in due:
-            table.players[seat].ask(table.index, table.game, seat)
+            for table, seat in due:
+                table.players[seat].ask(table.index, table.game, seat)
+        else:  # and so no tick is partly answered
+            for table in playing:
+                for seat in table.rules.asked:
+                    table.players[seat].ask(table.index, table.game, seat)
         self._exchange()
         self._rounds += 1
         if not self._rounds % ROUNDS_BETWEEN_CHECKS and not self._faults:
             self._check_sizes()
-        for table in [table for table in self._open.values() if table.game.over]:
+        for table in [table for table in self._open.values() if not table.rules.asked]:
             del self._open[table.index]
             self._oldest_only = self._oldest_only and self._is_too_large()
             self._on_table_end(table)

@@ -116,7 +116,7 @@ class Poker(Betting):
     def begin_hand(self, antes: Sequence[int]) -> None:
         self.new_deal()
         self.starting_stacks = self.stacks.copy()
-        self.live = [*map(bool, self.stacks)]
+        self.live = [*map(bool, self.stacks)] if 0 in self.stacks else [True] * self.seats
         if any(antes):
             self.post_antes(antes)
         self.phase = self.phases[0]
@@ -134,7 +134,7 @@ class Poker(Betting):
         """Goes through phases and hands until a seat has to act, or the table ends."""
         self.asked = ()
         while not self.asked:
-            if self.phase != self.phases[-1] and self.live.count(True) > 1:
+            if self.live.count(True) > 1 and self.phase != self.phases[-1]:
                 self.phase = self.next_phase()
                 self.begin_phase()
                 continue
@@ -157,12 +157,18 @@ class Poker(Betting):
 
     def live_seats(self) -> list[int]:
         """The seats still in the hand, from the button's left."""
-        seats, live = CLOCKWISE[self.seats][(self.dealer + 1) % self.seats], self.live
-        return [*filter(live.__getitem__, seats)] if False in live else [*seats]
+        seats = []
+        for seat in CLOCKWISE[self.seats][(self.dealer + 1) % self.seats]:
+            if self.live[seat]:
+                seats.append(seat)
+        return seats
 
     def deal_hands(self, each: int) -> None:
         """Deals `each` cards to every seat that is in the hand."""
-        self.deal_round([*map(self.hand.__getitem__, self.live_seats())], each)
+        hands = []
+        for seat in self.live_seats():
+            hands.append(self.hand[seat])
+        self.deal_round(hands, each)
 
     def open_betting(self) -> None:
         """Begins a round of betting, from the button's left."""
@@ -181,10 +187,11 @@ class Poker(Betting):
             winners = live
             explain = partial(won_unshown, live[0], self.pot, starting, [*self.stacks], self.money)
         else:
-            held = {}
+            held, pots = {}, []
             for seat in live:
                 self.expose(self.hand[seat])
-            pots = [*map(self.award, build_pots(self.pot, self.paid, live))]
+            for pot in build_pots(self.pot, self.paid, live):
+                pots.append(self.award(pot))
             winners = pot_winners(pots, live)
             for seat in live:
                 held[seat] = self.holding(seat)
@@ -214,7 +221,11 @@ class Poker(Betting):
 
     def split_pot(self, chips: int, winners: Sequence[int], part: str = "") -> Share:
         """Splits chips between the winners. Any odd chips go to those listed first."""
-        split = split_chips(chips, len(winners)) if len(winners) > 1 else [chips]
+        if len(winners) == 1:
+            self.stacks[winners[0]] += chips
+            self.announce("pot", winners[0], chips)
+            return winners, [chips], part
+        split = split_chips(chips, len(winners))
         for position, seat in enumerate(winners):
             self.stacks[seat] += split[position]
             self.announce("pot", seat, split[position])

@@ -30,7 +30,7 @@ def betting_option(default: str) -> str:
     return option(default, "How large a bet or raise may be.", LIMITS)
 
 
-@lru_cache(2048)
+@lru_cache(4096)
 def _listed_raises(totals: range, price: int, pot: int) -> tuple[str, ...]:
     """Raises of the minimum, half pot, pot and the maximum. `pot` includes the call."""
     wanted = {totals[0], price + pot // 2, price + pot, totals[-1]}
@@ -98,7 +98,8 @@ class Betting(Rules):
 
     def end_round(self) -> None:
         """Refunds an uncalled bet and resets the round's facts."""
-        paid = sorted(self.paid)
+        paid = self.paid.copy()
+        paid.sort()
         if uncalled := paid[-1] - paid[-2]:
             seat = self.paid.index(paid[-1])
             self.put_in(seat, -uncalled)

@@ -21,9 +21,12 @@ def build_pots(chips: int, paid: Sequence[int], live: Sequence[int]) -> list[Pot
 
     Chips that count towards nobody's total are dead money, which belongs to the main pot.
     """
+    for seat in live:
+        if paid[seat] != paid[live[0]]:
+            break
+    else:
+        return [Pot(chips, [*live])]
     floor, *levels = sorted({*map(paid.__getitem__, live)})
-    if not levels:
-        return [Pot(chips, list(live))]
     side_pots = []
     for level in levels:
         layer = sum([min(total, level) - floor for total in paid if total > floor])

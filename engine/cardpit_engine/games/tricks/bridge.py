@@ -6,7 +6,7 @@ from functools import partial
 from cardpit_engine.cards import CARD, SUITS, Card
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.games.tricks.base import PLAY
-from cardpit_engine.games.tricks.bridge_auction import BIDS, Auction
+from cardpit_engine.games.tricks.bridge_auction import BIDS, first_of_strain, is_over
 from cardpit_engine.games.tricks.bridge_scoring import (
     GAME,
     Contract,
@@ -31,7 +31,8 @@ PASS = Verb("pass", doc="Make no bid now. You may still bid later.")
 BID = Verb("bid", bid_argument(BIDS, "1c, 4s or 3nt"), doc="Bid higher: `1c` up to `7nt`.")
 DOUBLE = Verb("double", doc="Double the opponents' bid.")
 REDOUBLE = Verb("redouble", doc="Redouble the opponents' double.")
-MOVE_FOR_CALL = {bid: BID(bid) for bid in BIDS} | {v.name: v() for v in (PASS, DOUBLE, REDOUBLE)}
+BIDS_ABOVE = {bid: BID.each(BIDS[height:]) for height, bid in enumerate((None, *BIDS))}
+_PASS, _DOUBLE, _REDOUBLE = PASS(), DOUBLE(), REDOUBLE()
 
 VULNERABLE_SEATS = {"none": (), "ns": (0, 2), "ew": (1, 3), "both": (0, 1, 2, 3)}
 VULNERABILITY_CYCLE = tuple(VULNERABLE_SEATS)
@@ -98,31 +99,38 @@ class Bridge(HonoursGame):
     # The auction
 
     def moves_before_play(self, seat: int) -> list[str]:
-        return [*map(MOVE_FOR_CALL.__getitem__, Auction(self.dealer, self.calls).legal_calls())]
+        higher = BIDS_ABOVE[self.contract]
+        if self.declarer is not None:
+            ours = self.declarer % 2 == seat % 2
+            if self.doubled == 0 and not ours:
+                return [_PASS, _DOUBLE, *higher]
+            if self.doubled == 1 and ours:
+                return [_PASS, _REDOUBLE, *higher]
+        return [_PASS, *higher]
 
     def on_pass(self, seat: int) -> None:
         self.make_call(seat, "pass")
 
     def on_bid(self, seat: int, bid: str) -> None:
-        self.contract = bid
+        self.contract, self.doubled = bid, 0
+        self.declarer = (self.dealer + first_of_strain((*self.calls, bid))) % 4
         self.make_call(seat, bid)
 
     def on_double(self, seat: int) -> None:
+        self.doubled = 1
         self.make_call(seat, "double")
 
     def on_redouble(self, seat: int) -> None:
+        self.doubled = 2
         self.make_call(seat, "redouble")
 
     def make_call(self, seat: int, call: str) -> None:
         self.calls += (call,)
-        auction = Auction(self.dealer, self.calls)
-        if call != "pass" and (contract := auction.contract()):
-            self.declarer, self.doubled = contract.declarer, contract.doubled
-        if call != "pass" or not auction.over:
-            self.ask(self.left_of(seat))
-        elif contract := auction.contract():
-            self.trumps = trumps_of(contract.strain)
-            self.open_play(self.left_of(contract.declarer))
+        if not is_over(self.calls):
+            self.ask((seat + 1) % 4)
+        elif self.contract and self.declarer is not None:
+            self.trumps = trumps_of(strain_of(self.contract))
+            self.open_play(self.left_of(self.declarer))
         else:
             self.throw_in("Passed out")
 
@@ -137,10 +145,9 @@ class Bridge(HonoursGame):
 
     def ask_for_card(self, player: int) -> None:
         assert self.declarer is not None
-        dummy = (self.declarer + 2) % 4
-        if len(self.trick) == 1 and not any(self.tricks):
-            self.expose(self.hand[dummy])
-        self.from_dummy = player == dummy
+        self.from_dummy = player == (self.declarer + 2) % 4
+        if self.from_dummy and not any(self.tricks):  # after the opening lead
+            self.expose(self.hand[player])
         self.asked, self.tick = (self.declarer if self.from_dummy else player,), False
 
     def honour_cards(self) -> Collection[Card]:

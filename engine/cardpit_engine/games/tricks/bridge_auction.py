@@ -18,6 +18,18 @@ _LEVEL = {bid: level_of(bid) for bid in BIDS}
 _STRAIN = {bid: strain_of(bid) for bid in BIDS}
 
 
+def is_over(calls: Sequence[str]) -> bool:
+    return len(calls) >= 4 and calls[-1] == calls[-2] == calls[-3] == "pass"
+
+
+def first_of_strain(calls: Sequence[str]) -> int:
+    """The index of the call at which the side that has just bid first named that strain."""
+    strain, first = _STRAIN[calls[-1]], (len(calls) - 1) % 2
+    while _STRAIN.get(calls[first]) != strain:
+        first += 2
+    return first
+
+
 @dataclass(slots=True)
 class Auction:
     """The calls so far, the dealer's first: each is `pass`, `double`, `redouble` or in BIDS."""
@@ -27,32 +39,18 @@ class Auction:
 
     @property
     def over(self) -> bool:
-        return len(self.calls) >= 4 and self.calls[-3:].count("pass") == 3
+        return is_over(self.calls)
 
     def caller(self, position: int) -> int:
         """The seat that makes the call at this index of `calls`."""
         return (self.dealer + position) % 4
-
-    def legal_calls(self) -> list[str]:
-        """What the next seat may call."""
-        if (at := self._last_bid_index()) is None:
-            return ["pass", *BIDS]
-        higher, since = BIDS[HEIGHT[self.calls[at]] + 1 :], self.calls[at:]
-        theirs = len(since) % 2 == 1
-        if theirs and "double" not in since:
-            return ["pass", "double", *higher]
-        if not theirs and "double" in since and "redouble" not in since:
-            return ["pass", "redouble", *higher]
-        return ["pass", *higher]
 
     def contract(self) -> Contract | None:
         """The contract if everybody passes from here on. None if nobody has bid."""
         if (at := self._last_bid_index()) is None:
             return None
         bid, since = self.calls[at], self.calls[at:]
-        strain, first = _STRAIN[bid], at % 2
-        while _STRAIN.get(self.calls[first]) != strain:
-            first += 2
+        strain, first = _STRAIN[bid], first_of_strain(self.calls[: at + 1])
         doubled = ("double" in since) + ("redouble" in since)
         return Contract(_LEVEL[bid], strain, self.caller(first), doubled)
 
