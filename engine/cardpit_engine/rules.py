@@ -277,6 +277,10 @@ class Rules(Table):
         self._audiences = {place.name: place.audience for place in self.zones}  # as a deal begins
         self.dealer = chance.below(seed, "dealer", seats)
 
+    def moves_and_ranges(self, seat: int) -> tuple[list[str], dict[str, range]]:
+        """Both at once, for a family's base in which they share most of their work."""
+        return self.moves(seat), self.ranges(seat)
+
     def facts(self) -> dict[str, Any]:
         """Returns a copy of every fact, with tuples turned into lists, as they are in JSON."""
         return {

@@ -8,20 +8,13 @@ from cardpit_engine.figures.base import (
     scores_above_zero,
     share_of_moves,
 )
-from cardpit_engine.figures.table_log import AMOUNT, KIND, SEAT, SOURCE, Side, TableLog
+from cardpit_engine.figures.table_log import Side, TableLog
 
 
 def _showdown_scores(log: TableLog, side: Side) -> list[int]:
     """What the seat won or lost in each hand that it showed down."""
     (seat,) = side
-    hand, shown, scores = f"hand{seat}", False, []
-    for entry in log.entries("expose", "score"):
-        if entry[KIND] == "expose":
-            shown = shown or entry[SOURCE] == hand
-        elif shown and entry[SEAT] == seat:
-            scores.append(entry[AMOUNT])
-            shown = False
-    return scores
+    return log.shown_scores[f"hand{seat}"]
 
 
 def _folds(log: TableLog, side: Side) -> tuple[int, int]:

@@ -65,6 +65,19 @@ class TableLog:
                 yield before, after
 
     @cached_property
+    def shown_scores(self) -> Mapping[str, list[int]]:
+        """What each seat scored in the deals in which its hand was exposed, by the hand's name."""
+        scores: defaultdict[str, list[int]] = defaultdict(list)
+        shown = set()
+        for entry in self.entries("expose", "score"):
+            if entry[KIND] == "expose":
+                shown.add(entry[SOURCE])
+            elif shown and (hand := f"hand{entry[SEAT]}") in shown:
+                scores[hand].append(entry[AMOUNT])
+                shown.remove(hand)
+        return scores
+
+    @cached_property
     def facts(self) -> list[Mapping[str, Any]]:
         """The facts at the end of each deal."""
         return [dict(zip(self._fact_names, one.facts, strict=True)) for one in self._reports]

@@ -74,6 +74,11 @@ def category(strength: int) -> Category:
     return _CATEGORIES[bisect_left(_MAX_STRENGTHS, strength)]
 
 
+def straight_top(strength: int) -> int:
+    """The highest rank in the straight that has this strength."""
+    return strength - _MAX_STRENGTHS[Category.THREE_OF_A_KIND] + 4
+
+
 def _rank_key(cards: Sequence[Card]) -> int:
     return sum([_RANK_KEYS[card] for card in cards])
 
@@ -151,7 +156,7 @@ def _high_cards(ranks: int) -> int:
 
 def _with_kickers(groups: int, group_count: int, others: int, kicker_count: int) -> int:
     """The place, from 1, of the highest groups with the highest of the other ranks."""
-    index, taken = _highest(groups, group_count)
+    index, taken = _highest_groups(groups, group_count)
     kickers, _ = _highest(others, kicker_count, taken)
     return index * comb(_RANKS - group_count, kicker_count) + kickers + 1
 
@@ -170,5 +175,6 @@ def _highest(ranks: int, count: int, without: int = 0) -> tuple[int, int]:
     return index, taken
 
 
+_highest_groups = cache(_highest)  # of which there are a few hundred
 _STRAIGHTS = [sum(_RANK_KEYS[4 * rank] for rank in range(low, low + 5)) for low in range(-1, 9)]
 _STRAIGHT_INDEXES = sorted(_highest(straight, 5)[0] for straight in _STRAIGHTS)

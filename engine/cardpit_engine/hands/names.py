@@ -12,7 +12,7 @@ from itertools import chain, combinations
 from operator import eq, itemgetter
 from typing import NamedTuple
 
-from cardpit_engine.cards import ACE, KING, RANK, RANK_ACE_LOW, RANK_TEXT, TEN, Card
+from cardpit_engine.cards import ACE, KING, RANK, RANK_ACE_LOW, RANK_TEXT, SUIT, TEN, Card
 from cardpit_engine.hands import badugi, high, low, three_card
 from cardpit_engine.hands.groups import ranking
 from cardpit_engine.hands.high import Category
@@ -84,6 +84,16 @@ def high_hand(cards: Sequence[Card]) -> NamedHand:
             five = best_five(ranks)
             name, ranks_named = _name(category, five[0], five[five.count(five[0])])
             return NamedHand(name, best_five(downwards), five[ranks_named:])
+    if category is Category.FLUSH and len(cards) < 8:
+        suits = [SUIT[card] for card in cards]
+        suit = max(suits[:3], key=suits.count)
+        five = tuple(sorted([card for card in cards if SUIT[card] == suit], reverse=True)[:5])
+        ranks = itemgetter(*five)(RANK)
+        return NamedHand(_name(category, ranks[0], ranks[1])[0], five, ranks[1:])
+    if category is Category.STRAIGHT:
+        top, first_of = high.straight_top(best), {RANK[card]: card for card in reversed(cards)}
+        five = tuple([first_of[rank if rank > 1 else ACE] for rank in range(top, top - 5, -1)])
+        return NamedHand(_name(category, top, top - 1)[0], five)
     five = next(five for five in combinations(cards, 5) if high.strength(five) == best)
     return _with_aces_high(category, five)
 

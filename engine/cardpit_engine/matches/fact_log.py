@@ -12,16 +12,17 @@ from cardpit_engine.outcomes import Report
 from cardpit_engine.rules import Rules
 
 Facts = dict[str, Any]
+Comparer = Callable[[Rules, Facts], Facts]
 
 
 class FactLog:
     """Follows one table from the end of its `start`. It keeps no reference to the table."""
 
-    __slots__ = ("_changed", "_known", "changes", "json", "lengths", "outcomes", "size")
+    __slots__ = ("_changed", "_known", "_unlike", "changes", "json", "lengths", "outcomes", "size")
 
     def __init__(self, table: Rules) -> None:
         names = table.declared.facts
-        self._changed = _comparer(type(table).__name__, *names)
+        self._changed, self._unlike = _comparers(type(table))
         self._known: Facts = dict.fromkeys(names, object())  # after the last step
         self.json = b""
         """Every fact, as of the last step."""
@@ -51,7 +52,7 @@ class FactLog:
             self.size += len(event)
 
     def _keep_for_outcome(self, table: Rules) -> Callable[[], Sequence[Any]]:
-        changed = _to_keep(self._changed(table, self._known))
+        changed = _to_keep(self._unlike(table, self._known))
         self.outcomes.append((len(table.log), changed))
         return partial(_values, self.json[1:], changed)
 
@@ -67,19 +68,22 @@ def _values(before: bytes, changed: bytes) -> list[Any]:
 
 
 @lru_cache
-def _comparer(game: str, *names: str) -> Callable[[Rules, Facts], Facts]:
-    """Makes a function that returns a copy of each fact of a table that is not as it was known.
+def _comparers(rules: type[Rules]) -> tuple[Comparer, Comparer]:
+    """Two functions that return each fact of a table that is not as it was known.
 
-    It runs after every move. With the names spelt out, it takes half the time of a loop over them.
-    Each game gets its own, since Python specialises a function for the class that it meets.
+    The first copies the lists. It runs after every move, and with the names spelt out it takes half
+    the time of a loop over them.
     """
-    lines = ["def changed(table, known):", " facts = {}"]
-    lines.append(f" {''.join(f'was{at}, ' for at in range(len(names)))}= known.values()")
-    for at, name in enumerate(names):
-        plain = name.isidentifier() and not iskeyword(name)
-        value = f"table.{name}" if plain else f"getattr(table, {name!r})"
-        lines.append(f" if (value := {value}) != was{at}:")
-        lines.append(f"  facts[{name!r}] = value.copy() if type(value) is list else value")
-    made: dict[str, Callable[[Rules, Facts], Facts]] = {}
-    exec("\n".join([*lines, " return facts"]), {}, made)
-    return made["changed"]
+    facts = rules.declared.facts
+    start = f" facts = {{}}\n {', '.join(f'was{at}' for at in range(len(facts)))} = known.values()"
+    copying, plain = ["def copying(table, known):", start], ["def plain(table, known):", start]
+    for at, (name, declared) in enumerate(facts.items()):
+        is_name = name.isidentifier() and not iskeyword(name)
+        value = f"table.{name}" if is_name else f"getattr(table, {name!r})"
+        copy = f"v[:] if type(v := {value}) is list else v"
+        store = f" if {value} != was{at}: facts[{name!r}] = "
+        copying.append(store + (f"{value}[:]" if declared.per_seat else copy))
+        plain.append(store + value)
+    made: dict[str, Comparer] = {}
+    exec("\n".join([*copying, " return facts", *plain, " return facts"]), {}, made)
+    return made["copying"], made["plain"]

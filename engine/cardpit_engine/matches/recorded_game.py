@@ -151,10 +151,13 @@ def turn_parts(asks: Sequence[tuple[RecordedGame, int]]) -> list[TurnParts]:
             game._worded += 1
     parts = []
     for game, seat in asks:
-        table, moves = game._table, game._legal.get(seat)
-        if moves is None and seat in table.asked and seat not in game._pending:
-            moves = game._legal[seat] = table.moves(seat)
-        parts.append((moves or [], table.ranges(seat), game._facts.json))
+        table = game._table
+        if seat in table.asked and seat not in game._pending:
+            moves, ranges = table.moves_and_ranges(seat)
+            game._legal[seat] = moves
+        else:
+            moves, ranges = [], {}
+        parts.append((moves, ranges, game._facts.json))
     return parts
 
 

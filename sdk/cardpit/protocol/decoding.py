@@ -14,7 +14,7 @@ from cardpit_engine.outcomes import Outcome, ScoreLine
 from cardpit_engine.sampling.history import Cursor, EventHistory
 
 # Sizes of one table's `TurnBuffer`, in bytes.
-CLEAR_AT_DEAL_ABOVE = 8 * 1024
+CLEAR_AT_DEAL_ABOVE = 24 * 1024
 EVENTS_ONLY_ABOVE = 256 * 1024
 
 _DEAL_KIND = pb.Event(kind="deal").SerializeToString()
@@ -38,8 +38,12 @@ class ReceivedTurn(Turn):
         cursor: Cursor | None = None,
     ) -> None:
         self._shallow, self._cursor = message, cursor
-        self.game, self.seats, self.options, self.seat = place
+        self.game, self.seats, self._options, self.seat = place
         self.moves, self.clock = message.moves[:], message.clock
+
+    @cached_property
+    def options(self) -> dict[str, Value]:  # type: ignore[override]
+        return dict(self._options)
 
     @cached_property
     def ranges(self) -> dict[str, range]:  # type: ignore[override]

@@ -6,7 +6,7 @@ nearly all of which an earlier turn has already made.
 
 from collections.abc import Sequence
 
-from cardpit.protocol.event_encoding import Encoded, event_cache
+from cardpit.protocol.event_encoding import event_cache
 from cardpit.protocol.fields import LENGTH_DELIMITED, delimited, doubles, headers
 from cardpit.v1 import bot_pb2 as pb
 from cardpit_engine.caching import Cache
@@ -16,7 +16,7 @@ from cardpit_engine.moves import PICK
 from cardpit_engine.zones import Zone
 
 MAX_CACHED_MOVES = 24  # a longer list is mostly choices of cards, which seldom come again
-KEPT_EVENTS = 32  # at a table, before those that every seat has been sent are dropped
+KEPT_FIELDS = 128  # at a table, before the events that every seat has been sent are dropped
 
 Ask = tuple[int, RecordedGame, int, float]
 """A table's number on the wire, its game, the seat that is to act, and the seat's clock."""
@@ -55,8 +55,7 @@ def encode_turns(asks: Sequence[Ask]) -> bytes:
         if len(moves) > MAX_CACHED_MOVES:
             view.append(pb.Turn(moves=moves).SerializeToString())
         else:
-            for move in moves:
-                view.append(_move(move))
+            view += map(_move, moves)
         for verb in ranges:
             amounts = ranges[verb]
             view.append(_ranges[verb, amounts.start, amounts.stop, amounts.step])
@@ -102,8 +101,9 @@ class _ViewEncoder:
     def __init__(self, game: RecordedGame) -> None:
         self._table = table = game.secret_table
         self._encode, self._for_record = event_cache(table.seats).__getitem__, game.entry_pieces
-        self._encoded: list[Encoded] = []  # the log, apart from its first `_dropped` entries
-        self._dropped, self._offsets = 0, [0] * table.seats  # how much each seat has been sent
+        # The latest log entries, each as a field for every seat and then one for the record.
+        self._fields: list[bytes] = []
+        self._offsets = [0] * table.seats  # where in those each seat's next event begins
         self._zones = [_ZoneEncoder(zone) for zone in table.zones]
         by_name = {one.zone.name: one for one in self._zones}
         self._hands = [by_name.get(f"hand{seat}") for seat in range(table.seats)]
@@ -111,19 +111,16 @@ class _ViewEncoder:
 
     def events(self, seat: int) -> list[bytes]:
         """The seat's events since the last call for it. One that it did not see is empty."""
-        encoded, for_record, encode = self._encoded, self._for_record, self._encode
-        events = []
-        for fields in encoded[self._offsets[seat] - self._dropped :]:
-            events.append(fields[seat])
-        for entry in self._table.log[len(for_record) :]:
-            fields = encode(entry)
-            encoded.append(fields)
-            events.append(fields[seat])
-            for_record.append(fields[-1])
-        self._offsets[seat] = len(for_record)
-        if len(encoded) > KEPT_EVENTS and (sent := min(self._offsets) - self._dropped):
-            del encoded[:sent]
-            self._dropped += sent
+        fields, offsets, encode = self._fields, self._offsets, self._encode
+        before, seats = len(fields), len(offsets)
+        for entry in self._table.log[len(self._for_record) :]:
+            fields += encode(entry)
+        self._for_record += fields[before + seats :: seats + 1]
+        events = fields[offsets[seat] + seat :: seats + 1]
+        offsets[seat] = len(fields)
+        if before > KEPT_FIELDS and (sent := min(offsets)):
+            del fields[:sent]
+            self._offsets = [offset - sent for offset in offsets]
         return events
 
     def add_cards(self, parts: list[bytes], seat: int) -> None:

@@ -153,7 +153,7 @@ class Poker(Betting):
         self.dealer = (self.dealer + 1) % self.seats
         while not self.stacks[self.dealer]:
             self.dealer = self.left_of(self.dealer)
-        self.begin_hand([self.ante] * self.seats)
+        self.begin_hand([self.ante] * self.seats if self.ante else ())
 
     def live_seats(self) -> list[int]:
         """The seats still in the hand, from the button's left."""

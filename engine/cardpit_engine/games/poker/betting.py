@@ -65,6 +65,11 @@ class Betting(Rules):
         None, "`current_bet` just after each seat last acted in this round; null if it has not."
     )
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if cls.moves is not Betting.moves or cls.ranges is not Betting.ranges:
+            cls.moves_and_ranges = Rules.moves_and_ranges  # type: ignore[method-assign]
+
     def min_bet(self) -> int:
         """The minimum opening bet under no limit and pot limit."""
         return self.small_bet
@@ -136,6 +141,16 @@ class Betting(Rules):
 
     def ranges(self, seat: int) -> dict[str, range]:
         return {} if self.why_not_raise(seat) else {RAISE.name: self.raise_totals(seat)}
+
+    def moves_and_ranges(self, seat: int) -> tuple[list[str], dict[str, range]]:
+        price = self.current_bet
+        to_call = price - self.bets[seat]
+        moves = [_FOLD, _CALL] if to_call else [_CHECK]
+        if self.why_not_raise(seat):
+            return moves, {}
+        totals = self.raise_totals(seat)
+        moves += _listed_raises(totals, price, self.pot + to_call)
+        return moves, {RAISE.name: totals}
 
     def why_not_raise(self, seat: int) -> str | None:
         """Why the seat may not bet or raise, or None if it may."""

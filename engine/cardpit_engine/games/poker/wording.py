@@ -56,8 +56,12 @@ def _shown_hands(
     holdings: Mapping[int, Holding | None], name_hand: HandNamer, *, low: bool
 ) -> dict[int, NamedHand]:
     """The hands that were shown, each named so as to tell it from the others."""
-    shown = {seat: name_hand(held, low) for seat, held in holdings.items() if held}
-    if len({hand.name for hand in shown.values()}) == len(shown):
+    shown, names = {}, set()
+    for seat, held in holdings.items():
+        if held:
+            shown[seat] = hand = name_hand(held, low)
+            names.add(hand.name)
+    if len(names) == len(shown):
         return shown
     return {
         seat: hand._replace(name=hand.name_beside(shown.values())) for seat, hand in shown.items()

@@ -49,7 +49,6 @@ class TrickTaking(Rules):
 
     max_deals: int  # an option of every game
     sitting_out: int | None = None  # a fact in games where a partner may sit out
-    from_dummy = False  # a fact in games where a seat may play from its partner's hand
 
     # What a game implements or overrides
 
@@ -171,24 +170,22 @@ class TrickTaking(Rules):
     def moves(self, seat: int) -> list[str]:
         if self.leader is None:
             return self.moves_before_play(seat)
-        player = (seat + 2) % 4 if self.from_dummy else seat
         trick, moves = self.trick, []
         if trick:
             suits = self.ranking().suit
             led = suits[trick[0]]
-            for card in self.hand[player]:
+            for card in self.hand[seat]:
                 if suits[card] == led:
                     moves.append(_PLAYS[card])
             if moves:
                 return moves
-        for card in self.legal_when_void(player) if trick else self.legal_leads(player):
+        for card in self.legal_when_void(seat) if trick else self.legal_leads(seat):
             moves.append(_PLAYS[card])
         return moves
 
     def on_play(self, seat: int, card: Card) -> None:
-        player = (seat + 2) % 4 if self.from_dummy else seat
-        self.move_one(self.hand[player], self.trick, card)
-        next_seat = (player + 1) % self.seats
+        self.move_one(self.hand[seat], self.trick, card)
+        next_seat = (seat + 1) % self.seats
         if next_seat == self.sitting_out:
             next_seat = self.left_of(next_seat)
         if next_seat != self.leader:

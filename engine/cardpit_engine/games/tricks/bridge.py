@@ -5,7 +5,7 @@ from functools import partial
 
 from cardpit_engine.cards import CARD, SUITS, Card
 from cardpit_engine.facts import fact, seat_fact
-from cardpit_engine.games.tricks.base import PLAY
+from cardpit_engine.games.tricks.base import PLAY, TrickTaking
 from cardpit_engine.games.tricks.bridge_auction import BIDS, first_of_strain, is_over
 from cardpit_engine.games.tricks.bridge_scoring import (
     GAME,
@@ -149,6 +149,12 @@ class Bridge(HonoursGame):
         if self.from_dummy and not any(self.tricks):  # after the opening lead
             self.expose(self.hand[player])
         self.asked, self.tick = (self.declarer if self.from_dummy else player,), False
+
+    def moves(self, seat: int) -> list[str]:
+        return TrickTaking.moves(self, (seat + 2) % 4 if self.from_dummy else seat)
+
+    def on_play(self, seat: int, card: Card) -> None:
+        TrickTaking.on_play(self, (seat + 2) % 4 if self.from_dummy else seat, card)
 
     def honour_cards(self) -> Collection[Card]:
         return HONOURS[self.trumps] if self.trumps else ACES
