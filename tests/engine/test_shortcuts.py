@@ -8,11 +8,13 @@ import pytest
 from cardpit_engine import chance
 from cardpit_engine.caching import Cache
 from cardpit_engine.cards import PACK, encoded, text
+from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_table
 from cardpit_engine.games.poker import wording
 from cardpit_engine.hands import high, names
 from cardpit_engine.matches import shuffles
 from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.matches.setups import table_length
 
 
 def played(game, seats, options, after_move=lambda game: None):
@@ -60,6 +62,23 @@ def test_a_showdown_won_outright_is_worded_as_any_other(monkeypatch, seats):
 )
 def test_a_record_is_the_same_however_often_it_is_read(game, seats, options):
     assert played(game, seats, options, RecordedGame.record) == played(game, seats, options)
+
+
+@pytest.mark.parametrize("betting", ["no_limit", "pot_limit", "fixed_limit"])
+@pytest.mark.parametrize("game", ["texas_holdem", "razz", "five_card_draw"])
+def test_moves_and_ranges_are_the_same_together_as_apart(game, betting):
+    def compare(recorded):
+        table = recorded.secret_table
+        for seat in table.asked:
+            assert table.moves_and_ranges(seat) == (table.moves(seat), table.ranges(seat))
+
+    played(game, 3, {"hands": 10, "betting": betting}, compare)
+
+
+def test_true_is_no_number_of_hands_even_after_1_has_been_cached():
+    table_length("texas_holdem", 2, {"hands": 1})
+    with pytest.raises(BadSetup):
+        table_length("texas_holdem", 2, {"hands": True})
 
 
 def test_a_matchs_shuffles_are_those_of_their_seeds_even_when_no_more_fit(monkeypatch):

@@ -140,6 +140,7 @@ def _unsuited(key: int) -> int:
 # The functions below take sets of ranks: keys that count no rank twice.
 
 
+@cache
 def _straight(ranks: int) -> int:
     """The best straight, from 1 for five high to 10 for ace high, or 0 for none."""
     run = ranks << _RANK_BITS | ranks >> _ACE_SHIFT  # with the ace below the two as well
@@ -148,6 +149,7 @@ def _straight(ranks: int) -> int:
     return (run.bit_length() + _RANK_BITS - 1) // _RANK_BITS
 
 
+@cache
 def _high_cards(ranks: int) -> int:
     """The place of the highest five, from 1, among all fives that are not straights."""
     index, _ = _highest(ranks, 5)

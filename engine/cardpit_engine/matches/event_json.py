@@ -35,7 +35,7 @@ def outcome_json(entry: LogEntry, facts_json: bytes) -> bytes:
 
 
 def entry_json(entry: LogEntry) -> bytes:
-    """The piece for any entry but an outcome. Leaves out empty fields, and audiences of everybody."""
+    """Any entry but an outcome. Leaves out empty fields, and audiences of everybody."""
     kind, audience, seen, seat, move, cards, source, target, amount, how = entry
     event: dict[str, Any] = {"kind": kind}
     # As plain ints, since True would find the piece that is cached for 1.

@@ -13,7 +13,6 @@ from cardpit_engine.caching import Cache
 from cardpit_engine.cards import HIDDEN, encoded
 from cardpit_engine.matches.recorded_game import RecordedGame, turn_parts
 from cardpit_engine.moves import PICK
-from cardpit_engine.zones import Zone
 
 MAX_CACHED_MOVES = 24  # a longer list is mostly choices of cards, which seldom come again
 KEPT_FIELDS = 128  # at a table, before the events that every seat has been sent are dropped
@@ -78,21 +77,16 @@ def _new_encoder(game: RecordedGame) -> "_ViewEncoder":
     return encoder
 
 
-class _ZoneEncoder:
-    """One zone of one table. It keeps the zone's field as it is for a seat that sees every card."""
+class _ZoneFields:
+    """One zone of one table as fields: hidden, empty, and as a seat last saw all of its cards."""
 
-    __slots__ = ("cards", "hidden", "shown", "text", "zone")
+    __slots__ = ("cards", "empty", "hidden", "shown", "text")
 
-    def __init__(self, zone: Zone) -> None:
-        self.zone, self.hidden = zone, _hidden_zones[zone.name]
-        self.cards: list[int] | None = None  # those that `text` and `shown` were made from
+    def __init__(self, name: str) -> None:
+        self.hidden = _hidden_zones[name]
+        self.empty = self.hidden[0]
+        self.cards: list[int] = []  # those that `text` and `shown` were made from
         self.text = self.shown = b""
-
-    def update(self) -> None:
-        self.cards = cards = [*self.zone]
-        self.text = text = encoded(cards)
-        hidden = self.hidden[len(cards)]
-        self.shown = hidden[: len(hidden) - len(text)] + text
 
 
 class _ViewEncoder:
@@ -104,8 +98,8 @@ class _ViewEncoder:
         # The latest log entries, each as a field for every seat and then one for the record.
         self._fields: list[bytes] = []
         self._offsets = [0] * table.seats  # where in those each seat's next event begins
-        self._zones = [_ZoneEncoder(zone) for zone in table.zones]
-        by_name = {one.zone.name: one for one in self._zones}
+        self._zones = [(zone, _ZoneFields(zone.name)) for zone in table.zones]
+        by_name = {zone.name: zone for zone in table.zones}
         self._hands = [by_name.get(f"hand{seat}") for seat in range(table.seats)]
         self._picks = PICK.name in table.notation.verbs
 
@@ -126,21 +120,24 @@ class _ViewEncoder:
     def add_cards(self, parts: list[bytes], seat: int) -> None:
         """Adds the zones and the hand, as the seat sees them now."""
         hand, bit = self._hands[seat], 1 << seat
-        for one in self._zones:
-            zone = one.zone
-            if not zone.audience & bit:
+        for zone, one in self._zones:
+            if not zone:
+                parts.append(one.empty)
+            elif not zone.audience & bit:
                 parts.append(one.hidden[len(zone)])
             elif zone.down:
                 parts.append(_zone_field(zone.name, zone.faces(bit)))
             else:
                 if zone != one.cards:
-                    one.update()
+                    one.cards = cards = [*zone]
+                    one.text = text = encoded(cards)
+                    one.shown = one.hidden[len(cards)][: -len(text)] + text
                 parts.append(one.shown)
-                if one is hand:
+                if zone is hand:
                     parts += _HAND[len(one.text)], one.text
                     hand = None
         if hand:  # of which the seat does not see every card
-            parts.append(pb.Turn(hand=" ".join(hand.zone.faces(bit))).SerializeToString())
+            parts.append(pb.Turn(hand=" ".join(hand.faces(bit))).SerializeToString())
         if self._picks:
             picked = self._table.picked_faces(bit)
             parts.append(_zone_field("picked", picked) if picked else _hidden_zones["picked"][0])

@@ -39,6 +39,13 @@ def test_a_turn_crosses_the_wire_unchanged(game):
     for seat in range(here.seats):
         (end,) = pb.Batch.FromString(encode_end(1, there, seat)).ends
         assert decoding.read_end(end) == here.result(seat)
+    assert there.events_json() == here.events_json()
+
+
+def test_a_bot_that_changes_one_turns_options_leaves_the_next_turns_alone():
+    place = "hearts", 4, {"target": 100}, 0
+    decoding.ReceivedTurn(shallow.Turn(), place).options.clear()
+    assert decoding.ReceivedTurn(shallow.Turn(), place).options == {"target": 100}
 
 
 @pytest.mark.parametrize("game", ["texas_holdem", "hearts", "gin_rummy", "cheat"])

@@ -1,8 +1,8 @@
 """A round of betting: who acts, what they may put in, and when it is over."""
 
-from functools import lru_cache
 from typing import ClassVar
 
+from cardpit_engine.caching import Cache
 from cardpit_engine.facts import fact, seat_fact
 from cardpit_engine.moves import Move, Verb, number
 from cardpit_engine.options import option
@@ -30,11 +30,14 @@ def betting_option(default: str) -> str:
     return option(default, "How large a bet or raise may be.", LIMITS)
 
 
-@lru_cache(4096)
-def _listed_raises(totals: range, price: int, pot: int) -> tuple[str, ...]:
+def _list_raises(key: tuple[int, int, int, int, int]) -> tuple[str, ...]:
     """Raises of the minimum, half pot, pot and the maximum. `pot` includes the call."""
+    totals, (price, pot) = range(*key[:3]), key[3:]
     wanted = {totals[0], price + pot // 2, price + pot, totals[-1]}
     return tuple([f"raise {total}" for total in sorted(wanted) if total in totals])
+
+
+_RAISES = Cache(_list_raises)
 
 
 class Betting(Rules):
@@ -136,7 +139,8 @@ class Betting(Rules):
         to_call = price - self.bets[seat]
         moves = [_FOLD, _CALL] if to_call else [_CHECK]
         if not self.why_not_raise(seat):
-            moves += _listed_raises(self.raise_totals(seat), price, self.pot + to_call)
+            totals = self.raise_totals(seat)
+            moves += _RAISES[totals.start, totals.stop, totals.step, price, self.pot + to_call]
         return moves
 
     def ranges(self, seat: int) -> dict[str, range]:
@@ -149,7 +153,7 @@ class Betting(Rules):
         if self.why_not_raise(seat):
             return moves, {}
         totals = self.raise_totals(seat)
-        moves += _listed_raises(totals, price, self.pot + to_call)
+        moves += _RAISES[totals.start, totals.stop, totals.step, price, self.pot + to_call]
         return moves, {RAISE.name: totals}
 
     def why_not_raise(self, seat: int) -> str | None:
@@ -171,10 +175,12 @@ class Betting(Rules):
     def raise_totals(self, seat: int) -> range:
         """The totals that the seat may raise to."""
         all_in = self.bets[seat] + self.stacks[seat]
-        minimum, maximum = self.current_bet + self.min_raise, all_in
+        minimum = self.current_bet + self.min_raise
+        if self.betting == NO_LIMIT:
+            return range(minimum if minimum < all_in else all_in, all_in + 1)
         if self.betting == FIXED_LIMIT:
             minimum = maximum = self.full_bet + self.min_raise
-        elif self.betting == POT_LIMIT:
+        else:
             to_call = self.current_bet - self.bets[seat]
             maximum = max(minimum, self.current_bet + self.pot + to_call)
         return range(
