@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import orjson
 
 from cardpit.referee.leg import Leg, OpenTable
 from cardpit.referee.output import Output
@@ -128,7 +130,7 @@ class Referee:
             "entrants": list(table.seating.entrants),
             "zones": view.zones,
             "facts": view.facts,
-            "events": [asdict(event) for event in events],
+            "events": orjson.loads(orjson.dumps(events)),  # far quicker than `asdict`
         }
 
     def _play_legs(self) -> bool:

@@ -187,6 +187,11 @@ class BlindsHistoryTable(HistoryTable, BlindPoker):
     def min_bet(self) -> int:
         return self.small_bet
 
+    def open_betting(self) -> None:
+        super().open_betting()
+        if not self.asked and self.phase != self.phases[0]:
+            self.end_round()  # which the game spares itself once nobody can bet
+
     def post_blinds(self) -> None:
         blinds = self.history.blinds
         for seat in sorted(self.live_seats(), key=lambda seat: abs(blinds[seat])):

@@ -92,17 +92,18 @@ class Betting(Rules):
 
     def offer_action(self, first: int) -> None:
         """Asks the first seat from `first` onwards that has to act, or else ends the round."""
-        with_chips, to_act = 0, None
-        for seat in CLOCKWISE[self.seats][first]:
-            if self.live[seat] and self.stacks[seat]:
-                with_chips += 1
-                if to_act is None and self.acted_at[seat] != self.current_bet:
-                    to_act = seat
-        # With nobody left to bet against, a seat acts only to answer a larger all-in.
-        if to_act is not None and (with_chips > 1 or self.bets[to_act] < max(self.bets)):
-            self.asked, self.tick = (to_act,), False
-        else:
-            self.end_round()
+        orders = CLOCKWISE[self.seats]
+        for seat in orders[first]:
+            if self.acted_at[seat] != self.current_bet and self.stacks[seat] and self.live[seat]:
+                for other in orders[seat - 1]:
+                    if other != seat and self.stacks[other] and self.live[other]:
+                        break
+                else:  # with nobody left to bet against, a seat acts only to answer a larger all-in
+                    if self.bets[seat] == max(self.bets):
+                        break
+                self.asked, self.tick = (seat,), False
+                return
+        self.end_round()
 
     def end_round(self) -> None:
         """Refunds an uncalled bet and resets the round's facts."""
@@ -124,9 +125,10 @@ class Betting(Rules):
 
     def bet_to(self, seat: int, total: int) -> None:
         """Brings a seat's bet up to `total`, or as near as its stack allows."""
-        owed, stack = total - self.bets[seat], self.stacks[seat]
-        chips = owed if owed < stack else stack
-        self.bets[seat] += chips
+        bet, stack = self.bets[seat], self.stacks[seat]
+        if (chips := total - bet) > stack:
+            chips = stack
+        self.bets[seat] = bet + chips
         self.stacks[seat] = stack - chips
         self.paid[seat] += chips
         self.pot += chips
@@ -160,8 +162,8 @@ class Betting(Rules):
         """Why the seat may not bet or raise, or None if it may."""
         if self.bets[seat] + self.stacks[seat] <= self.current_bet:
             return "you have no more chips than a call takes"
-        for other in CLOCKWISE[self.seats][seat]:
-            if other != seat and self.live[other] and self.stacks[other]:
+        for other in CLOCKWISE[self.seats][seat - 1]:
+            if other != seat and self.stacks[other] and self.live[other]:
                 break
         else:
             return "every opponent is all-in"
@@ -189,7 +191,9 @@ class Betting(Rules):
 
     def is_full_raise(self, increase: int) -> bool:
         """Whether adding `increase` is a full raise. In fixed limit, half of one is enough."""
-        return increase * (2 if self.betting == FIXED_LIMIT else 1) >= self.min_raise
+        return increase >= self.min_raise or (
+            self.betting == FIXED_LIMIT and increase * 2 >= self.min_raise
+        )
 
     def why_not(self, seat: int, move: Move) -> str | None:
         if move.verb is RAISE:
@@ -213,15 +217,15 @@ class Betting(Rules):
         self.after_action(seat)
 
     def on_raise(self, seat: int, total: int) -> None:
-        fixed = self.betting == FIXED_LIMIT
-        increase = total - (self.full_bet if fixed else self.current_bet)
+        increase = total - (self.full_bet if self.betting == FIXED_LIMIT else self.current_bet)
         if self.is_full_raise(increase):
             if increase > self.min_raise:
                 self.min_raise = increase
             self.full_bet = total
             self.bet_count += 1
         self.current_bet = total
-        self.on_call(seat)
+        self.bet_to(seat, total)
+        self.after_action(seat)
 
     def after_action(self, seat: int) -> None:
         self.acted_at[seat] = self.current_bet

@@ -94,7 +94,8 @@ class Hearts(TrickTaking):
         for card in self.trick:
             if PENALTY[card]:
                 self.points[winner] += PENALTY[card]
-                self.broken = self.broken or self.breaks_hearts([card])
+                if card != QUEEN_OF_SPADES or self.queen_breaks_hearts:
+                    self.broken = True
 
     def score_deal(self) -> None:
         penalties = self.points

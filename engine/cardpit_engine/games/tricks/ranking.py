@@ -30,8 +30,9 @@ class CardRanking:
 
     def winner(self, trick: Sequence[Card]) -> Card:
         """The card that is winning a trick, given lead first."""
-        suit, power, best = self.suit, self.power, trick[0]
-        for card in trick[1:]:  # `beats` is inlined, since this runs for every trick
+        suit, power, cards = self.suit, self.power, iter(trick)
+        best = next(cards)
+        for card in cards:  # `beats` is inlined, since this runs for every trick
             if suit[card] != suit[best]:
                 if suit[card] == self.trumps:
                     best = card
