@@ -210,7 +210,7 @@ class Rules(Table):
             place.audience, place.down = audiences[place.name], 0
         self.deal_count += 1
         self.draws = 0
-        self.stock.extend(self.shuffled_pack(self.seed, self.deal_count, self.pack()))
+        self.stock += self.shuffled_pack(self.seed, self.deal_count, self.pack())
         if self.stacked:
             self._stack_stock()
         self.announce("deal", None, self.deal_count)

@@ -80,8 +80,9 @@ class Table:
         stock, step = self.stock, len(targets)
         cards = tuple(stock[: None if each is None else -each * step - 1 : -1])
         del stock[len(stock) - len(cards) :]
-        for position in range(step if step < len(cards) else len(cards)):
-            self._put(cards[position::step], stock, targets[position], NOBODY)
+        for position, target in enumerate(targets):
+            if dealt := cards[position::step]:
+                self._put(dealt, stock, target, NOBODY)
 
     def shift(
         self, source: Zone, target: Zone, count: int | None = None, *, under: bool = False

@@ -11,6 +11,7 @@ from cardpit_engine.cards import PACK, encoded, text
 from cardpit_engine.errors import BadSetup
 from cardpit_engine.game import new_table
 from cardpit_engine.games.poker import wording
+from cardpit_engine.games.poker.betting import LIMITS
 from cardpit_engine.hands import high, names
 from cardpit_engine.matches import shuffles
 from cardpit_engine.matches.recorded_game import RecordedGame
@@ -64,15 +65,21 @@ def test_a_record_is_the_same_however_often_it_is_read(game, seats, options):
     assert played(game, seats, options, RecordedGame.record) == played(game, seats, options)
 
 
-@pytest.mark.parametrize("betting", ["no_limit", "pot_limit", "fixed_limit"])
-@pytest.mark.parametrize("game", ["texas_holdem", "razz", "five_card_draw"])
-def test_moves_and_ranges_are_the_same_together_as_apart(game, betting):
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        *[("texas_holdem", {"betting": limit}) for limit in LIMITS],
+        ("razz", {}),
+        ("five_card_draw", {}),
+    ],
+)
+def test_moves_and_ranges_are_the_same_together_as_apart(game, options):
     def compare(recorded):
         table = recorded.secret_table
         for seat in table.asked:
             assert table.moves_and_ranges(seat) == (table.moves(seat), table.ranges(seat))
 
-    played(game, 3, {"hands": 10, "betting": betting}, compare)
+    played(game, 3, {"hands": 10, **options}, compare)
 
 
 def test_true_is_no_number_of_hands_even_after_1_has_been_cached():

@@ -75,7 +75,8 @@ def _comparers(rules: type[Rules]) -> tuple[Comparer, Comparer]:
     the time of a loop over them.
     """
     facts = rules.declared.facts
-    start = f" facts = {{}}\n {', '.join(f'was{at}' for at in range(len(facts)))} = known.values()"
+    were = ", ".join(f"was{at}" for at in range(len(facts)))
+    start = f" facts = {{}}\n {were} = known.values()"
     copying, plain = ["def copying(table, known):", start], ["def plain(table, known):", start]
     for at, (name, declared) in enumerate(facts.items()):
         is_name = name.isidentifier() and not iskeyword(name)

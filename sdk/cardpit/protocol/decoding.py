@@ -87,12 +87,12 @@ class TurnBuffer:
         """Stores the turn, and returns the position just after it."""
         turn, data = message.SerializeToString(), self._data
         # Reading events costs the bot time, so a buffer that is still small is left as it is.
-        if len(data) > CLEAR_AT_DEAL_ABOVE:
-            if _DEAL_KIND in turn and _has_deal(pb.Turn.FromString(turn)):
-                self._clear()
-                data = self._data
-            elif len(data) > EVENTS_ONLY_ABOVE:  # a whole turn is quicker, but takes more memory
-                turn = pb.Turn(events=pb.Turn.FromString(turn).events).SerializeToString()
+        may_clear = len(data) > CLEAR_AT_DEAL_ABOVE and _DEAL_KIND in turn
+        if may_clear and _has_deal(pb.Turn.FromString(turn)):
+            self._clear()
+            data = self._data
+        elif len(data) > EVENTS_ONLY_ABOVE:  # a whole turn is quicker, but takes more memory
+            turn = pb.Turn(events=pb.Turn.FromString(turn).events).SerializeToString()
         data += turn
         self._decisions += 1
         return Cursor(self._history, len(data), self._decisions - 1)

@@ -157,8 +157,11 @@ class Poker(Betting):
 
     def live_seats(self) -> list[int]:
         """The seats still in the hand, from the button's left."""
+        order = CLOCKWISE[self.seats][(self.dealer + 1) % self.seats]
+        if False not in self.live:
+            return [*order]
         seats = []
-        for seat in CLOCKWISE[self.seats][(self.dealer + 1) % self.seats]:
+        for seat in order:
             if self.live[seat]:
                 seats.append(seat)
         return seats
