@@ -2,12 +2,13 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from keyword import iskeyword
 from typing import Any
 
 import orjson
 
+from cardpit_engine.caching import Cache
 from cardpit_engine.outcomes import Report
 from cardpit_engine.rules import Rules
 
@@ -22,7 +23,7 @@ class FactLog:
 
     def __init__(self, table: Rules) -> None:
         names = table.declared.facts
-        self._changed, self._unlike = _comparers(type(table))
+        self._changed, self._unlike = _comparers[type(table)]
         self._known: Facts = dict.fromkeys(names, object())  # after the last step
         self.json = b""
         """Every fact, as of the last step."""
@@ -67,8 +68,7 @@ def _values(before: bytes, changed: bytes) -> list[Any]:
     return [*(orjson.loads(b"{" + before) | orjson.loads(changed)).values()]
 
 
-@lru_cache
-def _comparers(rules: type[Rules]) -> tuple[Comparer, Comparer]:
+def _make_comparers(rules: type[Rules]) -> tuple[Comparer, Comparer]:
     """Two functions that return each fact of a table that is not as it was known.
 
     The first copies the lists. It runs after every move, and with the names spelt out it takes half
@@ -88,3 +88,6 @@ def _comparers(rules: type[Rules]) -> tuple[Comparer, Comparer]:
     made: dict[str, Comparer] = {}
     exec("\n".join([*copying, " return facts", *plain, " return facts"]), {}, made)
     return made["copying"], made["plain"]
+
+
+_comparers = Cache(_make_comparers, limit=128)

@@ -67,12 +67,13 @@ class Setup:
 
 def table_length(game: str, seats: int, options: Mapping[str, Value]) -> Length:
     """The length of one table. Options that are left out have their defaults. Raises BadSetup."""
-    return _table_length(catalog.rules_for(game), seats, **options)
+    return _table_length(game, seats, **options)
 
 
 @lru_cache(maxsize=4096, typed=True)  # since True is no number of hands, although it equals 1
-def _table_length(rules: type[Rules], seats: int, /, **options: Value) -> Length:
-    return rules(seats, read_options(rules.id, rules.declared.options, options), "").length()
+def _table_length(game: str, seats: int, /, **options: Value) -> Length:
+    rules = catalog.rules_for(game)
+    return rules(seats, read_options(game, rules.declared.options, options), "").length()
 
 
 def _default_seats(rules: type[Rules], entrants: int) -> int:
