@@ -1,7 +1,6 @@
 import pytest
 from django.db import OperationalError, connection
 
-from cardpit_arena.matches.models import MatchQuerySet
 from tests.arena.api.client import api, upload
 from tests.arena.submissions.forms import browser, form_at
 
@@ -11,10 +10,9 @@ def down(*_, **__):
 
 
 @pytest.mark.parametrize("path", ["/healthz", "/metrics", "/matches/", "/api/v1/matches/"])
-def test_without_the_database_the_answer_is_503(client, db, monkeypatch, path):
-    for way_in in ("_fetch_all", "exists", "count"):
-        monkeypatch.setattr(MatchQuerySet, way_in, down)
-    response = client.get(path)
+def test_without_the_database_the_answer_is_503(client, db, path):
+    with connection.execute_wrapper(down):
+        response = client.get(path)
     assert response.status_code == 503
     assert "db.internal" not in response.text
 
