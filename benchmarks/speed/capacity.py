@@ -46,7 +46,7 @@ def overheads(servers: Servers) -> Iterator[Row]:
 
 def start_worker(servers: Servers, slots: int, match_seconds: float) -> Any:
     worker, _ = servers.services.start(
-        *(sys.executable, "-m", "benchmarks.speed.instant_worker", str(match_seconds)),
+        *(sys.executable, "-m", "benchmarks.speed.sleeping_worker", str(match_seconds)),
         *("--slots", str(slots)),
         ready="is ready",
         CARDPIT_LOG_LEVEL="info",
