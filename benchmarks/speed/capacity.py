@@ -13,6 +13,7 @@ from benchmarks.speed.servers import Servers, cpu_seconds, stop_on_exit
 from benchmarks.synthetic_data import GAME
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
+from cardpit_arena.ratings.models import Rating
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.game import new_game
 from cardpit_workers.scheduler.matchmaker import Matchmaker
@@ -23,7 +24,7 @@ RENEWALS = 1000
 
 def overheads(servers: Servers) -> Iterator[Row]:
     """The ladder runs flat out through the real scheduler, broker, task and database."""
-    servers.use(history.arenas(servers)[history.MANY])
+    use_an_unsettled_ladder(servers)
     worker = start_worker(servers, SLOTS, 0)
     with stop_on_exit(scheduler := servers.services.scheduler(), worker):
         parts = {
@@ -42,6 +43,12 @@ def overheads(servers: Servers) -> Iterator[Row]:
     for name, seconds in spent.items():
         yield Row(f"A match's CPU time in {name}", f"{1000 * seconds / matches:.1f} ms")
     yield Row("A lease renewal's CPU time in PostgreSQL", f"{1000 * _renewal(servers):.1f} ms")
+
+
+def use_an_unsettled_ladder(servers: Servers) -> None:
+    """Has every bot in the larger arena ask for matches, however many earlier parts gave it."""
+    servers.use(history.arenas(servers)[history.MANY])
+    Rating.objects.update(matches=1)
 
 
 def start_worker(servers: Servers, slots: int, match_seconds: float) -> Any:

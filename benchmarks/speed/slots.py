@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from django.db import connection
 
 from benchmarks.speed import history
-from benchmarks.speed.capacity import start_worker
+from benchmarks.speed.capacity import start_worker, use_an_unsettled_ladder
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, stop_on_exit
 from cardpit_arena.matches.models import Match
@@ -22,8 +22,8 @@ ACTIVITY = """
 
 def sleeping_slots(servers: Servers) -> Iterator[Row]:
     """Shortens the matches until the slots can no longer be kept busy."""
-    servers.use(history.arenas(servers)[history.MANY])
     for seconds in MATCH_SECONDS:
+        use_an_unsettled_ladder(servers)
         yield _run(servers, seconds)
 
 
