@@ -13,7 +13,7 @@ from tests.engine.conformance.matrix import all_cases
 from tests.engine.sampling.reference_tracker import ReferenceTracker
 from tests.engine.sampling.tables import faces, turns
 
-NOT_SAMPLED = {"seed", "log", "recorded", "zones", "draws"}
+NOT_SAMPLED = {"seed", "log", "keep_facts", "zones", "draws"}
 
 
 def pytest_generate_tests(metafunc):
