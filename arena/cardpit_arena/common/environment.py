@@ -155,6 +155,9 @@ def proxies(default: list[str]) -> list[str]:
 
 
 def _parse_database_url(url: str) -> dict[str, Any]:
+    if "," in (servers := _servers(url)):
+        # Newer Pythons refuse an IPv6 address in a list, and the parser then garbles the password.
+        url = url.replace(servers, servers.replace("[", "%5B").replace("]", "%5D"))
     # The parser's own error would quote a part of the password.
     with suppress(ValueError):
         if url.startswith(("postgres://", "postgresql://", "sqlite://")):
@@ -164,11 +167,14 @@ def _parse_database_url(url: str) -> dict[str, Any]:
     )
 
 
+def _servers(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].rpartition("@")[2]
+
+
 def _hosts_and_ports(url: str) -> tuple[str, str]:
     """Two lists for libpq. django-environ would give one host's port to those that have none."""
-    servers = url.partition("://")[2].partition("/")[0].rpartition("@")[2]
     try:
-        parts = [urlsplit(f"//{server}") for server in unquote(servers).split(",")]
+        parts = [urlsplit(f"//{server}") for server in unquote(_servers(url)).split(",")]
         ports = ",".join(str(one.port or "") for one in parts)
     except ValueError:
         raise ImproperlyConfigured(

@@ -6,8 +6,8 @@ import psycopg
 from tests.waiting import eventually
 
 OTHERS = """select pid from pg_stat_activity where datname = current_database()
-    and query like 'SELECT "matches_match".%'"""
-BLOCKED = "select count(*) from pg_locks where not granted and relation = 'matches_match'::regclass"
+    and query like 'SELECT "bots_bot".%'"""
+BLOCKED = "select count(*) from pg_locks where not granted and relation = 'bots_bot'::regclass"
 
 
 def test_requests_share_a_connection_and_do_not_notice_its_loss(services, postgres):
@@ -16,7 +16,7 @@ def test_requests_share_a_connection_and_do_not_notice_its_loss(services, postgr
     with psycopg.connect(database, autocommit=True) as db, httpx.Client(trust_env=False) as http:
 
         def serving():
-            assert http.get(f"{address}api/v1/matches/").status_code == 200
+            assert http.get(f"{address}api/v1/bots/?owner=nobody").status_code == 200
             return db.execute(OTHERS).fetchall()
 
         (first,) = serving()
@@ -32,11 +32,13 @@ def test_the_first_request_succeeds_after_all_of_a_crowds_connections_are_lost(s
     _, address = services.web()
 
     def status():
-        return httpx.get(f"{address}api/v1/matches/", trust_env=False, timeout=60).status_code
+        return httpx.get(
+            f"{address}api/v1/bots/?owner=nobody", trust_env=False, timeout=60
+        ).status_code
 
     with ThreadPoolExecutor(16) as crowd, psycopg.connect(database, autocommit=True) as db:
         with db.transaction():  # so that each request needs a connection of its own
-            db.execute("lock table matches_match")
+            db.execute("lock table bots_bot")
             requests = [crowd.submit(status) for _ in range(16)]
             eventually(lambda: db.execute(BLOCKED).fetchone() == (16,))
         assert [request.result() for request in requests] == [200] * 16
