@@ -8,6 +8,7 @@ from django.http.request import split_domain_port
 import cardpit
 from cardpit_arena.common import datadir
 from cardpit_arena.common import environment as env
+from cardpit_arena.common.logs import shorten_disallowed_host
 
 # From the environment
 
@@ -172,6 +173,7 @@ LOGGING = {
         "cardpit_workers": {"level": log_level},
         # With DEBUG off, Django would only mail its errors.
         "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": [shorten_disallowed_host]},
     },
 }
 

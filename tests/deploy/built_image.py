@@ -59,8 +59,10 @@ def arena(image, tmp_path_factory):
     with closing(RUNNER(image, ENVIRONMENT, tmp_path_factory.mktemp("arena"))) as runner:
         runner.start("cardpit", "up", "--workers", "1")
         service, log = runner.service, runner.log
-        eventually(lambda: "Workers: " in log.read_text() or service.poll() is not None, 600)
-        assert "Workers: 1" in log.read_text(), log.read_text()
+        eventually(
+            lambda: "Matches at once: " in log.read_text() or service.poll() is not None, 600
+        )
+        assert "Matches at once: 1" in log.read_text(), log.read_text()
         runner.run("cardpit", "login", "http://127.0.0.1:8000", "--register", "--username=ada")
         yield runner.run
         assert (runner.stop(), "Traceback" in log.read_text()) == (0, False), log.read_text()

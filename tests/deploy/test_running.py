@@ -168,7 +168,8 @@ def test_a_deployment_serves_plays_and_drains(kind, services, postgres, thorough
         assert "memory" in verdict(site, "greedy.py", greedy)[1]
         assert "timeout" in verdict(site, "slow.py", bots.source("while True: pass"))[1]
         found = json.loads(deployment.run("worker", "doctor", "--json").stdout)
-        assert {one["status"] for one in found["checks"]} == {"ok"}, found
+        not_ok = {one["check"]: one["status"] for one in found["checks"] if one["status"] != "ok"}
+        assert not_ok == {"web": "skipped"}, found  # a worker is not given the secret key
         checked = deployment.run("web", "manage", "check", "--deploy", "--fail-level", "WARNING")
         assert checked.returncode == 0, checked.stderr
         assert deployment.run("web", "backup", "-").returncode == 0

@@ -96,7 +96,7 @@ def test_without_a_sandbox_no_upload_runs_unless_bots_are_trusted(services):
     services.env["PATH"] = str(services.folder)
     arena, address = services.up()
     assert "apt-get install bubblewrap" in arena.log.read_text()
-    eventually(lambda: "Workers: 0" in arena.log.read_text())
+    eventually(lambda: "Matches at once: 0" in arena.log.read_text())
     User(address).upload(bots.CAUTIOUS, ["klondike"])
     eventually(lambda: query(services, "select id from matches_match where sent_at is not null"))
     interrupt(arena)

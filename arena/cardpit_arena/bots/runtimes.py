@@ -44,7 +44,7 @@ class OfferedRuntime:
 
 
 def offered() -> list[OfferedRuntime]:
-    recent, live = _runtimes_of_recent_workers(), _runtimes_of_live_workers()
+    recent, live = _without_replaced(_recent_workers()), _runtimes_of_live_workers()
     resources = offered_resources()
     return [
         OfferedRuntime(
@@ -55,7 +55,7 @@ def offered() -> list[OfferedRuntime]:
             memory=resources.memory,
         )
         for name, runtime in REGISTRY.items()
-        if (versions := sorted({one[name] for one in recent if name in one}, key=version_numbers))
+        if (versions := _versions(name, recent))
     ]
 
 
@@ -63,7 +63,9 @@ def check_offered(package: Package) -> None:
     """Refuses a bot that no worker could run. Before the first worker, its trial just waits."""
     if package.runtime in ON_EVERY_WORKER:
         return
-    versions = {one.name: one.versions for one in offered()}
+    # Even a worker that seems to have been replaced may only be restarting.
+    recent = [worker.runtimes for worker in _recent_workers()]
+    versions = {name: found for name in REGISTRY if (found := _versions(name, recent))}
     if message := explain_unrunnable(package.runtime, package.needs, versions):
         raise field_error("file", message, "runtime")
 
@@ -94,10 +96,31 @@ def runs_on(workers: Iterable[Mapping[str, str]], path: str = "") -> Q:
     return runnable
 
 
-def _runtimes_of_recent_workers() -> list[dict[str, str]]:
+def _recent_workers() -> list[Worker]:
     if (last := Worker.objects.aggregate(last=Max("seen_at"))["last"]) is None:
         return []
-    return [worker.runtimes for worker in Worker.objects.filter(seen_at__gte=last - RECENT)]
+    return list(Worker.objects.filter(seen_at__gte=last - RECENT))
+
+
+def _without_replaced(workers: list[Worker]) -> list[dict[str, str]]:
+    """Their runtimes, but for a stopped worker's where one that started afterwards has its own."""
+    last_start = {
+        name: worker.started_at
+        for worker in sorted(workers, key=lambda worker: worker.started_at)
+        for name in worker.runtimes
+    }
+    return [
+        {
+            name: version
+            for name, version in worker.runtimes.items()
+            if not worker.stopped or last_start[name] <= max(worker.seen_at, worker.started_at)
+        }
+        for worker in workers
+    ]
+
+
+def _versions(name: str, workers: list[dict[str, str]]) -> list[str]:
+    return sorted({one[name] for one in workers if name in one}, key=version_numbers)
 
 
 def _runtimes_of_live_workers() -> list[dict[str, str]]:

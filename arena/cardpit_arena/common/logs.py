@@ -21,6 +21,14 @@ def log_context(**fields: object) -> Iterator[None]:
         _context.reset(token)
 
 
+def shorten_disallowed_host(record: logging.LogRecord) -> bool:
+    """A filter. Django's line has a traceback, and names a setting that operators do not have."""
+    record.msg = record.getMessage().replace(" ALLOWED_HOSTS", " CARDPIT_ALLOWED_HOSTS")
+    record.args = record.exc_info = None
+    record.levelno, record.levelname = logging.WARNING, "WARNING"
+    return logging.getLogger().isEnabledFor(logging.WARNING)
+
+
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
         fields = "".join(f" {name}={value}" for name, value in _context.get().items())

@@ -37,5 +37,11 @@ def release(name: str, holder: str) -> None:
     LeaderLease.objects.filter(name=name, holder=holder).delete()
 
 
+def holder(name: str) -> str | None:
+    """Who has the lease now, if anybody."""
+    held = LeaderLease.objects.filter(name=name, until__gte=Now())
+    return held.values_list("holder", flat=True).first()
+
+
 def is_held(name: str) -> bool:
     return LeaderLease.objects.filter(name=name, until__gte=Now()).exists()

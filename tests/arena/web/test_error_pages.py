@@ -26,10 +26,13 @@ def test_a_form_without_its_csrf_token_changes_nothing(owner):
     assert not owner.auth_token_set.exists()
 
 
-def test_an_unknown_host_name_is_explained(db, client):
+def test_an_unknown_host_name_is_explained(db, client, caplog):
     response = client.get("/", headers={"Host": "arena.example"})
     assert response.status_code == 400
     assert "CARDPIT_ALLOWED_HOSTS" in words(response)
+    (line,) = caplog.records
+    assert (line.levelname, line.exc_info) == ("WARNING", None)
+    assert "'arena.example' to CARDPIT_ALLOWED_HOSTS" in line.getMessage()
 
 
 def test_a_failure_of_ours_gets_the_500_page_and_gives_nothing_away(owner, monkeypatch):

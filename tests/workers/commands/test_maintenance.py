@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import redis
 import typer
+from django.db import connection
 from typer.testing import CliRunner
 
 from cardpit_arena.common.atomic_files import PARTIAL_PREFIX
@@ -51,7 +52,8 @@ def run_doctor(services, *names, **env):
 def test_a_healthy_arena_passes_and_an_idle_one_is_only_warned(cardpit):
     found = cardpit("doctor", "--json", *HOST_CHECKS, "scheduler", "workers")
     statuses = [status for status, _ in findings(found.stdout).values()]
-    assert (found.exit_code, statuses) == (0, ["ok"] * 4 + ["warning"] * 2)
+    broker = "ok" if connection.vendor == "sqlite" else "warning"  # a cluster would need Redis
+    assert (found.exit_code, statuses) == (0, ["ok", broker, "ok", "ok", "warning", "warning"])
 
     leader.acquire(leader.SCHEDULING, "me", worker_list.KEEP_FOR)
     worker_list.heartbeat("one", 1, {}, draining=False, problem="")

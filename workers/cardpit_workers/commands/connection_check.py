@@ -3,16 +3,16 @@
 A pooler tells its clients neither its mode nor its size, so both are found by trying.
 """
 
-import select
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from time import monotonic
 from typing import Any, Literal
 
 import psycopg
 from django.db import OperationalError, connection
+from django.template.defaultfilters import pluralize
 
 from cardpit_arena.common.database import close_db_connection
+from cardpit_arena.common.postgresql.hosts import connect_to_primary, first_value
 from cardpit_arena.maintenance import tables
 from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
@@ -37,11 +37,15 @@ CURE = "Raise max_connections or the CONNECTION LIMIT, or a pooler's size and it
 
 
 def none_free() -> str | None:
-    """A full pooler accepts a client, and then lets its first query wait for minutes."""
+    """A pooler that is full, or has lost its server, accepts a client and lets its query wait."""
     close_db_connection()
     with closing(_connect()) as client:
         if _answer(client, "SELECT 1") is None:
-            return f"It does not answer a query, as when a pooler has no connection left.\n{CURE}"
+            return (
+                "It does not answer a query, as when a pooler's server is down, or the pooler has "
+                f"no connection left.\nStart that server, or point the pooler at the primary. "
+                f"If it is up: {CURE}"
+            )
     return None
 
 
@@ -64,7 +68,8 @@ def shortages(*, has_tables: bool) -> Iterator[tuple[Literal["warning", "failed"
         with ExitStack() as stack:
             free = _count_answers(_connect_many(stack, needed), "BEGIN")
         if free < needed:
-            detail = f"Its pooler runs {free} transactions at once, and the arena needs {needed}."
+            runs = f"{free} transaction{pluralize(free)}"
+            detail = f"Its pooler runs {runs} at once, and the arena needs {needed}."
             yield "failed" if free < PER_WORKER + SPARE else "warning", f"{detail} {CURE}"
     elif limit < (peak := PER_WEB_PROCESS + PER_SCHEDULER + for_workers):
         yield "warning", f"It allows {limit} connections, and a crowd needs {peak}. {CURE}"
@@ -72,7 +77,10 @@ def shortages(*, has_tables: bool) -> Iterator[tuple[Literal["warning", "failed"
 
 def _connect() -> psycopg.Connection[Any]:
     with connection.wrap_database_errors:
-        return psycopg.connect(**connection.get_connection_params(), autocommit=True)
+        return connect_to_primary(
+            lambda params: psycopg.connect(**params, autocommit=True),
+            connection.get_connection_params(),
+        )
 
 
 def _connect_many(stack: ExitStack, count: int) -> list[psycopg.Connection[Any]]:
@@ -104,18 +112,8 @@ def _count_answers(clients: list[psycopg.Connection[Any]], query: str) -> int:
 
 
 def _answer(client: psycopg.Connection[Any], query: str) -> bytes | None:
-    """The query's first value, or None if it fails or waits. psycopg has no timeout of its own."""
-    libpq, deadline, value = client.pgconn, monotonic() + WAIT_SECONDS, None
+    """The query's first value, or None if it fails or waits."""
     try:
-        libpq.send_query(query.encode())
-        while True:
-            while libpq.is_busy():
-                if not select.select([libpq.socket], [], [], max(deadline - monotonic(), 0))[0]:
-                    return None
-                libpq.consume_input()
-            if (result := libpq.get_result()) is None:
-                return value
-            if result.status != psycopg.pq.ExecStatus.FATAL_ERROR:
-                value = result.get_value(0, 0) if result.ntuples else b""
+        return first_value(client, query, WAIT_SECONDS)
     except psycopg.OperationalError:
         return None

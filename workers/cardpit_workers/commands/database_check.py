@@ -4,6 +4,7 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from django.apps import apps
@@ -23,8 +24,13 @@ ADVICE = {
     "statement pooling": "Set the pooler's pool_mode to transaction or session.",
     "startup parameter": "A pooler refuses that parameter. Take it out of DATABASE_URL, "
     "or unset PGOPTIONS.",
-    "read-only": "Name the primary in DATABASE_URL.",
     "too many": "Allow more connections.",
+    "authentication failed": "Correct the user and the password in DATABASE_URL.",
+    "No host takes writes": "Start the primary, or promote the standby. A pooler that answers no "
+    "query has lost its server, or has no connection left.",
+    "server login has been failing": "The pooler cannot reach its server. Start that, or point "
+    "the pooler at the primary.",
+    "read-only": "Name the primary in DATABASE_URL, or promote this standby.",
     "permission denied": "Make the user in DATABASE_URL the owner of the database and its tables.",
 }
 FORBIDDEN_TABLE = """
@@ -56,7 +62,7 @@ def check_database() -> DatabaseReport:
     config = connection.settings_dict
     where = f"{connection.display_name}, {config['NAME']}"
     if config["HOST"]:
-        where += f" on {config['HOST']}"
+        where += f" on {_hosts()}"
     try:
         if problem := _unusable():
             return DatabaseReport("failed", f"{where}, cannot be used. {problem}")
@@ -64,6 +70,10 @@ def check_database() -> DatabaseReport:
             detail = f"A later release has migrated it ({later[0]}). Upgrade."
             return DatabaseReport("failed", detail)
         current = is_migrated()
+        if "," in config["HOST"]:
+            connection.ensure_connection()
+            reached = connection.connection.info
+            where += f" (the primary is {reached.host}:{reached.port})"
         problems = list(_postgresql_problems(current)) if connection.vendor == "postgresql" else []
     except Error as error:
         close_db_connection()
@@ -76,6 +86,12 @@ def check_database() -> DatabaseReport:
     if any(status == "failed" for status, _ in problems):
         return DatabaseReport("failed", detail)
     return DatabaseReport("ok" if current and not problems else "warning", detail, current)
+
+
+def _hosts() -> str:
+    config = connection.settings_dict
+    pairs = zip_longest(config["HOST"].split(","), str(config["PORT"] or "").split(","))
+    return ", ".join(f"{host}:{port}" if port else host for host, port in pairs)
 
 
 def _advice(error: Error) -> str:

@@ -5,11 +5,13 @@ import secrets
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import connection
 from kombu import Connection
 
 from cardpit.release import plugin_builds
@@ -18,12 +20,13 @@ from cardpit_arena.catalog.services import keep_owners, unversioned_change
 from cardpit_arena.common import environment
 from cardpit_arena.common.outages import describe
 from cardpit_arena.monitoring import checks
-from cardpit_arena.operations import leader
 from cardpit_arena.operations.models import Worker
 from cardpit_arena.operations.stalled_games import unplayed_games
 from cardpit_engine import catalog
+from cardpit_workers import presence
 from cardpit_workers.broker import app
 from cardpit_workers.commands.database_check import DatabaseReport, check_database
+from cardpit_workers.commands.startup import secret_key_problem
 from cardpit_workers.worker import bot_packages
 from cardpit_workers.worker.selftest import (
     check_runtimes,
@@ -59,13 +62,17 @@ class Doctor:
         return check_database()
 
     @cached_property
+    def _leader(self) -> str | None:
+        return presence.leading_scheduler() if self._database.has_tables else None
+
+    @cached_property
     def database(self) -> Finding:
         return Finding(self._database.status, self._database.detail)
 
     @cached_property
     def broker(self) -> Finding:
         if not settings.REDIS_URL:
-            return Finding("ok", "In the arena's own process, since REDIS_URL is not set.")
+            return _without_redis(self._leader)
         broker: Connection = app.connection_for_write()
         try:
             with broker:
@@ -81,18 +88,27 @@ class Doctor:
             if re.search("CROSSSLOT|MOVED|ClusterCrossSlot|same slot|cluster mode", repr(error)):
                 advice = "Celery cannot use Redis in cluster mode. Use one that has it turned off."
             return Finding("failed", f"Redis takes no messages. {describe(error)}\n{advice}")
-        return Finding("ok", f"Redis on {broker.host}")
+        where = f"Redis on {broker.host}"
+        if self._leader and presence.stay_absent([self._leader]):
+            return Finding("failed", f"{where}. {presence.OTHER_BROKER}")
+        return Finding("ok", where)
 
     @cached_property
     def store(self) -> Finding:
         where = environment.text("CARDPIT_FILE_STORE", str(settings.MEDIA_ROOT))
+        named = environment.text("CARDPIT_FILE_STORE")
         try:
+            is_new = named and "://" not in named and not Path(settings.MEDIA_ROOT).exists()
             _test_store()
         except Exception as error:
             advice = "Check CARDPIT_FILE_STORE, and that we may list, read, write and delete there."
             return Finding("failed", f"{where} cannot be used. {describe(error)}\n{advice}")
-        problem = self._database.has_tables and checks.store_problem()
-        return Finding("failed", problem) if problem else Finding("ok", where)
+        if problem := self._database.has_tables and checks.store_problem():
+            return Finding("failed", problem)
+        if is_new:
+            advice = "If it should have, check CARDPIT_FILE_STORE and the mount."
+            return Finding("warning", f"{where} did not exist, and has been made. {advice}")
+        return Finding("ok", where)
 
     @cached_property
     def scratch(self) -> Finding:
@@ -175,12 +191,27 @@ class Doctor:
         return Finding("failed" if faults else "warning" if differences else "ok", detail)
 
     @cached_property
+    def web(self) -> Finding:
+        if not (problem := secret_key_problem()):
+            return Finding("ok", "It has a secret key.")
+        unset = not environment.text("CARDPIT_SECRET_KEY")
+        if not settings.REDIS_URL and (connection.vendor == "sqlite" or _is_embedded(self._leader)):
+            return Finding("ok", "In the arena's own process, under `cardpit up`.")
+        if unset and self._leader and not environment.site():
+            # A running cluster keeps the key from its scheduler and its workers.
+            return Finding(
+                "skipped",
+                "These are not a web process's settings: `cardpit web` needs CARDPIT_SECRET_KEY.",
+            )
+        return Finding("warning", f"`cardpit web` would not start with these settings: {problem}.")
+
+    @cached_property
     def scheduler(self) -> Finding:
         if not self._database.has_tables:
             return Finding("skipped", "It needs the database.")
-        if leader.is_held(leader.SCHEDULING):
+        if self._leader:
             return Finding("ok", "One is the leader.")
-        return Finding("warning", "None is running. Start `cardpit scheduler`, or `cardpit up`.")
+        return Finding("warning", f"None is running. {_how_to_start('scheduler')}")
 
     @cached_property
     def workers(self) -> Finding:
@@ -194,9 +225,40 @@ class Doctor:
         ]
         states = {worker.state for worker in live}
         if "ready" not in states:
-            lines.append("None is ready. Start `cardpit worker`, or `cardpit up`.")
+            lines.append(f"None is ready. {_how_to_start('worker')}")
+        names = [worker.name for worker in live]
+        comparable = names and settings.REDIS_URL and self.broker.status == "ok"
+        if elsewhere := presence.stay_absent(names) if comparable else []:
+            lines += [
+                f"{name} is not on this broker. Check its REDIS_URL, and that it can reach Redis."
+                for name in elsewhere
+            ]
+            return Finding("failed" if elsewhere == names else "warning", "\n".join(lines))
         healthy = "ready" in states and "unfit" not in states and not any(unplayed.values())
         return Finding("ok" if healthy else "warning", "\n".join(lines))
+
+
+def _is_embedded(scheduler: str | None) -> bool:
+    """Whether that is the scheduler of a `cardpit up` with no Redis."""
+    return scheduler is not None and not scheduler.startswith(presence.ON_REDIS)
+
+
+def _without_redis(scheduler: str | None) -> Finding:
+    if scheduler and not _is_embedded(scheduler):
+        return Finding("failed", "The scheduler uses Redis, but REDIS_URL is not set here. Set it.")
+    if scheduler or connection.vendor == "sqlite":
+        return Finding("ok", "In the arena's own process, since REDIS_URL is not set.")
+    return Finding(
+        "warning",
+        "REDIS_URL is not set, so only `cardpit up` can run with these settings. "
+        "`cardpit scheduler` and `cardpit worker` need it.",
+    )
+
+
+def _how_to_start(service: str) -> str:
+    if settings.REDIS_URL:
+        return f"Start `cardpit {service}`, or `cardpit up`."
+    return f"Start `cardpit up`, or set REDIS_URL and start `cardpit {service}`."
 
 
 def _test_broker(broker: Connection) -> None:

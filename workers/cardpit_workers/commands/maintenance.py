@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 PIPE = Path("-")
 STYLES = {"ok": "", "warning": "yellow", "failed": "red", "skipped": "dim"}
 Check = StrEnum(
-    "Check", "database broker store scratch sandbox runtimes packages games scheduler workers"
+    "Check", "database broker store scratch sandbox runtimes packages games web scheduler workers"
 )
 
 

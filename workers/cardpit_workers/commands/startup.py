@@ -11,14 +11,14 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import DatabaseError
+from django.db import DatabaseError, OperationalError
 
 from cardpit.cli.common.console import FAILED, err, fail, out
 from cardpit.release import plugin_builds
 from cardpit_arena.common import environment
 from cardpit_arena.common.clock import database_clock
 from cardpit_arena.common.connection_pool import ConnectionPool
-from cardpit_arena.common.database import close_db_connection, limit_idle_transactions
+from cardpit_arena.common.database import close_db_connection, is_read_only, limit_idle_transactions
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_engine import catalog
 from cardpit_workers.commands import memory, web_server
@@ -36,7 +36,7 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
     _allow_own_host_names(host)
     _set_up_django()
     try:
-        call_command("migrate", verbosity=0, skip_checks=True)
+        _migrate()
     except (DatabaseError, OSError) as why:
         fail(f"cannot use the database: {why}", FAILED)
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
@@ -53,7 +53,8 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
     with suppress(KeyboardInterrupt), embedded_services(workers):
         out.print(f"Cardpit is running at {address}", style="bold", soft_wrap=True)
         out.print(
-            f"Workers: {workers}. Data: {settings.DATA_DIR}. Ctrl-C stops it.", soft_wrap=True
+            f"Matches at once: {workers}. Data: {settings.DATA_DIR}. Ctrl-C stops it.",
+            soft_wrap=True,
         )
         if staff_link:
             out.print("There is no staff account yet. This link makes one, and works once:")
@@ -61,13 +62,19 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
         server.run([listener])
 
 
+def secret_key_problem() -> str | None:
+    """Why `cardpit web` would refuse to start, if it would."""
+    if len(environment.text("CARDPIT_SECRET_KEY")) >= MIN_KEY_LENGTH:
+        return None
+    return (
+        f"every web process needs the same CARDPIT_SECRET_KEY, of {MIN_KEY_LENGTH} characters "
+        "or more. `openssl rand -hex 32` makes one"
+    )
+
+
 def run_web(host: str, port: int) -> None:
-    if len(environment.text("CARDPIT_SECRET_KEY")) < MIN_KEY_LENGTH:
-        fail(
-            f"every web process needs the same CARDPIT_SECRET_KEY, of {MIN_KEY_LENGTH} characters "
-            "or more. `openssl rand -hex 32` makes one",
-            FAILED,
-        )
+    if problem := secret_key_problem():
+        fail(problem, FAILED)
     listener = web_server.listen(host, port)
     _allow_own_host_names(host)
     _set_up_service()
@@ -84,7 +91,7 @@ def run_web(host: str, port: int) -> None:
 def run_scheduler() -> None:
     _set_up_service()
     if not settings.REDIS_URL:
-        fail("a separate scheduler needs REDIS_URL. Without it, `cardpit up` runs its own")
+        fail("a separate scheduler needs REDIS_URL. Without it, `cardpit up` runs its own", FAILED)
 
     from cardpit_workers.scheduler.loop import Scheduler
     from cardpit_workers.tasks import send
@@ -175,8 +182,14 @@ def _record_new_plugins() -> None:
     close_db_connection()
 
 
+def _migrate() -> None:
+    if is_read_only():  # with nothing to migrate, a standby would pass
+        raise OperationalError("It is read-only, as a standby is. Check DATABASE_URL.")
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
 def _migrate_when_possible() -> None:
-    _when_database_is_up(lambda: call_command("migrate", verbosity=0, skip_checks=True))
+    _when_database_is_up(_migrate)
     limit_idle_transactions(IDLE_TRANSACTION_SECONDS)
 
 

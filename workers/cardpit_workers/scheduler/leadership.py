@@ -1,7 +1,6 @@
 """Leader election: of several schedulers one acts, and the others stand by."""
 
 import logging
-import secrets
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from datetime import timedelta
@@ -12,6 +11,7 @@ from django.db import Error, OperationalError, connection, transaction
 
 from cardpit_arena.common.database import close_db_connection
 from cardpit_arena.operations import leader
+from cardpit_workers import presence
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Leadership:
     """This scheduler's hold on the leader lease."""
 
     def __init__(self) -> None:
-        self._holder = secrets.token_hex(8)
+        self.holder = presence.new_scheduler_name()
         self._expires_at = self._next_try = 0.0
 
     @property
@@ -36,7 +36,7 @@ class Leadership:
     def renew(self) -> bool:
         """Takes or extends the lease, at most once a second. Returns `is_leader`."""
         if (now := monotonic()) >= self._next_try:
-            held = leader.acquire(leader.SCHEDULING, self._holder, timedelta(seconds=LEASE_SECONDS))
+            held = leader.acquire(leader.SCHEDULING, self.holder, timedelta(seconds=LEASE_SECONDS))
             if held and not self.is_leader:
                 log.info("This scheduler is the leader.")
             self._expires_at, self._next_try = now + LEASE_SECONDS * held, now + RENEW_SECONDS
@@ -54,16 +54,16 @@ class Leadership:
         now = monotonic()
         # Inside a transaction, a renewal would be seen by nobody, and might be rolled back.
         if renewing and now >= self._next_try + RENEW_SECONDS and not connection.in_atomic_block:
-            held = leader.extend(leader.SCHEDULING, self._holder, timedelta(seconds=LEASE_SECONDS))
+            held = leader.extend(leader.SCHEDULING, self.holder, timedelta(seconds=LEASE_SECONDS))
             self._expires_at, self._next_try = now + LEASE_SECONDS * held, now + RENEW_SECONDS
-        if not (self.is_leader or leader.is_last_holder(leader.SCHEDULING, self._holder)):
+        if not (self.is_leader or leader.is_last_holder(leader.SCHEDULING, self.holder)):
             raise Deposed("This scheduler is no longer the leader.")
 
     def release(self) -> None:
         """Gives the lease up, and waits long enough before retrying for a standby to take it."""
         self._expires_at, self._next_try = 0.0, monotonic() + 3 * RENEW_SECONDS
         with suppress(Error):
-            leader.release(leader.SCHEDULING, self._holder)
+            leader.release(leader.SCHEDULING, self.holder)
         close_db_connection()
 
 

@@ -8,6 +8,7 @@ from threading import Event
 from time import monotonic
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from cardpit_arena.catalog.services import record_installed
@@ -17,6 +18,7 @@ from cardpit_arena.common.logs import log_context
 from cardpit_arena.common.outages import DATABASE_DOWN
 from cardpit_arena.lifecycle import dispatch, retries, steps
 from cardpit_arena.matches.models import Match
+from cardpit_workers import presence
 from cardpit_workers.repeating import repeat, repeat_in_thread
 from cardpit_workers.scheduler.dispatcher import MAX_SENDS_PER_TICK, Dispatcher
 from cardpit_workers.scheduler.ladder_supply import LadderSupply
@@ -54,6 +56,9 @@ class Scheduler:
         self._last_tick_ok = False  # whether the last tick was this scheduler's, and went well
 
     def run(self, stop: Event, periodic: Sequence[PeriodicTask] = PERIODIC_TASKS) -> None:
+        if settings.REDIS_URL:
+            announce = partial(presence.announce, self._leadership.holder)
+            repeat_in_thread("Announcing", announce, presence.ANNOUNCE_SECONDS, stop)
         for task in periodic:
             repeat_in_thread(
                 task.name, partial(self._run_if_leader, task, stop), task.seconds, stop

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import Condition, Event, Thread
 
+from django.conf import settings
 from django.db import Error, connection
 
 from cardpit_arena.common.clock import database_clock
 from cardpit_arena.operations import workers
 from cardpit_arena.operations.resources import describe_shortfall
+from cardpit_workers import presence
 from cardpit_workers.repeating import repeat_in_thread
 from cardpit_workers.worker import connections
 from cardpit_workers.worker.health import WorkerHealth
@@ -37,6 +39,7 @@ class WorkerState:
         self._slots = self._busy = 0
         self._busy_changed = Condition()
         self._heartbeat: Thread | None = None
+        self._scheduler_watch = presence.SchedulerWatch()
 
     @property
     def problem(self) -> str | None:
@@ -53,6 +56,8 @@ class WorkerState:
         self._heartbeat = repeat_in_thread(
             "Heartbeat", self._send_heartbeat, HEARTBEAT_SECONDS, self.stopping
         )
+        if settings.REDIS_URL:  # in a thread of its own, since Redis may hang
+            repeat_in_thread("Announcing", self._announce, presence.ANNOUNCE_SECONDS, self.stopping)
 
     @contextmanager
     def slot(self) -> Iterator[bool]:
@@ -95,6 +100,11 @@ class WorkerState:
             log.warning("%s", shortfall or "This worker now has all that the arena offers.")
             self._shortfall = shortfall
             self._save()
+
+    @connections.FOR_LEASES_AND_HEARTBEAT.use()
+    def _announce(self) -> None:
+        presence.announce(self.name)
+        self._scheduler_watch.check(presence.leading_scheduler())
 
     def _save(self) -> None:
         draining, problem = self.draining.is_set(), self.problem or ""

@@ -13,6 +13,7 @@ from django.db.backends.postgresql import base
 from psycopg.pq import TransactionStatus
 
 from cardpit_arena.common.connection_pool import ConnectionPool
+from cardpit_arena.common.postgresql.hosts import connect_to_primary
 
 # A process that is allowed long pauses in a transaction should not keep its locks for as long
 # once it is cut off. These are the server's end of the keepalives.
@@ -59,7 +60,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._connecting = False
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        connect = partial(super().get_new_connection, conn_params)
+        connect = partial(connect_to_primary, super().get_new_connection, conn_params)
         if (pool := ConnectionPool.current()) is None:
             return connect()
         connection = pool.take(connect)
