@@ -135,4 +135,5 @@ class StarterChoice(forms.Form):
 class MatchFilter(forms.Form):
     game = KnownGameField(choices=_game_choices, required=False)
     bot = id_field()
+    lost = forms.BooleanField(required=False)
     before = id_field()

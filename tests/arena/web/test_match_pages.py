@@ -88,6 +88,18 @@ def test_the_list_filters_by_bot_and_game_and_leaves_out_trials(client, match, o
     assert listed(client.get("/matches/", {"game": "texas_holdem"})) == [holdem.pk]
 
 
+def test_a_bots_list_gives_its_version_and_can_keep_to_its_losses(client, owner, other):
+    mine, theirs = ready_version(owner, "mine"), ready_version(other, "theirs")
+    won, lost = (play(ladder_match(mine, theirs), scores).pk for scores in ([1, 0], [0, 1]))
+    every = client.get("/matches/", {"bot": mine.bot_id})
+    assert listed(every) == [lost, won]
+    link = unescape(re.search(r'href="([^"]+)">Show only its losses', every.text)[1])
+    losses = client.get(f"/matches/{link}")
+    assert listed(losses) == [lost]
+    assert ("mine v1" in words(losses), "theirs v1" in words(losses)) == (True, False)
+    assert "open its matches from its page" in words(client.get("/matches/?lost=on"))
+
+
 def test_home_shows_a_match_at_the_tables_and_then_among_the_results(client, match):
     claim = steps.claim(match.pk, "worker")
     assert f"Hearts #{match.pk} mine v theirs Watch live" in words(client.get("/"))

@@ -1,5 +1,6 @@
 """The list of matches, and each one's page."""
 
+from dataclasses import replace
 from typing import cast
 
 from django.contrib import messages
@@ -13,7 +14,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.bots.queries import playable
 from cardpit_arena.contests.visibility import visible_bots
 from cardpit_arena.lifecycle import steps
-from cardpit_arena.matches import access, lists, permissions
+from cardpit_arena.matches import access, lists, permissions, queries
 from cardpit_arena.matches.models import Match
 from cardpit_arena.tournaments import entrant_owners
 from cardpit_arena.tournaments.permissions import may_manage
@@ -41,6 +42,9 @@ def index(request: HttpRequest) -> HttpResponse:
         bot = get_object_or_404(visible_bots(request.user), pk=filters["bot"])
         in_contests = not bot.house and bot.contest_entries.exists()
         matches = recent_matches(bot, request.user, in_contests=in_contests, game=filters["game"])
+        if filters["lost"]:
+            losses = matches.rows.filter(queries.lost(queries.played_by(bot.pk)))
+            matches = replace(matches, rows=losses)
     else:
         bot, matches = None, lists.public(filters["game"])
     page, older = matches.page(MATCHES_PER_PAGE, filters["before"])
