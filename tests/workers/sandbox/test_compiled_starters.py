@@ -16,7 +16,7 @@ from cardpit.packing import read_manifest
 from cardpit.referee.match import Entrant, Referee
 from cardpit.referee.processes import Program, launch_trusted
 from cardpit.runtimes.limits import Limits
-from cardpit_engine.matches.recorded_game import RecordedGame
+from cardpit_engine.matches.recorded_game import turn_parts
 from cardpit_engine.matches.setups import Setup
 from cardpit_workers.sandbox.bubblewrap import Sandbox
 from tests import bots
@@ -123,10 +123,11 @@ def test_it_sees_what_a_python_bot_sees_in_every_family(bot, tmp_path):
 @pytest.mark.parametrize("dumps", [orjson.dumps, lambda one: json.dumps(one, indent=1).encode()])
 def test_it_reads_facts_that_no_game_has_yet(bot, tmp_path, monkeypatch, dumps):
     odd = {'"é\\': "\b\f\n\r\t\x01/♠🂡", "ends": [-(2**63), 2**63 - 1, None, True, ""], "none": []}
-    real = RecordedGame.facts_json
-    monkeypatch.setattr(
-        RecordedGame, "facts_json", lambda game: dumps(json.loads(real(game)) | odd)
-    )
+
+    def with_odd_facts(asks):
+        return [(*legal, dumps(json.loads(facts) | odd)) for *legal, facts in turn_parts(asks)]
+
+    monkeypatch.setattr("cardpit.protocol.encoding.turn_parts", with_odd_facts)
     assert str(2**63 - 1) in assert_sees_what_python_sees(bot, tmp_path, "hearts")
 
 
