@@ -1,4 +1,4 @@
-"""What each caller is shown. tests/arena/test_every_route.py has who may call what."""
+"""What each caller is shown. tests/arena/route_table.py has who may call what."""
 
 import pytest
 

@@ -1,6 +1,6 @@
 """A client that openapi-python-client generates from the schema, run against every route.
 
-The calls are those of `test_every_route.API`, so a route that is listed there is covered here.
+The calls are those of `route_table.API`, so a route that is listed there is covered here.
 If nobody there gets it to succeed, give it a line in `SUCCESSES`.
 """
 
@@ -24,8 +24,9 @@ from tests.arena.api.operations import own_fields
 from tests.arena.contests.factories import make_team
 from tests.arena.factories import PASSWORD, new_version, passed, ready_version
 from tests.arena.rosters.factories import CLASS
-from tests.arena.test_every_route import API, CALLERS, body_for, rolled_back
+from tests.arena.route_table import API, CALLERS
 from tests.arena.test_every_route import arena as arena
+from tests.arena.test_every_route import body_for, rolled_back
 from tests.arena.tournaments import contest_factories as contests
 
 pytestmark = pytest.mark.slow
@@ -200,7 +201,7 @@ def test_a_generated_client_can_call_every_route(operations, call, arena):
         if response.status_code < 300:
             never_succeeded.discard((operation.method, operation.path))
     assert wrong == {}
-    assert never_succeeded == set(), "list it in test_every_route.API, and if need be in SUCCESSES"
+    assert never_succeeded == set(), "list it in route_table.API, and if need be in SUCCESSES"
 
     _, board = call("GET /games/hearts/ratings/", None)
     _, again = call("GET /games/hearts/ratings/", None, if_none_match=board.headers["ETag"])
