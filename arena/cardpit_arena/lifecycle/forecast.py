@@ -142,13 +142,16 @@ def _fill(made: Forecast) -> None:
     tournaments, now = StaffTournaments(stalled := list(made.stalled_games)), timezone.now()
     staff = tournaments.organisers
     listed = Match.objects.queued().filter(entrants__position=0).exclude(game__in=stalled)
-    rows = sorted(listed.values_list("pk", *JOB_FIELDS, "not_before", "entrants__version"))
+    fields = *JOB_FIELDS, "attempt", "outages", "not_before", "entrants__version"
+    rows = sorted(listed.values_list("pk", *fields))
     slots = Slots(staff)
-    queued = {
-        to_job(pk, kind, user, by, contest, staff): (due - now).total_seconds() if due else 0
-        for pk, kind, user, by, contest, due, _ in rows
-        if pk not in slots.elapsed
-    }
+    queued: dict[Job, float] = {}
+    for pk, kind, user, by, contest, attempts, outages, due, _ in rows:
+        if pk not in slots.elapsed:
+            job = to_job(pk, kind, user, by, contest, staff)
+            if attempts if kind == LADDER else outages:  # as in `Backlog`
+                job = job._replace(resumed=True)
+            queued[job] = (due - now).total_seconds() if due else 0
     on_trial = {pk: version for pk, kind, *_, version in rows if kind == Match.Kind.TRIAL}
     lengths = _Lengths(slots, queued)
     seconds = {job.match: lengths.of(job) for job in queued} | lengths.left

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from cardpit_arena.lifecycle import forecast, shares, steps
+from cardpit_arena.lifecycle import forecast, retries, shares, steps
 from cardpit_arena.lifecycle.policy import Shares
 from cardpit_arena.matches.models import Match
 from tests.arena.api.client import V1, api
@@ -74,6 +74,15 @@ def test_a_match_that_is_not_due_yet_comes_after_those_that_are(owner, other):
     Match.objects.filter(pk=paused.pk).update(not_before=timezone.now() + timedelta(minutes=5))
     assert (queue_of(due)["place"], queue_of(paused)["place"]) == (1, 2)
     assert 200 < queue_of(paused)["starts_in"] <= 300
+
+
+def test_a_match_that_was_lost_with_its_worker_is_first(owner, other):
+    add_worker()
+    older, lost = flood(owner, 2)
+    shares.save(Shares({f"user:{owner.pk}": 60}))
+    trial = new_trial(other)
+    retries.after_outage(steps.claim(lost.pk, "worker"), "Its worker died.")
+    assert [queue_of(match)["place"] for match in (lost, trial, older)] == [1, 2, 3]
 
 
 def test_without_a_worker_there_is_a_place_but_no_time(owner):
