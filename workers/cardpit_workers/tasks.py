@@ -99,8 +99,12 @@ def _play(job: Job, lease: Lease) -> JobResult:
 
 def _record(claim: Claim, job: Job, report: JobResult) -> bool:
     """Step 5: stores the record and the result, and rates the match. False if it did not count."""
-    return failures.retry_during_outage(
-        lambda: steps.finish(
+
+    def write() -> bool:
+        counted = steps.finish(
             claim, report.result, job.record, report.logs, report.deal_scores, report.counts
         )
-    )
+        # An earlier try may have committed, and lost only the database's answer.
+        return counted or claim.has_counted()
+
+    return failures.retry_during_outage(write)

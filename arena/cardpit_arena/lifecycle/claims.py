@@ -33,6 +33,10 @@ class Claim:
             pk=self.match_id, attempt=self.attempt, status=Match.Status.RUNNING
         )
 
+    def has_counted(self) -> bool:
+        """Whether the match has this attempt's result."""
+        return Match.objects.filter(pk=self.match_id, record=self.record_name).exists()
+
     def lock(self) -> Match | None:
         """Locks and returns the claimed match, or None if the claim is stale."""
         return next(iter(_locking().instances(match=self.match_id, attempt=self.attempt)), None)

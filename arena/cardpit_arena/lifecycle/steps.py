@@ -166,7 +166,7 @@ def finish(
         default_storage.save(claim.record_name, File(file))
     if _count_result(claim, result, logs, deal_scores, counts):
         return True
-    if not Match.objects.filter(pk=claim.match_id, record=claim.record_name).exists():
+    if not claim.has_counted():
         default_storage.delete(claim.record_name)
     return False
 

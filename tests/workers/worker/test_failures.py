@@ -1,6 +1,7 @@
 """What the task holds against a match, and what it does not."""
 
 import errno
+import logging
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
@@ -11,7 +12,7 @@ import pytest
 from botocore.exceptions import ConnectTimeoutError, ReadTimeoutError
 from django.db import OperationalError
 
-from cardpit_arena.lifecycle import steps
+from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.lifecycle.uploads import upload_bot
 from cardpit_arena.matches.models import Match
 from cardpit_arena.matches.services import create_match
@@ -116,6 +117,27 @@ def test_a_result_waits_for_a_database_that_is_restarting(match, monkeypatch):
     monkeypatch.setattr(steps, "finish", lambda *result: next(tries)(*result))
     tasks.play_match.run(match.pk)
     assert attempts(match) == ("finished", 0, 0)
+
+
+@pytest.mark.parametrize("committed", [True, False])
+def test_the_log_says_whether_a_result_whose_answer_was_lost_counted(
+    match, monkeypatch, caplog, committed
+):
+    def lose_the_answer(claim, *result):
+        monkeypatch.setattr(steps, "finish", finish)
+        if committed:
+            finish(claim, *result)
+        else:
+            retries.release(claim)
+        raise OperationalError("server closed the connection unexpectedly")
+
+    finish = steps.finish
+    monkeypatch.setattr(steps, "finish", lose_the_answer)
+    monkeypatch.setattr(failures, "RETRY_SECONDS", 0)
+    with caplog.at_level(logging.INFO, tasks.log.name):
+        tasks.play_match.run(match.pk)
+    assert attempts(match) == ("finished" if committed else "queued", 0, 0)
+    assert ("has finished" in caplog.text, "not kept" in caplog.text) == (committed, not committed)
 
 
 @pytest.mark.parametrize("breakage", ["exits", "removed"])
