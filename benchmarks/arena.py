@@ -74,26 +74,17 @@ def megabytes(process: psutil.Process) -> float:
     return float(sum(one.memory_info().rss for one in family)) / 2**20
 
 
-def upload_to_elo() -> tuple[float, float]:
-    """Seconds from an upload to its first Elo, and the megabytes held when idle afterwards."""
-    with arena({}) as (process, http):
+def seconds_to_first_elo() -> float:
+    with arena({}) as (_, http):
         began = time.monotonic()
-        bot = upload(http, "first", "hearts")
+        upload(http, "first", "hearts")
         wait_for(http, "games/hearts/ratings/", "results")
-        seconds = time.monotonic() - began
-        http.patch(f"bots/{bot}/", json={"retired": True})
-        while any(
-            http.get(f"matches/?status={s}").json()["results"] for s in ("queued", "running")
-        ):
-            time.sleep(0.5)
-        family = [process, *process.children(recursive=True)]
-        return seconds, sum(one.memory_info().rss for one in family) / 2**20
+        return time.monotonic() - began
 
 
 def main() -> None:
-    seconds, megabytes = zip(*(upload_to_elo() for _ in range(ARENAS)), strict=True)
+    seconds = [seconds_to_first_elo() for _ in range(ARENAS)]
     print(f"Upload to first Hearts Elo: {median(seconds):.1f} s (worst {max(seconds):.1f})")
-    print(f"Idle arena after its matches: {max(megabytes):.0f} MB")
 
 
 if __name__ == "__main__":
