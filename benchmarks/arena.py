@@ -1,4 +1,4 @@
-"""What an arena costs: `python benchmarks/arena.py`. Run it on an otherwise idle machine."""
+"""What an arena costs: `python -m benchmarks.arena`. Run it on an otherwise idle machine."""
 
 import os
 import re
@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import httpx
 import psutil
+
+from benchmarks.waiting import poll
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BOT = (EXAMPLES / "cautious.py").read_bytes()
@@ -49,23 +50,23 @@ def register(http: httpx.Client, name: str) -> None:
 
 def upload(http: httpx.Client, name: str, game: str) -> int:
     reply = http.post("bots/", data={"name": name, "games": game}, files={"file": ("bot.py", BOT)})
-    return int(reply.json()["id"])
+    return int(reply.raise_for_status().json()["id"])
 
 
-def wait_for(http: httpx.Client, path: str, field: str, every: float = 0.2) -> Any:
-    while not (found := http.get(path).json())[field]:
-        time.sleep(every)
-    return found
+def wait_for(http: httpx.Client, path: str, field: str, every: float = 0.2) -> None:
+    poll(lambda: http.get(path).json()[field], every)
 
 
 def wait_until_idle(http: httpx.Client) -> None:
     """Waits until no match is left, and no new one has come of the last results' fit."""
-    while True:
+
+    def stays_idle() -> bool:
         newest = http.get("matches/").json()["results"][:1]
         time.sleep(QUIET_SECONDS)
         left = (http.get(f"matches/?status={one}").json()["results"] for one in UNFINISHED)
-        if not any(left) and newest == http.get("matches/").json()["results"][:1]:
-            return
+        return not any(left) and newest == http.get("matches/").json()["results"][:1]
+
+    poll(stays_idle, 0)
 
 
 def megabytes(process: psutil.Process) -> float:

@@ -26,6 +26,10 @@ class Played(NamedTuple):
     pairings: list[Any]
 
     @property
+    def matches(self) -> int:
+        return sum(len(one["matches"]) for one in self.pairings)
+
+    @property
     def faults(self) -> int:
         return sum(None in side["scores"] for one in self.pairings for side in one["sides"])
 
@@ -80,9 +84,8 @@ def play(field: int, python: str | Path = sys.executable) -> Played:
 def main(field: int) -> None:
     played = play(field)
     estimate, pairings = played.estimate, played.pairings
-    matches = sum(len(one["matches"]) for one in pairings)
     print(f"{field} uploads through their trials: {played.upload_seconds:.0f} s")
-    print(f"{matches} matches, {played.faults} faults: {played.seconds / 60:.1f} minutes")
+    print(f"{played.matches} matches, {played.faults} faults: {played.seconds / 60:.1f} minutes")
     print(f"Estimated: {estimate['matches']} matches, {estimate['seconds'] / 60:.1f} minutes")
     print(f"Slowest round to pair: {slowest_pairing(field, pairings):.2f} s")
 

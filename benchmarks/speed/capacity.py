@@ -11,19 +11,23 @@ from benchmarks.speed import history
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, stop_on_exit
 from benchmarks.synthetic_data import GAME
+from benchmarks.waiting import poll
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
-from cardpit_arena.ratings.models import Rating
+from cardpit_arena.ratings.models import Fit, Rating
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.game import new_game
 from cardpit_workers.scheduler.matchmaker import Matchmaker
 
-SLOTS, WARM_SECONDS, SECONDS = 16, 5, 30
+SLOTS, SECONDS = 16, 45
 RENEWALS = 1000
 
 
 def overheads(servers: Servers) -> Iterator[Row]:
-    """The ladder runs flat out through the real scheduler, broker, task and database."""
+    """The ladder runs flat out through the real scheduler, broker, task and database.
+
+    The time runs from the end of one refit to the end of another, so that each is paid for whole.
+    """
     use_an_unsettled_ladder(servers)
     worker = start_worker(servers, SLOTS, 0)
     with stop_on_exit(scheduler := servers.services.scheduler(), worker):
@@ -33,15 +37,16 @@ def overheads(servers: Servers) -> Iterator[Row]:
             "Redis": servers.redis.pid,
             "a worker, apart from play": worker.pid,
         }
-        time.sleep(WARM_SECONDS)
+        began = _next_refit()
         finished = Match.objects.filter(status=Match.Status.FINISHED, pk__gt=history.MANY)
         before, spent = finished.count(), {name: cpu_seconds(pid) for name, pid in parts.items()}
         time.sleep(SECONDS)
+        seconds = _next_refit() - began
         spent = {name: cpu_seconds(pid) - spent[name] for name, pid in parts.items()}
         matches = finished.count() - before
-    yield Row("Ladder matches a second, if play took no time", f"{matches / SECONDS:.0f}")
-    for name, seconds in spent.items():
-        yield Row(f"A match's CPU time in {name}", f"{1000 * seconds / matches:.1f} ms")
+    yield Row("Ladder matches a second, if play took no time", f"{matches / seconds:.0f}")
+    for name, cpu in spent.items():
+        yield Row(f"A match's CPU time in {name}", f"{1000 * cpu / matches:.1f} ms")
     yield Row("A lease renewal's CPU time in PostgreSQL", f"{1000 * _renewal(servers):.1f} ms")
 
 
@@ -61,6 +66,14 @@ def start_worker(servers: Servers, slots: int, match_seconds: float) -> Any:
         DJANGO_SETTINGS_MODULE=os.environ["DJANGO_SETTINGS_MODULE"],
     )
     return worker
+
+
+def _next_refit() -> float:
+    """Waits until a refit ends, and tells the time."""
+    fits = Fit.objects.order_by("pk").values_list("sequence")
+    before = list(fits.all())
+    poll(lambda: list(fits.all()) != before, 0.5)
+    return time.monotonic()
 
 
 def _renewal(servers: Servers) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 from typing import cast
 
 import numpy as np
@@ -27,6 +27,10 @@ from cardpit_arena.tournaments import entries
 from cardpit_arena.tournaments import services as tournaments
 from cardpit_arena.tournaments.plans import Plan
 from cardpit_engine.matches.results import EntrantResult, MatchResult
+from cardpit_engine.matches.setups import Setup
+from cardpit_workers.runner.job import Job, JobEntrant
+from cardpit_workers.runner.pool import runners
+from cardpit_workers.runner.process import run_job
 
 BOTS, FEW, MANY = 2000, 100_000, 1_000_000
 TOURNAMENT_ENTRIES = 64
@@ -59,12 +63,24 @@ def synthetic_result(entrants: int) -> MatchResult:
     return MatchResult(tuple(placed), decisions=1, tables=1, capped=0)
 
 
+@cache
+def real_counts() -> dict[str, int]:
+    """What a runner counts for an entrant's play figures in a ladder match."""
+    setup, bots = Setup.from_ladder(GAME, 2), [JobEntrant("basic", house="basic")] * 2
+    with TemporaryDirectory() as scratch:
+        job = Job(GAME, setup.seats, dict(setup.options), setup.deals, "bench", bots, scratch, [])
+        counts = run_job(job, lambda *_: None).counts
+    runners.close()
+    return counts[0]
+
+
 def record_a_result(claim: Claim | None) -> None:
     entrants = Entrant.objects.filter(match=claim.match_id).count() if claim else 0
     with NamedTemporaryFile() as record:
         Path(record.name).write_bytes(RECORD)
         result, logs = synthetic_result(entrants), [""] * entrants
-        if not (claim and steps.finish(claim, result, Path(record.name), logs)):
+        counts = [real_counts()] * entrants
+        if not (claim and steps.finish(claim, result, Path(record.name), logs, counts=counts)):
             raise RuntimeError("a result was not kept")
 
 

@@ -6,6 +6,7 @@ The first argument is for how many seconds.
 import sys
 import time
 from functools import partial
+from importlib import import_module
 from unittest.mock import patch
 
 import django
@@ -26,13 +27,13 @@ def play(
         time.sleep(min(left, PROGRESS_SECONDS))
     job.record.write_bytes(history.RECORD)
     entrants = len(job.entrants)
-    return JobResult(
-        history.synthetic_result(entrants), [""] * entrants, [[0] * job.deals] * entrants
-    )
+    scores, counts = [[0] * job.deals] * entrants, [history.real_counts()] * entrants
+    return JobResult(history.synthetic_result(entrants), [""] * entrants, scores, counts)
 
 
 if __name__ == "__main__":
     django.setup()
+    import_module("benchmarks.speed.history").real_counts()  # before anything is timed
     view = new_game("hearts").view(None)
     sleep = partial(play, float(sys.argv[1]), {"zones": view.zones, "facts": view.facts})
     sys.argv[1] = "worker"

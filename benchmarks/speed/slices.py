@@ -28,6 +28,8 @@ class Ratio:
         return cls(median(ratios), min(ratios), max(ratios))
 
     def __str__(self) -> str:
+        if self.low == self.high:
+            return f"{_short(self.middle)}x"
         return f"{_short(self.middle)}x ({_short(self.low)} to {_short(self.high)})"
 
 

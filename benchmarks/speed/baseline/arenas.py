@@ -3,17 +3,19 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import count
 
 import httpx
 
 from benchmarks import tournament
 from benchmarks.arena import arena, megabytes, register, upload, wait_until_idle
-from benchmarks.speed.baseline.installation import CURRENT, Installation, baseline
+from benchmarks.speed.baseline.installation import CURRENT, baseline
 from benchmarks.speed.baseline.rows import against_baseline, in_turns
 from benchmarks.speed.report import Row
+from benchmarks.waiting import poll
 
-GAME, FIELD, NEWCOMERS, REACH = "hearts", 20, 5, 100
+GAME, FIELD, NEWCOMERS, REACH = "hearts", 20, 3, 100
 IDLE_SECONDS, POLL_SECONDS = 60, 0.5
 CLASS = 200
 
@@ -40,14 +42,17 @@ def compare_ladders() -> Iterator[Row]:
 
 
 def compare_tournaments() -> Iterator[Row]:
-    def minutes(installation: Installation) -> float:
-        played = tournament.play(CLASS, installation.python)
-        if played.faults:
-            raise RuntimeError(f"{played.faults} of the tournament's bots faulted")
-        return played.seconds / 60
-
-    times = in_turns(minutes, CURRENT, baseline(), 1)
-    yield against_baseline(f"A class's tournament of {CLASS}", times, "minutes", "at most", 0.6)
+    ours, theirs = (tournament.play(CLASS, one.python) for one in (CURRENT, baseline()))
+    if faults := ours.faults + theirs.faults:
+        raise RuntimeError(f"{faults} of the tournament's bots faulted")
+    times = {"current": [ours.seconds / 60], "baseline": [theirs.seconds / 60]}
+    row = against_baseline(f"A class's tournament of {CLASS}", times, "minutes", "at most", 0.6)
+    uploads = (
+        f"uploads through their trials {ours.upload_seconds:.0f} and {theirs.upload_seconds:.0f} s"
+    )
+    yield replace(
+        row, source=f"{row.source}; {ours.matches} and {theirs.matches} matches; {uploads}"
+    )
 
 
 def _upload_as_a_new_user(http: httpx.Client) -> int:
@@ -59,8 +64,7 @@ def _seconds_to_settle(http: httpx.Client) -> float:
     register(http, f"user{next(_numbers)}")
     began = time.monotonic()
     bot = upload(http, "bot", GAME)
-    while not _has_settled(http, bot):
-        time.sleep(POLL_SECONDS)
+    poll(lambda: _has_settled(http, bot), POLL_SECONDS)
     seconds = time.monotonic() - began
     http.patch(f"bots/{bot}/", json={"retired": True}).raise_for_status()
     wait_until_idle(http)

@@ -21,6 +21,8 @@ ENGINE_GAMES = "texas_holdem", "hearts", "bridge", "gin_rummy"
 def compare_matches() -> Iterator[Row]:
     with CURRENT.probe() as ours, baseline().probe() as theirs:
         for game in BOTS:
+            if (setup := ours("ladder", game)) != theirs("ladder", game):
+                raise RuntimeError(f"{game}'s ladder now plays {setup}, unlike the baseline's")
             costs = in_turns(partial(_ladder_match, game), ours, theirs, ROUNDS)
             work = f"CPU time of a ladder match in {rules_for(game).name}"
             yield against_baseline(work, costs, "s", "at most", 0.6)

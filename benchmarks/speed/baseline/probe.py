@@ -35,6 +35,12 @@ def play(game: str, bot: str, deals: int | None, options: Mapping[str, Any], cou
     return decisions
 
 
+def ladder(game: str) -> str:
+    """How much play a ladder match has."""
+    setup = rules_for(game).ladder
+    return f"{setup.deals} deal sets at {setup.seats} seats with {dict(setup.options)}"
+
+
 def engine_rate(game: str) -> float:
     """Decisions a CPU-second of random play, in the game's ladder set-up."""
     return _random_play(game)()
