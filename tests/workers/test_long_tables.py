@@ -60,8 +60,10 @@ def test_one_bot_plays_all_1000_hands_of_a_table_on_the_default_clock(owner, oth
 def test_longer_tables_get_fewer_deal_sets_unless_the_organiser_says(owner, house, hands, deals):
     contest = create(owner, hands)
     match = steps.queue_ladder_match(HOLDEM, list(house.values()), contest)
-    assert (contest.deals, Lengths().estimate(match.pk).long) == (deals, hands == 5000)
-    assert create(owner, hands, deals=32).deals == 32
+    assert (contest.deals, Lengths().estimate(match.pk).long) == (deals, False)
+    chosen = create(owner, hands, deals=32)
+    match = steps.queue_ladder_match(HOLDEM, list(house.values()), chosen)
+    assert (chosen.deals, Lengths().estimate(match.pk).long) == (32, hands >= 1000)
 
 
 def test_the_estimate_knows_that_one_long_table_is_slower_than_many_short_ones(owner):

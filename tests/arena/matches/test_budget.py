@@ -176,9 +176,9 @@ def test_the_estimate_counts_the_options_and_the_clock(owner):
         found = api(owner).get(f"{V1}/tournaments/{cup.pk}/").json()["estimate"]
         return found["seconds"], found["max_seconds"]
 
-    assert range_of() == (4, 777)
-    assert range_of(options={"hands": 500}) == (31, 6612)
-    assert range_of(table_seconds=60) == (4, 8329)
+    assert range_of() == (2, 772)
+    assert range_of(options={"hands": 500}) == (15, 6570)
+    assert range_of(table_seconds=60) == (2, 8324)
 
 
 def test_only_the_ladder_sets_the_pace_of_quick_bots(owner, house):
@@ -188,8 +188,10 @@ def test_only_the_ladder_sets_the_pace_of_quick_bots(owner, house):
     played = Match.objects.filter(pk=match.pk)
     played.update(tables=16, started_at=now - timedelta(seconds=9), ended_at=now)
     assert estimate(cup, 2).seconds == 9
+    played.update(started_at=now - timedelta(seconds=1))
+    assert estimate(cup, 2).seconds == 1
     played.update(kind="challenge", rated=False)
-    assert estimate(cup, 2).seconds == 4
+    assert estimate(cup, 2).seconds == 2
 
 
 def test_a_stored_tournament_over_the_budget_opens_and_starts(owner):
