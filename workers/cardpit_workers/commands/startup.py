@@ -1,5 +1,6 @@
 """Starts the services: all in one process, or the web server, scheduler or a worker alone."""
 
+import gc
 import logging
 import os
 import time
@@ -100,6 +101,7 @@ def run_scheduler() -> None:
     with suppress(KeyboardInterrupt):
         _migrate_when_possible()
         _choose_plugins()
+        gc.freeze()  # so that the collector never goes through all of Django again
         log.info("The scheduler is ready.")
         ConnectionPool.default = ConnectionPool(PERIODIC_TASKS_CONNECTIONS)
         with ConnectionPool(1).use():  # the loop's own, so that it never waits for a periodic task

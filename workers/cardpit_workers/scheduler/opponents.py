@@ -55,11 +55,16 @@ class Contender:
         variance = ((self.half_width or INITIAL_HALF_WIDTH) / 1.96 / PER_LOG_ODDS) ** 2
         return 1 / (1 / variance + unfitted * _INFORMATION_PER_MATCH)
 
-    def overlaps(self, other: "Contender") -> bool:
-        """Whether their intervals overlap. One that has none yet overlaps every other."""
-        if self.rating is None or other.rating is None:
-            return True
-        return abs(self.rating - other.rating) <= (self.half_width or 0) + (other.half_width or 0)
+    def overlapping(self, others: Iterable["Contender"]) -> Iterator["Contender"]:
+        """Those whose intervals overlap its own. One that has none yet overlaps every other."""
+        if (rating := self.rating) is None:
+            return iter(others)
+        reach = self.half_width or 0
+        return (
+            one
+            for one in others
+            if one.rating is None or abs(rating - one.rating) <= reach + (one.half_width or 0)
+        )
 
 
 @dataclass(slots=True)
@@ -122,7 +127,7 @@ class GameLadder:
         """Whether a user's version has a rank that more matches could settle."""
         if not self._can_fill_table or not self._could_narrow(one):
             return False
-        return one.matches < MIN_CLEAR_MATCHES or any(map(one.overlaps, self._rivals(one)))
+        return one.matches < MIN_CLEAR_MATCHES or any(one.overlapping(self._rivals(one)))
 
     def house_line_up(self, rng: Random) -> list[Contender]:
         """Seats `basic` and `random`, or else `hub` and users' bots. It counts as under way."""
@@ -145,7 +150,7 @@ class GameLadder:
         gains = {rival: self._gain(first, rival) for rival in self._candidates(first, rng)}
         while len(chosen) < self.entrants:
             # One opponent is a bot whose order with `first` is in doubt. Any may fill the table.
-            in_doubt = [rival for rival in gains if len(chosen) == 1 and first.overlaps(rival)]
+            in_doubt = first.overlapping(gains) if len(chosen) == 1 else ()
             rival = _draw({rival: gains[rival] for rival in in_doubt} or gains, rng)
             chosen.append(rival)
             if rival.owner is not None:  # a house bot may fill several seats
@@ -159,8 +164,9 @@ class GameLadder:
         sample = [one for one in rng.sample(self.users, SAMPLE_SIZE) if one.owner != first.owner]
         if len({one.owner for one in sample}) < self.entrants:
             return self._rivals(first)
-        if sum(map(first.overlaps, sample)) < self.entrants - 1:
-            close = list(filter(first.overlaps, self._rivals(first)))
+        if len(list(first.overlapping(sample))) < self.entrants - 1:
+            close = list(first.overlapping(self.house_bots))
+            close += [one for one in first.overlapping(self.users) if one.owner != first.owner]
             sample += rng.sample(close, min(len(close), SAMPLE_SIZE))
         return [*self.house_bots, *sample]
 
