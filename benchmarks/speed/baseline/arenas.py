@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import count
 
 import httpx
@@ -50,8 +49,8 @@ def compare_tournaments() -> Iterator[Row]:
     uploads = (
         f"uploads through their trials {ours.upload_seconds:.0f} and {theirs.upload_seconds:.0f} s"
     )
-    yield replace(
-        row, source=f"{row.source}; {ours.matches} and {theirs.matches} matches; {uploads}"
+    yield row._replace(
+        source=f"{row.source}; {ours.matches} and {theirs.matches} matches; {uploads}"
     )
 
 
