@@ -90,6 +90,10 @@ def fit_here(request: FitRequest, results: Iterable[Result]) -> FitReply:
     return FitReply(figures, tallies.save() if request.save else None, thread_time() - began)
 
 
+class FitStopped(Exception):
+    """The program is exiting, and has ended the fit's process."""
+
+
 class FitProcess:
     """A Fitter whose process starts when it is called, and ends when idle, or with this one."""
 
@@ -97,6 +101,7 @@ class FitProcess:
         self._lock = RLock()
         self._process: subprocess.Popen[bytes] | None = None
         self._idle_timer = Timer(IDLE_SECONDS, self._end)
+        self._stopped = False
 
     def __call__(self, request: FitRequest, results: Iterable[Result]) -> FitReply:
         with self._lock:
@@ -105,9 +110,16 @@ class FitProcess:
                 reply = self._exchange(request, iter(results))
             except BaseException:
                 self._end()
+                if self._stopped:
+                    raise FitStopped("The scheduler is stopping.") from None
                 raise
             self._idle_timer = _after(IDLE_SECONDS, self._end)
             return reply
+
+    def stop(self) -> None:
+        """As `kill`, but a refit in progress raises FitStopped."""
+        self._stopped = True
+        self.kill()
 
     def kill(self) -> None:
         """Ends the process at once. A refit in progress fails."""
@@ -194,4 +206,4 @@ def _write(pipe: IO[bytes], message: Any) -> None:
 
 
 fit_elsewhere = FitProcess()
-atexit.register(fit_elsewhere.kill)
+atexit.register(fit_elsewhere.stop)

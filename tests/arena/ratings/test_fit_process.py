@@ -4,7 +4,7 @@ import psutil
 import pytest
 
 from cardpit_arena.ratings import fit_process
-from cardpit_arena.ratings.fit_process import FitProcess, FitRequest, fit_here
+from cardpit_arena.ratings.fit_process import FitProcess, FitRequest, FitStopped, fit_here
 from tests.waiting import eventually, is_gone
 
 RESULTS = [([(1, 1), (2, 2)], 1), ([(2, 1), (3, 2)], 1), ([(1, 1), (3, 1)], 1)] * 1500
@@ -51,3 +51,14 @@ def test_it_has_no_credentials_and_is_replaced_if_it_hangs(monkeypatch):
         assert fitter(REQUEST, RESULTS).fits == expected
     finally:
         fitter.kill()
+
+
+def test_a_fit_that_the_programs_exit_ends_says_so():
+    fitter = FitProcess()
+
+    def results():
+        fitter.stop()
+        yield from RESULTS
+
+    with pytest.raises(FitStopped):
+        fitter(REQUEST, results())

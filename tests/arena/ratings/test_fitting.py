@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 
@@ -13,7 +14,7 @@ from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Entrant
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings import fitting, ledger, refitter, rereads
-from cardpit_arena.ratings.fit_process import FitProcess
+from cardpit_arena.ratings.fit_process import FitProcess, FitStopped
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
@@ -291,3 +292,15 @@ def test_a_contests_fit_never_starts_from_the_last(owner, monkeypatch, in_a_cont
         starts.clear()
         kept.refit_stale()
     assert starts[0].any() != in_a_contest
+
+
+@pytest.mark.parametrize("error", [OperationalError, FitStopped, ZeroDivisionError])
+def test_only_a_fault_of_the_fit_is_logged_as_one(owner, house, caplog, error):
+    def fitter(*_):
+        raise error
+
+    beat(ready_version(owner), house["basic"])
+    assert refitter.Refitter(fitter).refit_stale() == []
+    is_fault = error is ZeroDivisionError
+    assert ("rebuild_ratings" in caplog.text, "Traceback" in caplog.text) == (is_fault, is_fault)
+    assert ("cut short" in caplog.text) != is_fault

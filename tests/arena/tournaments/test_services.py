@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import OperationalError
 from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
@@ -281,3 +282,14 @@ def test_a_private_tournament_and_its_matches_need_the_code(owner, other, staff)
         entries.join(other, "")
     entries.join(other, f" {tournament.join_code.upper()} ")
     assert [sees(one) for one in (owner, other, staff)] == [(1, 1)] * 3
+
+
+@pytest.mark.parametrize("error", [OperationalError, ZeroDivisionError])
+def test_only_a_fault_in_advancing_is_logged_as_one(owner, caplog, error):
+    def work(_):
+        raise error
+
+    cup = organise(owner)
+    services.run_locked(cup.pk, cup.status, work)
+    assert f"Tournament {cup.pk} " in caplog.text
+    assert ("Traceback" in caplog.text) == (error is ZeroDivisionError)
