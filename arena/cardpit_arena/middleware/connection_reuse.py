@@ -1,7 +1,7 @@
-"""Reuses PostgreSQL connections between requests.
+"""Reuses database connections between requests.
 
 Under ASGI each request has a new thread, so Django would open a new connection, which takes longer
-than most pages' queries.
+than most pages' queries. With SQLite, each new one also reads the whole schema.
 
 Django's own pool (OPTIONS["pool"] with CONN_HEALTH_CHECKS) copes badly with a restart of the
 database. psycopg_pool 3.3 discards dead connections one at a time, sleeping 0, 1, 2, 4... seconds
@@ -14,9 +14,8 @@ both take under 0.05 s.
 from contextlib import suppress
 from queue import Empty, Full, LifoQueue
 
-from django.core.exceptions import MiddlewareNotUsed
 from django.core.handlers.asgi import ASGIRequest
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.http import HttpRequest, HttpResponseBase
 
@@ -29,8 +28,6 @@ class ConnectionReuseMiddleware:
     """Gives each request an idle connection, after checking that it still works."""
 
     def __init__(self, get_response: GetResponse) -> None:
-        if connection.vendor != "postgresql":
-            raise MiddlewareNotUsed
         self._get_response = get_response
         self._idle: LifoQueue[BaseDatabaseWrapper] = LifoQueue(MAX_IDLE_CONNECTIONS)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet, Value
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
@@ -65,9 +65,19 @@ class BotViewSet(BotResultRoutes):
     filterset_class = BotFilter
 
     def get_queryset(self) -> QuerySet[Bot]:
+        return self._loaded(self.kwargs.get("id"))
+
+    def _loaded(self, wanted: int | None) -> QuerySet[Bot]:
+        """The bots that the caller may see, or some of them that include the one that is wanted.
+
+        Owners poll their bots, and see all of them. That spares the costly filters.
+        """
         viewer = self.request.user
-        active = visible_versions(viewer).filter(pk=OuterRef("active_version"))
-        found = loaded_bots(viewer).annotate(active_is_visible=Exists(active))
+        if wanted and viewer.pk and Bot.objects.filter(pk=wanted, owner=viewer.pk).exists():
+            found = queries.bots().filter(owner=viewer.pk).annotate(active_is_visible=Value(True))
+        else:
+            active = visible_versions(viewer).filter(pk=OuterRef("active_version"))
+            found = loaded_bots(viewer).annotate(active_is_visible=Exists(active))
         return found.prefetch_related(_contest_trials("newest__trials")).order_by("id")
 
     def list(self, request: Request) -> Response:
@@ -113,7 +123,7 @@ class BotViewSet(BotResultRoutes):
         return self.object_response(self._reloaded(bot))
 
     def _reloaded(self, bot: Bot) -> Any:
-        return self.get_queryset().get(pk=bot.pk)
+        return self._loaded(bot.pk).get(pk=bot.pk)
 
     @extend_schema(parameters=[OpenApiParameter("game")], responses=RatingStepSerializer(many=True))
     @action(detail=True, serializer_class=RatingStepSerializer, filter_backends=[])
