@@ -58,6 +58,8 @@ def test_embedded(services):
     eventually(lambda: busy_runners(arena.pid))
     assert interrupt(arena) == 0
     assert len(arena.log.read_text().splitlines()) == 4, "only the greeting and the staff link"
+    log = services.folder / "cardpit-data/cardpit.sqlite3-wal"
+    assert not log.exists() or log.stat().st_size == 0
     assert "running" not in query(services, "select status from matches_match")
     waiting = query(services, "select id from matches_match where status = 'queued'")
     services.up()

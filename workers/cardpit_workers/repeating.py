@@ -7,7 +7,7 @@ from time import monotonic
 
 from django.db import connection
 
-from cardpit_arena.common.outages import describe, is_outage
+from cardpit_arena.common.outages import SchedulerStopped, describe, is_outage
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,8 @@ def repeat(name: str, work: Callable[[], object], seconds: float, stop: Event) -
             work()
         except Exception as error:
             connection.close()
+            if stop.is_set() and isinstance(error, SchedulerStopped):
+                return
             pause = RETRY_SECONDS if is_outage(error) else max(seconds, RETRY_SECONDS)
             if monotonic() >= quiet_until:
                 quiet_until = monotonic() + LOG_INTERVAL_SECONDS

@@ -15,6 +15,10 @@ HOST_ERRNOS = {
 }
 
 
+class SchedulerStopped(OperationalError):
+    """This scheduler is exiting, or no longer leads. Its work ends as it would in an outage."""
+
+
 class StoreDown(OSError):
     """A file could not be written to the file store's folder."""
 

@@ -21,7 +21,7 @@ from cardpit_engine.matches.setups import table_length
 from cardpit_engine.tournaments import EXTRA_ROUNDS
 
 LEG_START_SECONDS = 0.1  # for each leg's sandboxes, while every core is busy
-LADDER_MATCH_SECONDS = 1.5  # of play between two quick bots: ladders' set-ups are chosen so
+LADDER_MATCH_SECONDS = 1.5  # of play between two quick bots, roughly, in any game
 ROUND_SECONDS = 0.0002  # for one exchange with the bots, which a leg's open tables share
 MIN_DECISION_SECONDS = 0.01  # what a decision costs the budget at least, as it must be recorded
 MAX_TABLE_DECISIONS = 100_000  # so that the table's line in the record can be opened

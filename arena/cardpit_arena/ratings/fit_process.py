@@ -90,10 +90,6 @@ def fit_here(request: FitRequest, results: Iterable[Result]) -> FitReply:
     return FitReply(figures, tallies.save() if request.save else None, thread_time() - began)
 
 
-class FitStopped(Exception):
-    """The program is exiting, and has ended the fit's process."""
-
-
 class FitProcess:
     """A Fitter whose process starts when it is called, and ends when idle, or with this one."""
 
@@ -104,6 +100,9 @@ class FitProcess:
         self._stopped = False
 
     def __call__(self, request: FitRequest, results: Iterable[Result]) -> FitReply:
+        # Here, so that the fit's own process does not import Django.
+        from cardpit_arena.common.outages import SchedulerStopped
+
         with self._lock:
             self._idle_timer.cancel()
             try:
@@ -111,13 +110,13 @@ class FitProcess:
             except BaseException:
                 self._end()
                 if self._stopped:
-                    raise FitStopped("The scheduler is stopping.") from None
+                    raise SchedulerStopped("The scheduler is stopping.") from None
                 raise
             self._idle_timer = _after(IDLE_SECONDS, self._end)
             return reply
 
     def stop(self) -> None:
-        """As `kill`, but a refit in progress raises FitStopped."""
+        """As `kill`, but a refit in progress raises SchedulerStopped."""
         self._stopped = True
         self.kill()
 

@@ -11,8 +11,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from cardpit_arena.common.compiled import OneOf, compiled
-from cardpit_arena.common.outages import DATABASE_DOWN
-from cardpit_arena.ratings.fit_process import KEEP_SECONDS, FitStopped, Fitter, fit_here
+from cardpit_arena.common.outages import SchedulerStopped
+from cardpit_arena.ratings.fit_process import KEEP_SECONDS, Fitter, fit_here
 from cardpit_arena.ratings.fitting import RunningFit, ranked_digest
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit
@@ -76,8 +76,8 @@ class Refitter:
         try:
             began = thread_time()
             seconds = fit.refit() + thread_time() - began
-        except (*DATABASE_DOWN, FitStopped) as error:
-            log.warning("The refit of %s was cut short, and will be done again. %s", ladder, error)
+        except SchedulerStopped as error:
+            log.info("The refit of %s was cut short, and will be done again. %s", ladder, error)
             return False
         except Exception:
             message = "Could not refit %s. If this lasts, run `manage.py rebuild_ratings`."

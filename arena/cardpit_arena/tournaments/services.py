@@ -20,7 +20,7 @@ from cardpit_arena.accounts.models import User
 from cardpit_arena.common import join_codes
 from cardpit_arena.common.compiled import compiled
 from cardpit_arena.common.errors import OverQuota, field_error
-from cardpit_arena.common.outages import DATABASE_DOWN
+from cardpit_arena.common.outages import SchedulerStopped
 from cardpit_arena.common.received import received_at
 from cardpit_arena.contests import locks
 from cardpit_arena.tournaments import notifying, permissions, progress
@@ -189,8 +189,8 @@ def run_locked(tournament_id: int, status: str, work: Callable[[Tournament], Non
                 work(tournament)
     except Http404:
         pass  # it has just been deleted
-    except DATABASE_DOWN as error:
-        log.warning("Tournament %s will be advanced later. %s", tournament_id, error)
+    except SchedulerStopped as error:
+        log.info("Tournament %s will be advanced later. %s", tournament_id, error)
     except Exception:
         log.exception("Tournament %s could not be advanced", tournament_id)
 

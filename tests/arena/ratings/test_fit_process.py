@@ -3,8 +3,9 @@
 import psutil
 import pytest
 
+from cardpit_arena.common.outages import SchedulerStopped
 from cardpit_arena.ratings import fit_process
-from cardpit_arena.ratings.fit_process import FitProcess, FitRequest, FitStopped, fit_here
+from cardpit_arena.ratings.fit_process import FitProcess, FitRequest, fit_here
 from tests.waiting import eventually, is_gone
 
 RESULTS = [([(1, 1), (2, 2)], 1), ([(2, 1), (3, 2)], 1), ([(1, 1), (3, 1)], 1)] * 1500
@@ -60,5 +61,5 @@ def test_a_fit_that_the_programs_exit_ends_says_so():
         fitter.stop()
         yield from RESULTS
 
-    with pytest.raises(FitStopped):
+    with pytest.raises(SchedulerStopped):
         fitter(REQUEST, results())

@@ -10,11 +10,12 @@ from django.db.models import F
 from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
+from cardpit_arena.common.outages import SchedulerStopped
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Entrant
 from cardpit_arena.matches.services import create_match
 from cardpit_arena.ratings import fitting, ledger, refitter, rereads
-from cardpit_arena.ratings.fit_process import FitProcess, FitStopped
+from cardpit_arena.ratings.fit_process import FitProcess
 from cardpit_arena.ratings.fitting import refit
 from cardpit_arena.ratings.ladders import Ladder
 from cardpit_arena.ratings.models import Fit, Ledger, LedgerLine, Rating
@@ -294,13 +295,12 @@ def test_a_contests_fit_never_starts_from_the_last(owner, monkeypatch, in_a_cont
     assert starts[0].any() != in_a_contest
 
 
-@pytest.mark.parametrize("error", [OperationalError, FitStopped, ZeroDivisionError])
+@pytest.mark.parametrize("error", [SchedulerStopped, OperationalError, ZeroDivisionError])
 def test_only_a_fault_of_the_fit_is_logged_as_one(owner, house, caplog, error):
     def fitter(*_):
         raise error
 
     beat(ready_version(owner), house["basic"])
     assert refitter.Refitter(fitter).refit_stale() == []
-    is_fault = error is ZeroDivisionError
+    is_fault = error is not SchedulerStopped
     assert ("rebuild_ratings" in caplog.text, "Traceback" in caplog.text) == (is_fault, is_fault)
-    assert ("cut short" in caplog.text) != is_fault

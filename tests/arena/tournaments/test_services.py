@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from cardpit_arena.bots.services import update_bot
 from cardpit_arena.common.errors import OverQuota
+from cardpit_arena.common.outages import SchedulerStopped
 from cardpit_arena.lifecycle import retries, steps
 from cardpit_arena.lifecycle.backlog import Backlog
 from cardpit_arena.matches import queries as matches
@@ -284,12 +285,11 @@ def test_a_private_tournament_and_its_matches_need_the_code(owner, other, staff)
     assert [sees(one) for one in (owner, other, staff)] == [(1, 1)] * 3
 
 
-@pytest.mark.parametrize("error", [OperationalError, ZeroDivisionError])
+@pytest.mark.parametrize("error", [SchedulerStopped, OperationalError, ZeroDivisionError])
 def test_only_a_fault_in_advancing_is_logged_as_one(owner, caplog, error):
     def work(_):
         raise error
 
     cup = organise(owner)
     services.run_locked(cup.pk, cup.status, work)
-    assert f"Tournament {cup.pk} " in caplog.text
-    assert ("Traceback" in caplog.text) == (error is ZeroDivisionError)
+    assert ("Traceback" in caplog.text) == (error is not SchedulerStopped)

@@ -19,7 +19,12 @@ from cardpit.release import plugin_builds
 from cardpit_arena.common import environment
 from cardpit_arena.common.clock import database_clock
 from cardpit_arena.common.connection_pool import ConnectionPool
-from cardpit_arena.common.database import close_db_connection, is_read_only, limit_idle_transactions
+from cardpit_arena.common.database import (
+    close_db_connection,
+    is_read_only,
+    limit_idle_transactions,
+    truncate_sqlite_wal,
+)
 from cardpit_arena.common.outages import DATABASE_DOWN, describe
 from cardpit_engine import catalog
 from cardpit_workers.commands import memory, web_server
@@ -61,6 +66,8 @@ def run_arena(host: str, port: int, workers: int | None, demo: bool) -> None:
             out.print("There is no staff account yet. This link makes one, and works once:")
             out.print(staff_link, soft_wrap=True)
         server.run([listener])
+    with suppress(DatabaseError):
+        truncate_sqlite_wal()  # so that a stopped arena's database file is whole by itself
 
 
 def secret_key_problem() -> str | None:

@@ -7,9 +7,10 @@ from datetime import timedelta
 from time import monotonic
 from typing import Any
 
-from django.db import Error, OperationalError, connection, transaction
+from django.db import Error, connection, transaction
 
 from cardpit_arena.common.database import close_db_connection
+from cardpit_arena.common.outages import SchedulerStopped
 from cardpit_arena.operations import leader
 from cardpit_workers import presence
 
@@ -18,8 +19,8 @@ log = logging.getLogger(__name__)
 LEASE_SECONDS, RENEW_SECONDS = 5, 1
 
 
-class Deposed(OperationalError):
-    """This scheduler's work ends here, as it would in an outage of the database."""
+class Deposed(SchedulerStopped):
+    """The lease has passed to another scheduler, or was given up."""
 
 
 class Leadership:
