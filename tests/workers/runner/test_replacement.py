@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 
 import psutil
 import pytest
+from celery.utils.threads import default_socket_timeout
 
 from cardpit_workers.runner import handles, pool, process
 from cardpit_workers.runner.job import encode
@@ -187,3 +188,11 @@ def test_idle_runners_and_their_parent_end_by_themselves(jobs, monkeypatch):
     monkeypatch.setattr(pool, "IDLE_SECONDS", 0.01)
     eventually(lambda: not any(one.is_running() for one in family))
     assert run_job(jobs.house()).result.tables == 2
+
+
+def test_a_runner_and_its_parent_can_start_while_celery_shuts_down(jobs):
+    """Celery then gives every new socket a timeout, which makes it non-blocking."""
+    pool.runners.close()
+    with default_socket_timeout(5):
+        assert run_job(jobs.solo()).result.decisions == 1
+    assert run_job(jobs.house()).result.decisions

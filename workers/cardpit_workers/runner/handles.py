@@ -35,7 +35,7 @@ class ParentHandle:
         self.environment = environment()
         with ExitStack() as on_failure:
             self._errors = on_failure.enter_context(TemporaryFile(buffering=0))
-            self._requests, theirs = socket.socketpair()
+            self._requests, theirs = _blocking_pair()
             on_failure.enter_context(self._requests)
             with theirs:
                 # In a session of its own, it does not get the terminal's Ctrl-C.
@@ -87,7 +87,7 @@ class RunnerHandle:
         self._partial_line = b""
         with ExitStack() as resources:
             self._errors = resources.enter_context(TemporaryFile(buffering=0))
-            self._connection, theirs = socket.socketpair()
+            self._connection, theirs = _blocking_pair()
             resources.enter_context(self._connection)
             with theirs:
                 parent.request_runner(theirs, self._errors)
@@ -164,6 +164,14 @@ class RunnerHandle:
         else:
             return message
         return None
+
+
+def _blocking_pair() -> tuple[socket.socket, socket.socket]:
+    """While a worker drains, Celery sets a default timeout, which makes sockets non-blocking."""
+    pair = socket.socketpair()
+    for end in pair:
+        end.setblocking(True)
+    return pair
 
 
 def _tail(file: IO[bytes]) -> str:
