@@ -14,12 +14,12 @@ from tempfile import TemporaryDirectory
 import httpx
 import psutil
 
-from benchmarks.waiting import poll
+from tests.waiting import eventually
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 BOT = (EXAMPLES / "cautious.py").read_bytes()
 ARENAS = 3
-QUIET_SECONDS = 6
+QUIET_SECONDS, LONGEST_WAIT_SECONDS = 6, 3600
 UNFINISHED = "queued", "running"
 
 
@@ -54,7 +54,7 @@ def upload(http: httpx.Client, name: str, game: str) -> int:
 
 
 def wait_for(http: httpx.Client, path: str, field: str, every: float = 0.2) -> None:
-    poll(lambda: http.get(path).json()[field], every)
+    eventually(lambda: http.get(path).json()[field], LONGEST_WAIT_SECONDS, every)
 
 
 def wait_until_idle(http: httpx.Client) -> None:
@@ -66,7 +66,7 @@ def wait_until_idle(http: httpx.Client) -> None:
         left = (http.get(f"matches/?status={one}").json()["results"] for one in UNFINISHED)
         return not any(left) and newest == http.get("matches/").json()["results"][:1]
 
-    poll(stays_idle, 0)
+    eventually(stays_idle, LONGEST_WAIT_SECONDS, 0)
 
 
 def megabytes(process: psutil.Process) -> float:

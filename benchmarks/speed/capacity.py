@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from benchmarks.arena import LONGEST_WAIT_SECONDS
 from benchmarks.speed import history
 from benchmarks.speed.report import Row
 from benchmarks.speed.servers import Servers, cpu_seconds, stop_on_exit
 from benchmarks.synthetic_data import GAME
-from benchmarks.waiting import poll
 from cardpit_arena.lifecycle import steps
 from cardpit_arena.matches.models import Match
 from cardpit_arena.ratings.models import Fit, Rating
 from cardpit_arena.ratings.services import void_match
 from cardpit_engine.game import new_game
 from cardpit_workers.scheduler.matchmaker import Matchmaker
+from tests.waiting import eventually
 
 SLOTS, SECONDS = 16, 45
 RENEWALS = 1000
@@ -72,7 +73,7 @@ def _next_refit() -> float:
     """Waits until a refit ends, and tells the time."""
     fits = Fit.objects.order_by("pk").values_list("sequence")
     before = list(fits.all())
-    poll(lambda: list(fits.all()) != before, 0.5)
+    eventually(lambda: list(fits.all()) != before, LONGEST_WAIT_SECONDS, 0.5)
     return time.monotonic()
 
 

@@ -69,7 +69,7 @@ def real_counts() -> dict[str, int]:
     setup, bots = Setup.from_ladder(GAME, 2), [JobEntrant("basic", house="basic")] * 2
     with TemporaryDirectory() as scratch:
         job = Job(GAME, setup.seats, dict(setup.options), setup.deals, "bench", bots, scratch, [])
-        counts = run_job(job, lambda *_: None).counts
+        counts = run_job(job).counts
     runners.close()
     return counts[0]
 

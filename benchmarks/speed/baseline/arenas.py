@@ -8,11 +8,18 @@ from itertools import count
 import httpx
 
 from benchmarks import tournament
-from benchmarks.arena import arena, megabytes, register, upload, wait_until_idle
+from benchmarks.arena import (
+    LONGEST_WAIT_SECONDS,
+    arena,
+    megabytes,
+    register,
+    upload,
+    wait_until_idle,
+)
 from benchmarks.speed.baseline.installation import CURRENT, baseline
 from benchmarks.speed.baseline.rows import against_baseline, in_turns
 from benchmarks.speed.report import Row
-from benchmarks.waiting import poll
+from tests.waiting import eventually
 
 GAME, FIELD, NEWCOMERS, REACH = "hearts", 20, 3, 100
 IDLE_SECONDS, POLL_SECONDS = 60, 0.5
@@ -63,7 +70,7 @@ def _seconds_to_settle(http: httpx.Client) -> float:
     register(http, f"user{next(_numbers)}")
     began = time.monotonic()
     bot = upload(http, "bot", GAME)
-    poll(lambda: _has_settled(http, bot), POLL_SECONDS)
+    eventually(lambda: _has_settled(http, bot), LONGEST_WAIT_SECONDS, POLL_SECONDS)
     seconds = time.monotonic() - began
     http.patch(f"bots/{bot}/", json={"retired": True}).raise_for_status()
     wait_until_idle(http)
